@@ -1,0 +1,17 @@
+find_package(Torch REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(CURL 7.85 REQUIRED)
+
+if(Torch_VERSION VERSION_LESS 2.4)
+  message(FATAL_ERROR "miva needs LibTorch 2.4 or later and found ${Torch_VERSION}; set CMAKE_PREFIX_PATH to a newer one")
+endif()
+
+# SentencePiece ships no CMake package of its own.
+find_path(SENTENCEPIECE_INCLUDE_DIR sentencepiece_processor.h REQUIRED)
+find_library(SENTENCEPIECE_LIBRARY sentencepiece REQUIRED)
+find_library(SENTENCEPIECE_TRAIN_LIBRARY sentencepiece_train REQUIRED)
+add_library(miva_sentencepiece INTERFACE)
+target_include_directories(miva_sentencepiece SYSTEM INTERFACE ${SENTENCEPIECE_INCLUDE_DIR})
+target_link_libraries(miva_sentencepiece INTERFACE ${SENTENCEPIECE_LIBRARY} ${SENTENCEPIECE_TRAIN_LIBRARY})

@@ -1,0 +1,29 @@
+# Everything that builds, runs and tests miva on a CPU. `make` installs it into .deps/env.
+name: miva
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # Toolchain
+  - gxx_linux-64=14
+  - sysroot_linux-64=2.28
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  # Libraries
+  - libtorch=2.10.0=cpu_mkl*
+  - libopencv=4.13.0=headless*
+  - libsentencepiece=0.2.1
+  - nlohmann_json=3.12.0
+  - cli11=2.7
+  - fmt=12.1
+  - libcurl=8.23
+  # Tests, and the independent references that they compare with
+  - gtest=1.18
+  - cpp-httplib=0.43
+  - python=3.11
+  - pytorch=2.10.0=cpu_mkl*
+  - transformers=5.17
+  - sentencepiece=0.2.1
+  - protobuf=6.33
+  - scikit-learn=1.9
