@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+namespace miva {
+
+// Ties an options struct to JSON. The struct lists its keys and their limits once, in a free function
+// `describe(Fields&, Options&)`, and that list serves reading, checking and writing.
+class Fields {
+ public:
+  using Description = std::function<void(Fields&)>;
+
+  // Keys that are absent keep their values. An unknown key is refused, with the nearest known one.
+  static void read(const nlohmann::ordered_json& json, const std::string& place, const Description& description);
+  static nlohmann::ordered_json write(const Description& description);
+
+  void flag(const char* key, bool& value);
+  void text(const char* key, std::string& value);
+  void choice(const char* key, std::string& value, const std::vector<std::string>& allowed);
+  void integer(const char* key, int& value, int least, int most);
+  void number(const char* key, double& value, double least, double most);
+
+  template <class Options>
+  void section(const char* key, Options& options) {
+    nest(key, [&](Fields& fields) { describe(fields, options); });
+  }
+
+ private:
+  Fields() = default;
+  void nest(const char* key, const Description& description);
+
+  template <class T, class Check>
+  void field(const char* key, T& value, const std::string& expected, Check is_valid);
+
+  const nlohmann::ordered_json* source_ = nullptr;  // set when reading
+  nlohmann::ordered_json* target_ = nullptr;        // set when writing
+  std::string place_;
+  std::string prefix_;
+};
+
+}  // namespace miva

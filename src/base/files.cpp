@@ -1,0 +1,119 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+#include <random>
+#include <sstream>
+#include <system_error>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace miva {
+namespace {
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+void refuse_folder(const fs::path& path) {
+  if (fs::is_directory(path)) refuse("{} is a folder; name a file", path.string());
+}
+
+}  // namespace
+
+std::string read_bytes(const fs::path& path) {
+  refuse_folder(path);
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) refuse("cannot read {}: {}", path.string(), last_error());
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
+}
+
+std::string read_text(const fs::path& path) { return to_utf8(read_bytes(path)); }
+
+AtomicFile::AtomicFile(const fs::path& folder) : draft_(folder / fmt::format(".miva-{:08x}", std::random_device()())) {
+  std::error_code error;
+  if (!folder.empty()) fs::create_directories(folder, error);
+  descriptor_ = ::open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) {
+    refuse("cannot write in {}: {}; choose another folder", folder.empty() ? "." : folder.string(),
+           error ? error.message() : last_error());
+  }
+}
+
+AtomicFile::~AtomicFile() {
+  ::close(descriptor_);
+  if (!draft_.empty()) ::unlink(draft_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno == EINTR) continue;
+    if (written < 0) fail("cannot write in {}: {}", fs::absolute(draft_).parent_path().string(), last_error());
+    bytes.remove_prefix(static_cast<size_t>(written));
+  }
+}
+
+void AtomicFile::commit(const fs::path& path) {
+  if (path.has_parent_path()) fs::create_directories(path.parent_path());
+  if (::fsync(descriptor_) != 0 || ::rename(draft_.c_str(), path.c_str()) != 0) {
+    fail("cannot write {}: {}", path.string(), last_error());
+  }
+  draft_.clear();
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  refuse_folder(path);
+  if (fs::is_other(path)) {
+    if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush)) {
+      fail("cannot write {}: {}", path.string(), last_error());
+    }
+    return;
+  }
+  const fs::path target = fs::is_symlink(path) ? fs::weakly_canonical(path) : path;
+  AtomicFile file(target.parent_path());
+  file.write(bytes);
+  file.commit(target);
+}
+
+MappedFile::MappedFile(const fs::path& path) {
+  refuse_folder(path);
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) refuse("cannot read {}: {}", path.string(), last_error());
+  size_ = static_cast<size_t>(std::max<off_t>(0, ::lseek(descriptor, 0, SEEK_END)));
+  if (size_ > 0) start_ = ::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  const std::string error = last_error();
+  ::close(descriptor);
+  if (start_ == MAP_FAILED) fail("cannot map {}: {}", path.string(), error);
+}
+
+MappedFile::~MappedFile() {
+  if (start_ != nullptr) ::munmap(start_, size_);
+}
+
+std::vector<fs::path> list_files(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> files;
+  if (!fs::is_directory(folder)) return files;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename().string();
+    if (name.starts_with('.') || name.starts_with("~$") || entry.is_directory()) continue;
+    if (lower(entry.path().extension().string()) == extension) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::optional<std::string> environment(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+}  // namespace miva

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace miva {
+
+// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Bytes that are not UTF-8 are taken as Windows-1252.
+std::string to_utf8(std::string_view bytes);
+
+std::string_view trim(std::string_view text);  // of ASCII and no-break spaces
+std::string lower(std::string_view text);      // ASCII only, so byte offsets carry over
+std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+// "Call for Action" and " call-for-action" both give "call_for_action".
+std::string snake_case(std::string_view text);
+
+// Whether the byte at `at` belongs to a letter or digit. Curly quotes, dashes and emoji do not.
+bool in_word(std::string_view text, size_t at);
+
+// Insertions, deletions, substitutions and swaps of neighbours, ignoring case.
+size_t edit_distance(std::string_view a, std::string_view b);
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+// "a, b or c"
+std::string one_of(const std::vector<std::string>& words);
+
+// The text in quotes for a message: cut if it is long, with control characters escaped.
+std::string quote(std::string_view text);
+
+std::optional<double> parse_number(std::string_view text);  // finite numbers only
+std::string percent_encode(std::string_view path);          // keeps '/'
+std::string percent_decode(std::string_view text);
+
+// FNV-1a. It tells data apart; it is no defence against forgery.
+uint64_t fingerprint(std::string_view bytes, uint64_t so_far = 0xcbf29ce484222325);
+
+}  // namespace miva
