@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/files.h"
+#include "data/game.h"
+#include "data/schema.h"
+
+namespace miva {
+
+// A transcript, a split file, a folder of either, or a corpus folder with labels/ and metadata/. Files go by name.
+std::vector<Game> read_corpus(const fs::path& input, const Schema& schema);
+
+// Writes a corpus folder that is marked as simulated. The folder must be new or empty.
+void write_simulated_corpus(const std::vector<Game>& games, const Schema& schema, const fs::path& folder);
+bool is_simulated_corpus(const fs::path& folder);
+
+// A game's id is "{recording}_Game{n}". File names write its spaces as %20, which `plain_id` undoes.
+std::string plain_id(std::string_view id);
+std::string recording_of(std::string_view id);
+
+}  // namespace miva

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "base/files.h"
+
+namespace miva {
+
+// Downloads what `data` lacks of "mida", "werewolf-among-us" or "benchmark" (both), and checks all of it by its games
+// and line counts. Nothing is written to a folder that is already complete. MIVA_GITHUB_MIRROR stands in for
+// raw.githubusercontent.com.
+void fetch_corpus(const std::string& name, const fs::path& data);
+
+}  // namespace miva

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace miva {
+
+struct Line {
+  std::string speaker;
+  std::string text;
+  std::string timestamp;          // as written, for output
+  std::optional<double> seconds;  // from the start of its clip
+  std::vector<float> face;        // empty when the speaker was not seen
+  std::vector<float> body;
+};
+
+// Who sits at the table. It may be empty: then a player is known from their first line.
+struct Roster {
+  std::vector<std::string> players;
+  std::map<std::string, std::vector<std::string>> aliases;  // by player
+};
+
+// All that the public track may see.
+struct Table {
+  Roster roster;
+  std::vector<Line> lines;
+};
+
+// What nobody at the table knows in full. Each list follows the roster, or is empty.
+struct Secrets {
+  std::vector<std::string> dealt;
+  std::vector<std::string> held;  // after the night
+  std::vector<std::optional<int>> votes;
+};
+
+using Strategies = std::vector<bool>;  // one for each strategy of the schema
+
+// A line's labels. Either may be unknown, and then takes no part in losses and scores.
+struct Label {
+  std::optional<int> veracity;
+  std::optional<Strategies> strategies;
+
+  bool operator==(const Label&) const = default;
+};
+using Labels = std::vector<Label>;  // one for each line
+
+struct Game {
+  std::string id;
+  std::string source;  // the file that it came from, for messages
+  Table table;
+  Secrets secrets;
+  Labels labels;
+  std::vector<int> line_ids;  // a split file's Rec_Id for each line; empty for other files
+};
+
+inline size_t count_lines(const std::vector<Game>& games) {
+  size_t lines = 0;
+  for (const Game& game : games) lines += game.table.lines.size();
+  return lines;
+}
+
+}  // namespace miva

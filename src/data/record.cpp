@@ -1,0 +1,55 @@
+#include "data/record.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+
+namespace miva {
+namespace {
+
+std::vector<std::string> names(const Json& record, const std::string& key, const std::string& place) {
+  std::vector<std::string> result;
+  for (const Json& name : member_or(record, key, Json::array(), place)) {
+    if (!name.is_string() && !name.is_null()) refuse("{}: \"{}\" must be a list of names in quotes", place, key);
+    result.emplace_back(name.is_null() ? "" : trim(name.get_ref<const std::string&>()));
+  }
+  return result;
+}
+
+std::optional<int> vote(const Json& json) {
+  const auto number = parse_number(json.is_string() ? json.get<std::string>() : json.dump());
+  if (!number || std::abs(*number) > 1e6) return std::nullopt;
+  return static_cast<int>(*number);
+}
+
+}  // namespace
+
+void read_record(const Json& record, const std::string& place, Game& game) {
+  if (!record.is_object()) refuse("{}: expected a game record, in braces", place);
+  Roster& roster = game.table.roster;
+  roster.players = names(record, "playerNames", place);
+  roster.aliases = member_or<decltype(roster.aliases)>(record, "aliases", {}, place);
+  for (const auto& [player, aliases] : roster.aliases) {
+    if (std::ranges::find(roster.players, player) == roster.players.end()) {
+      refuse("{}: \"aliases\" names {}; expected {}", place, quote(player), one_of(roster.players));
+    }
+  }
+  game.secrets = {.dealt = names(record, "startRoles", place), .held = names(record, "endRoles", place)};
+  for (const Json& json : member_or(record, "votingOutcome", Json::array(), place)) {
+    game.secrets.votes.push_back(vote(json));
+  }
+}
+
+Json record_json(const Game& game) {
+  Json votes = Json::array();
+  for (const auto& target : game.secrets.votes) votes.push_back(target ? Json(*target) : Json("NA"));
+  Json record = {{"playerNames", game.table.roster.players},
+                 {"votingOutcome", votes},
+                 {"startRoles", game.secrets.dealt},
+                 {"endRoles", game.secrets.held}};
+  if (!game.table.roster.aliases.empty()) record["aliases"] = game.table.roster.aliases;
+  return record;
+}
+
+}  // namespace miva

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace miva {
+
+// Positions in `Schema::classes`. A corpus with two classes has no neutral one.
+constexpr int kTruth = 0;
+constexpr int kLie = 1;
+constexpr int kNeutral = 2;
+
+struct Role {
+  std::string name;
+  int team = 0;                    // a position in `Schema::teams`
+  int copies = 1;                  // the most that a deck holds
+  std::vector<std::string> words;  // what players call it, in lower case
+  std::vector<std::string> deeds;  // verbs that only its holder says of themselves: "I robbed"
+};
+
+// What a corpus labels and what its game is made of. A model stores the schema that it was trained with.
+struct Schema {
+  std::vector<std::string> classes;
+  std::vector<std::string> strategies;
+  std::vector<std::string> teams;
+  std::vector<Role> roles;
+
+  std::optional<int> role_named(std::string_view name) const;  // by its name or any of its words
+};
+
+// MIVA's labels and the cards of One Night Ultimate Werewolf.
+const Schema& werewolf_schema();
+
+nlohmann::ordered_json schema_json(const Schema& schema);
+Schema read_schema(const nlohmann::ordered_json& json, const std::string& place);
+
+}  // namespace miva

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/game.h"
+#include "data/schema.h"
+
+namespace miva {
+
+// A stretch of a line: either text, or a name that was replaced by its seat.
+struct Segment {
+  std::string text;
+  std::optional<int> seat;
+};
+
+// A line without names in it.
+struct SeatedLine {
+  int seat = 0;
+  std::vector<Segment> segments;
+
+  std::vector<int> mentions() const;
+};
+
+// Which of the roster's players a Speaker cell means. It allows for a nickname that starts the name (Mitch), one slip
+// of the pen (Mithcell), and two people at once (the first counts). Timers and bystanders are nobody.
+std::optional<size_t> find_player(std::string_view speaker, const Roster& roster);
+
+// Numbers the people of one game in the order in which they first speak or are named. Lines go in one by one, so a
+// seat never depends on a later line, on the roster's order or on what anyone is called.
+class Seating {
+ public:
+  Seating(Roster roster, const Schema& schema);
+
+  SeatedLine add(const Line& line);
+  const std::vector<std::string>& people() const { return people_; }  // by seat
+
+ private:
+  struct Name {
+    std::string spelling;
+    std::string person;
+    bool is_role = false;  // Hunter
+  };
+
+  void learn(std::string_view spelling, const std::string& person);
+  int seat_of(const std::string& person);
+  const Name* name_at(std::string_view text, std::string_view lowered, size_t at) const;
+
+  Roster roster_;
+  const Schema* schema_;
+  std::vector<Name> names_;  // longest first
+  std::map<std::string, int> seats_;
+  std::vector<std::string> people_;
+};
+
+}  // namespace miva
