@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/schema.h"
+#include "data/seating.h"
+
+namespace miva {
+
+struct Word {
+  std::string text;  // in lower case; "'m" and "n't" are words of their own, and a name is empty
+  std::optional<int> seat;
+  std::optional<int> role;
+};
+
+struct Sentence {
+  std::vector<Word> words;  // commas included
+  bool is_question = false;
+};
+
+std::vector<Sentence> split_sentences(const SeatedLine& line, const Schema& schema);
+
+}  // namespace miva
