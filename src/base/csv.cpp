@@ -66,7 +66,8 @@ Parse parse(std::string_view text, char separator, size_t most_rows) {
 
 std::vector<std::string> missing_columns(const Csv::Row& row, std::vector<std::string> required) {
   std::erase_if(required, [&](const std::string& name) {
-    return std::ranges::any_of(row.cells, [&](const std::string& cell) { return snake_case(cell) == snake_case(name); });
+    return std::ranges::any_of(row.cells,
+                               [&](const std::string& cell) { return snake_case(cell) == snake_case(name); });
   });
   return required;
 }
@@ -88,8 +89,10 @@ Csv::Csv(std::string_view text, std::string name, const std::vector<std::string>
       if (!missing.empty()) continue;
       Parse whole = parse(text, separator, text.size());
       if (whole.broken_row != 0) {
-        refuse("{}, row {}: a cell opens with a quote and does not end with one; quote the whole cell and double the "
-               "quotes inside it", name_, whole.broken_row);
+        refuse(
+            "{}, row {}: a cell opens with a quote and does not end with one; quote the whole cell and double the "
+            "quotes inside it",
+            name_, whole.broken_row);
       }
       keep_rows(std::move(whole.rows), header);
       return;

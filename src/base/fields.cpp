@@ -57,7 +57,8 @@ void Fields::field(const char* key, T& value, const std::string& expected, Check
     (*target_)[key] = value;
   } else if (source_->contains(key)) {
     const Json& given = (*source_)[key];
-    if (!is_valid(given)) refuse("{}: {}{} is {}; expected {}", place_, prefix_, key, trim(json_text(given, -1)), expected);
+    if (!is_valid(given))
+      refuse("{}: {}{} is {}; expected {}", place_, prefix_, key, trim(json_text(given, -1)), expected);
     value = given.get<T>();
   }
 }

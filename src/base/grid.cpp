@@ -21,13 +21,15 @@ std::string markdown_table(const Grid& grid, size_t label_columns) {
   }
   std::vector<std::string> rule;
   rule.reserve(widths.size());
-  for (const size_t width : widths) rule.push_back(std::string(width - 1, '-') + (rule.size() < label_columns ? '-' : ':'));
+  for (const size_t width : widths)
+    rule.push_back(std::string(width - 1, '-') + (rule.size() < label_columns ? '-' : ':'));
   cells.insert(cells.begin() + 1, rule);
 
   std::string text;
   for (const auto& row : cells) {
     for (size_t i = 0; i < row.size(); ++i) {
-      text += i < label_columns ? fmt::format("| {:<{}} ", row[i], widths[i]) : fmt::format("| {:>{}} ", row[i], widths[i]);
+      text +=
+          i < label_columns ? fmt::format("| {:<{}} ", row[i], widths[i]) : fmt::format("| {:>{}} ", row[i], widths[i]);
     }
     text += "|\n";
   }

@@ -119,7 +119,8 @@ Download download(const Request& request, const fs::path& folder) {
                                       answered ? "" : "; check the network, https_proxy and CURL_CA_BUNDLE"),
                           answered ? attempt.status : 0);
     }
-    const double wait = std::min(attempt.retry_after > 0 ? static_cast<double>(attempt.retry_after) : pause, kLongestPause);
+    const double wait =
+        std::min(attempt.retry_after > 0 ? static_cast<double>(attempt.retry_after) : pause, kLongestPause);
     note("{}: {}; trying again in {:.1f} s", request.url, cause, wait);
     std::this_thread::sleep_for(std::chrono::duration<double>(wait));
   }

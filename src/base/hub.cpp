@@ -40,7 +40,8 @@ Download download_model_file(const std::string& name, const Request& request, co
     return download(request, folder);
   } catch (const DownloadError& error) {
     if (error.status() != 401 && error.status() != 403 && error.status() != 404) throw;
-    refuse("{}. Check the model's name ({}), set HF_TOKEN if it is private, or name a local folder", error.what(), name);
+    refuse("{}. Check the model's name ({}), set HF_TOKEN if it is private, or name a local folder", error.what(),
+           name);
   }
 }
 
@@ -64,7 +65,8 @@ Request hub_request(const std::string& repository, const std::string& revision, 
 fs::path model_file(const std::string& model, const std::string& file) {
   if (fs::is_directory(model)) {
     fs::path path = fs::path(model) / file;
-    if (!fs::exists(path)) refuse("the model folder {} has no {}; copy it there from the model's hub page", model, file);
+    if (!fs::exists(path))
+      refuse("the model folder {} has no {}; copy it there from the model's hub page", model, file);
     return path;
   }
   const size_t at = model.find('@');

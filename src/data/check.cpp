@@ -34,7 +34,8 @@ void check_speakers(const Table& table, const Schema& schema, Findings& findings
   std::set<std::string> silent(players.begin(), players.end());
   for (const auto& [speaker, where] : lines) {
     if (schema.role_named(speaker)) {
-      findings.push_back(fmt::format(R"({} is a speaker and a role; after "a" or "the" it is read as the role)", quote(speaker)));
+      findings.push_back(
+          fmt::format(R"({} is a speaker and a role; after "a" or "the" it is read as the role)", quote(speaker)));
     }
     if (players.empty()) continue;
     const auto player = find_player(speaker, table.roster);
@@ -75,7 +76,8 @@ void check_lines(const Game& game, Findings& findings) {
 
 void check_cards(const char* key, const std::vector<std::string>& cards, size_t players, const Schema& schema,
                  Findings& findings) {
-  if (cards.size() != players) findings.push_back(fmt::format("{} has {} cards for {} players", key, cards.size(), players));
+  if (cards.size() != players)
+    findings.push_back(fmt::format("{} has {} cards for {} players", key, cards.size(), players));
   for (const std::string& card : std::set(cards.begin(), cards.end())) {
     const auto role = schema.role_named(card);
     const auto copies = std::ranges::count(cards, card);
@@ -90,11 +92,13 @@ void check_cards(const char* key, const std::vector<std::string>& cards, size_t 
 }
 
 void check_votes(const std::vector<std::optional<int>>& votes, size_t players, Findings& findings) {
-  if (votes.size() != players) findings.push_back(fmt::format("votingOutcome has {} votes for {} players", votes.size(), players));
+  if (votes.size() != players)
+    findings.push_back(fmt::format("votingOutcome has {} votes for {} players", votes.size(), players));
   if (const auto missing = std::ranges::count_if(votes, std::logical_not()); missing > 0) {
     findings.push_back(fmt::format("votingOutcome has no number for {} of {} votes", missing, votes.size()));
   }
-  if (std::ranges::any_of(votes, [&](auto vote) { return vote && (*vote < 0 || std::cmp_greater_equal(*vote, players)); })) {
+  if (std::ranges::any_of(votes,
+                          [&](auto vote) { return vote && (*vote < 0 || std::cmp_greater_equal(*vote, players)); })) {
     findings.emplace_back("votingOutcome names a player who is not there, so it may count from 1");
   }
 }
@@ -103,7 +107,8 @@ void check_overlap(const Game& game, Findings& findings) {
   if (game.line_ids.empty()) return;  // only split files are offered for training
   if (std::ranges::find(kTestGames, plain_id(game.id), &TestGame::id) != kTestGames.end()) {
     findings.emplace_back("it is one of the benchmark's test games");
-  } else if (std::ranges::any_of(kTestGames, [&](const auto& test) { return recording_of(test.id) == recording_of(game.id); })) {
+  } else if (std::ranges::any_of(kTestGames,
+                                 [&](const auto& test) { return recording_of(test.id) == recording_of(game.id); })) {
     findings.emplace_back("it shares its recording with one of the benchmark's test games");
   }
 }

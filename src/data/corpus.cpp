@@ -23,7 +23,8 @@ void attach_record(const fs::path& transcript, Game& game) {
   const size_t cut = game.id.rfind("_Game");
   if (folder.filename() != "labels" || cut == std::string::npos) return;
   const std::string key = game.id.substr(cut + 1);
-  for (const std::string& name : {game.id.substr(0, cut), recording_of(game.id), percent_encode(recording_of(game.id))}) {
+  for (const std::string& name :
+       {game.id.substr(0, cut), recording_of(game.id), percent_encode(recording_of(game.id))}) {
     const fs::path path = records_folder(folder.parent_path()) / (name + ".json");
     if (!fs::exists(path)) continue;
     const Json records = read_json(path);
@@ -79,7 +80,8 @@ void write_simulated_corpus(const std::vector<Game>& games, const Schema& schema
   write_json(folder / "corpus.json", header);
 
   std::map<std::string, Json> records;
-  for (const Game& game : games) records[recording_of(game.id)][game.id.substr(game.id.rfind('_') + 1)] = record_json(game);
+  for (const Game& game : games)
+    records[recording_of(game.id)][game.id.substr(game.id.rfind('_') + 1)] = record_json(game);
   for (const auto& [recording, json] : records) write_json(records_folder(folder) / (recording + ".json"), json);
   for (const Game& game : games) write_file(folder / "labels" / (game.id + ".csv"), transcript_csv(game, schema));
 }

@@ -44,10 +44,12 @@ std::vector<Source> mida_sources() {
     const size_t cut = id.rfind('_');
     const char* prefix = game.corpus == "ego4d" ? "labeled_ego4d" : "youtube";
     sources.push_back({fmt::format("mida/{}/labels/{}_{}.csv", game.corpus, prefix, id), [game](const fs::path& path) {
-                         expect_count(read_transcript(path, werewolf_schema()).labels.size(), game.lines, "lines", path);
+                         expect_count(read_transcript(path, werewolf_schema()).labels.size(), game.lines, "lines",
+                                      path);
                        }});
-    sources.push_back({fmt::format("mida/{}/metadata/vote_outcome/{}.json", game.corpus, id.substr(0, cut)),
-                       [key = id.substr(cut + 1)](const fs::path& path) { member(read_json(path), key, path.string()); }});
+    sources.push_back(
+        {fmt::format("mida/{}/metadata/vote_outcome/{}.json", game.corpus, id.substr(0, cut)),
+         [key = id.substr(cut + 1)](const fs::path& path) { member(read_json(path), key, path.string()); }});
   }
   return sources;
 }

@@ -20,7 +20,8 @@ std::vector<Game> read_part(const fs::path& data, const fs::path& part) {
 }
 
 bool is_from_test_recording(const std::string& id) {
-  return std::ranges::any_of(kTestGames, [&](const TestGame& test) { return recording_of(test.id) == recording_of(id); });
+  return std::ranges::any_of(kTestGames,
+                             [&](const TestGame& test) { return recording_of(test.id) == recording_of(id); });
 }
 
 }  // namespace

@@ -38,8 +38,8 @@ std::optional<size_t> find_player(std::string_view speaker, const Roster& roster
   const std::string name = lower(first_speaker(speaker));
   const auto is_called = [&](const std::string& player) {
     const auto aliases = roster.aliases.find(player);
-    return lower(player) == name ||
-           (aliases != roster.aliases.end() && std::ranges::find(aliases->second, name, lower) != aliases->second.end());
+    return lower(player) == name || (aliases != roster.aliases.end() &&
+                                     std::ranges::find(aliases->second, name, lower) != aliases->second.end());
   };
   if (const auto called = only_player(roster, is_called)) return called;
   // "Player 7" is no misspelling of "Player 1".
@@ -58,7 +58,8 @@ Seating::Seating(Roster roster, const Schema& schema) : roster_(std::move(roster
 
 void Seating::learn(std::string_view spelling, const std::string& person) {
   if (spelling.empty() || std::ranges::find(names_, spelling, &Name::spelling) != names_.end()) return;
-  const auto shorter = std::ranges::find_if(names_, [&](const Name& name) { return name.spelling.size() < spelling.size(); });
+  const auto shorter =
+      std::ranges::find_if(names_, [&](const Name& name) { return name.spelling.size() < spelling.size(); });
   names_.insert(shorter, {std::string(spelling), person, schema_->role_named(spelling).has_value()});
 }
 

@@ -24,7 +24,8 @@ std::set<uint64_t> passages(const Game& game) {
   return result;
 }
 
-void refuse_copies(const std::vector<Game>& games, const std::vector<Game>& held_out, const std::string& held_out_name) {
+void refuse_copies(const std::vector<Game>& games, const std::vector<Game>& held_out,
+                   const std::string& held_out_name) {
   constexpr size_t kFewestShared = 10;
   std::unordered_map<uint64_t, const Game*> owners;
   for (const Game& game : held_out) {

@@ -43,7 +43,8 @@ Grid strategy_table(const std::vector<Game>& games, const Schema& schema) {
         if (veracity) ++by_class[*veracity];
       }
     }
-    grid.push_back({none ? kNoStrategy : schema.strategies[strategy], std::to_string(lines), percent(lines, count_lines(games))});
+    grid.push_back(
+        {none ? kNoStrategy : schema.strategies[strategy], std::to_string(lines), percent(lines, count_lines(games))});
     const size_t labelled = std::reduce(by_class.begin(), by_class.end());
     for (const size_t count : by_class) grid.back().push_back(percent(count, labelled));
   }

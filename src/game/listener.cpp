@@ -20,7 +20,8 @@ HeardLine Listener::hear(const Line& line) {
   }
   if (line.seconds) {
     clock_.advance(*line.seconds);
-    heard.clock = {static_cast<float>(std::log1p(clock_.elapsed()) / 5), static_cast<float>(std::log1p(clock_.pause()) / 2)};
+    heard.clock = {static_cast<float>(std::log1p(clock_.elapsed()) / 5),
+                   static_cast<float>(std::log1p(clock_.pause()) / 2)};
   }
   return heard;
 }

@@ -10,8 +10,8 @@ namespace miva {
 struct SimulationOptions {
   int games = 200;
   int seed = 1;
-  int cue_width = 0;     // the length of made-up face and body vectors; 0 for none
-  double face_cue = 0;   // how far a lie moves the face vector, in standard deviations of its noise
+  int cue_width = 0;    // the length of made-up face and body vectors; 0 for none
+  double face_cue = 0;  // how far a lie moves the face vector, in standard deviations of its noise
   double body_cue = 0;
 };
 

@@ -2,17 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
-
-#include "game/claims.h"
 
 namespace miva {
 namespace {
 
 constexpr int kFeaturesOfEachRole = 5;
-constexpr int kOtherFeatures = 10;
+constexpr int kOtherFeatures = 15;
 
 bool has(const std::vector<int>& items, int item) { return std::ranges::find(items, item) != items.end(); }
+float flag(bool value) { return value ? 1 : 0; }
+float log_count(int count) { return std::log1p(static_cast<float>(count)) / 3; }
 
 std::vector<int> roles_named(const std::vector<Sentence>& sentences) {
   std::vector<int> roles;
@@ -26,58 +27,88 @@ std::vector<int> roles_named(const std::vector<Sentence>& sentences) {
 
 }  // namespace
 
-bool GameState::Player::claims(int role) const { return has(roles, role); }
-
 int GameState::width(const Schema& schema) {
   return (kFeaturesOfEachRole * static_cast<int>(schema.roles.size())) + kOtherFeatures;
 }
 
-bool GameState::is_contested(int role, const Player& player) const {
-  return claimants_[role] - (player.claims(role) ? 1 : 0) >= schema_->roles[role].copies;
+void GameState::record(int speaker, const std::vector<Claim>& claims) {
+  // Backwards, because in "I robbed Ana and now I'm the Seer" the story is the Robber's.
+  for (const auto [about, role] : std::views::reverse(claims)) {
+    Player& player = players_[about];
+    if (about != speaker) {
+      if (!has(player.ascribed, role)) player.ascribed.push_back(role);
+      continue;
+    }
+    if (player.roles.empty()) {
+      player.claimed_at = lines_;
+    } else {
+      --holders_[player.roles.back()];
+    }
+    if (std::erase(player.roles, role) == 0) claimants_[role].push_back(speaker);
+    player.roles.push_back(role);
+    ++holders_[role];
+  }
 }
 
-void GameState::record(const std::vector<int>& roles, Player& player) {
-  if (player.roles.empty() && !roles.empty()) ++players_with_claims_;
-  // Backwards, because in "I robbed Ana and now I'm the Seer" the story is the Robber's.
-  for (auto role = roles.rbegin(); role != roles.rend(); ++role) {
-    if (std::erase(player.roles, *role) == 0) ++claimants_[*role];
-    player.roles.push_back(*role);
+// How well the speaker's claim stands.
+void GameState::describe_story(int speaker, std::vector<float>& features) const {
+  constexpr size_t kStoryFeatures = 9;
+  const Player& player = players_[speaker];
+  if (player.roles.empty()) {
+    features.resize(features.size() + kStoryFeatures);
+    return;
   }
+  const int role = player.roles.back();
+  const int copies = schema_->roles[role].copies;
+  const auto earlier = std::ranges::find(claimants_[role], speaker) - claimants_[role].begin();
+  const bool crowded = std::ssize(claimants_[role]) > copies;
+  const bool alone = copies == 1 && !crowded;
+  const auto is_unclaimed = [&](int ascribed) { return !has(player.roles, ascribed); };
+  features.insert(
+      features.end(),
+      {flag(holders_[role] > copies), flag(crowded && earlier < copies), flag(earlier >= copies), flag(earlier > 0),
+       flag(alone), flag(alone) * log_count(lines_ - player.claimed_at), flag(player.roles.size() > 1),
+       flag(has(player.ascribed, role)), flag(std::ranges::any_of(player.ascribed, is_unclaimed))});
 }
 
 std::vector<float> GameState::add(const SeatedLine& line) {
-  players_.resize(std::max<size_t>(players_.size(), line.seat + 1));
+  const std::vector<int> mentions = line.mentions();
+  const int last_seat = std::max(line.seat, mentions.empty() ? 0 : std::ranges::max(mentions));
+  players_.resize(std::max<size_t>(players_.size(), last_seat + 1));
   Player& player = players_[line.seat];
-  if (player.lines == 0) ++players_heard_;
+  const bool goes_on = line.seat == exchange_.speaker;
+  if (goes_on) exchange_.question.reset();
+  if (!goes_on && lines_ > 0) exchange_.other = exchange_.speaker;
+  exchange_.speaker = line.seat;
+
   const auto sentences = split_sentences(line, *schema_);
-  const std::vector<int> claimed = claimed_roles(sentences, *schema_);
+  const std::vector<Claim> claims = find_claims(sentences, exchange_, *schema_);
+  const auto is_own = [&](const Claim& claim) { return claim.about == line.seat; };
+  const bool repeats =
+      std::ranges::any_of(claims, [&](const Claim& claim) { return is_own(claim) && has(player.roles, claim.role); });
+  const bool changes = !repeats && !player.roles.empty() && std::ranges::any_of(claims, is_own);
+  record(line.seat, claims);
+
+  std::vector<float> features = {flag(repeats),
+                                 flag(changes),
+                                 flag(goes_on),
+                                 flag(has(last_mentions_, line.seat)),
+                                 log_count(lines_) - 1.3F,
+                                 log_count(player.lines) - 0.8F};
+  describe_story(line.seat, features);
   const std::vector<int> named = roles_named(sentences);
-
-  std::vector<float> features;
-  const auto flag = [&](bool value) { features.push_back(value ? 1 : 0); };
   for (int role = 0; std::cmp_less(role, schema_->roles.size()); ++role) {
-    flag(has(claimed, role));
-    flag(has(named, role));
-    flag(player.claims(role));
-    flag(!player.roles.empty() && player.roles.back() == role);
-    flag(claimants_[role] > (player.claims(role) ? 1 : 0));
+    const bool mine = has(player.roles, role);
+    features.insert(features.end(),
+                    {flag(std::ranges::count(claims, Claim{line.seat, role}) > 0), flag(has(named, role)), flag(mine),
+                     flag(mine && player.roles.back() == role), flag(claimants_[role].size() > (mine ? 1 : 0))});
   }
-  const auto contested = [&](int role) { return is_contested(role, player); };
-  const bool repeats = std::ranges::any_of(claimed, [&](int role) { return player.claims(role); });
-  flag(std::ranges::any_of(claimed, contested));
-  flag(std::ranges::any_of(player.roles, contested));
-  flag(repeats);
-  flag(!repeats && !claimed.empty() && !player.roles.empty());
-  flag(player.roles.size() > 1);
-  flag(line.seat == last_speaker_);
-  flag(has(last_mentions_, line.seat));
-  features.push_back(static_cast<float>(players_with_claims_) / static_cast<float>(players_heard_));
-  features.push_back(std::log1p(static_cast<float>(lines_++)) / 4);
-  features.push_back(std::log1p(static_cast<float>(player.lines++)) / 3);
 
-  record(claimed, player);
-  last_speaker_ = line.seat;
-  last_mentions_ = line.mentions();
+  ++lines_;
+  ++player.lines;
+  last_mentions_ = mentions;
+  exchange_.question =
+      !sentences.empty() && sentences.back().is_question ? std::optional(sentences.back()) : std::nullopt;
   return features;
 }
 

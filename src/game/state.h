@@ -4,35 +4,36 @@
 
 #include "data/schema.h"
 #include "data/seating.h"
+#include "game/claims.h"
 
 namespace miva {
 
 // Who has claimed which role so far, and who has spoken when. It turns each new line into numbers for the model.
 class GameState {
  public:
-  explicit GameState(const Schema& schema) : schema_(&schema), claimants_(schema.roles.size()) {}
+  explicit GameState(const Schema& schema)
+      : schema_(&schema), claimants_(schema.roles.size()), holders_(schema.roles.size()) {}
 
   static int width(const Schema& schema);
   std::vector<float> add(const SeatedLine& line);  // [width]
 
  private:
   struct Player {
-    std::vector<int> roles;  // each once, the latest claim last
+    std::vector<int> roles;     // that they have claimed, each once, the one that stands last
+    std::vector<int> ascribed;  // by others
+    int claimed_at = 0;         // the line of their first claim
     int lines = 0;
-
-    bool claims(int role) const;
   };
 
-  bool is_contested(int role, const Player& player) const;
-  void record(const std::vector<int>& roles, Player& player);
+  void record(int speaker, const std::vector<Claim>& claims);
+  void describe_story(int speaker, std::vector<float>& features) const;
 
   const Schema* schema_;
-  std::vector<Player> players_;  // by seat
-  std::vector<int> claimants_;   // by role
-  int players_heard_ = 0;
-  int players_with_claims_ = 0;
+  std::vector<Player> players_;              // by seat
+  std::vector<std::vector<int>> claimants_;  // by role: all who ever claimed it, in order
+  std::vector<int> holders_;                 // by role: how many stand by it now
   int lines_ = 0;
-  int last_speaker_ = -1;
+  Exchange exchange_{.speaker = -1};
   std::vector<int> last_mentions_;
 };
 

@@ -119,7 +119,8 @@ class Day {
                                                  {Card::kInsomniac, Move::kReportMorning}};
     const Story& story = stories_[speaker];
     if (!reports.contains(story.role)) return;
-    const Topic topic = story.role == Card::kDrunk ? Topic() : Topic{story.seen, story.action.first, story.action.second};
+    const Topic topic =
+        story.role == Card::kDrunk ? Topic() : Topic{story.seen, story.action.first, story.action.second};
     say(speaker, reports.at(story.role), topic, "Evidence",
         judge(is_honest(speaker) && story.seen == true_story(speaker).seen));
   }
