@@ -1,0 +1,26 @@
+#include "infer/verdict.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace miva {
+
+int decide_veracity(const Verdict& verdict, const std::vector<double>& class_offsets) {
+  const auto weighted = [&](int i) {
+    return verdict.veracity[i] * (class_offsets.empty() ? 1 : std::exp(class_offsets[i]));
+  };
+  return std::ranges::max(std::views::iota(0, static_cast<int>(verdict.veracity.size())), {}, weighted);
+}
+
+Label decide(const Verdict& verdict, const Thresholds& thresholds) {
+  Strategies strategies;
+  for (size_t i = 0; i < verdict.strategies.size(); ++i) {
+    strategies.push_back(verdict.strategies[i] > (thresholds.strategies.empty() ? 0.5 : thresholds.strategies[i]));
+  }
+  return {decide_veracity(verdict, thresholds.class_offsets), strategies};
+}
+
+double lie_score(double p_truth, double p_lie) { return p_truth + p_lie > 0 ? p_lie / (p_truth + p_lie) : 0.5; }
+
+}  // namespace miva

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "game/listener.h"
+#include "models/network.h"
+
+namespace miva {
+
+// Consecutive lines of a game, and how the network is to be shown them.
+struct Passage {
+  std::span<const HeardLine> game;
+  size_t begin = 0;
+  size_t end = 0;
+  bool continues = false;       // the network's memory holds the lines before `begin`
+  std::vector<int> seat_order;  // kSeats long; empty to keep the seats as they are
+  bool clock = true;
+  bool face = true;
+  bool body = true;
+};
+
+// Refuses face or body features that the model was not trained on.
+Inputs make_inputs(std::span<const Passage> passages, const ModelSpec& spec, const Tokenizer& tokenizer);
+
+}  // namespace miva

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+
+#include "models/parameters.h"
+
+namespace miva {
+
+// How one pass through the network is made. The default is prediction: float32 and no dropout.
+struct Pass {
+  at::ScalarType precision = at::kFloat;  // of the encoder's matrix products; all else stays float32
+  double encoder_dropout = 0;
+  double dropout = 0;
+};
+
+at::Tensor drop(const at::Tensor& x, double probability);
+
+class Linear {
+ public:
+  Linear(Parameters& parameters, const std::string& name, int inputs, int outputs, bool bias = true, double gain = 0.6);
+
+  // [..., inputs] -> [..., outputs], computed in `precision`
+  at::Tensor operator()(const at::Tensor& x, at::ScalarType precision = at::kFloat) const;
+
+ private:
+  at::Tensor weight_;
+  at::Tensor bias_;
+};
+
+// Layer normalisation, or T5's root-mean-square kind when it is not `centred`.
+class Norm {
+ public:
+  Norm(Parameters& parameters, const std::string& name, int width, bool centred = true, double epsilon = 1e-5);
+
+  at::Tensor operator()(const at::Tensor& x) const;
+
+ private:
+  at::Tensor weight_;
+  at::Tensor bias_;
+  double epsilon_;
+};
+
+}  // namespace miva

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <optional>
+
+#include "models/encoder.h"
+#include "models/history.h"
+
+namespace miva {
+
+// Numbers that a line may lack.
+struct Masked {
+  at::Tensor values;   // [lines, width]
+  at::Tensor present;  // [lines], boolean
+};
+
+// Some lines of one or more games. `make_inputs` builds them.
+struct Inputs {
+  PackedText text;
+  at::Tensor pooling;  // [rows, tokens]: a token's share in its line's vector; 0 for context and padding
+  at::Tensor seats;    // [lines]
+  at::Tensor state;    // [lines, state width]
+  Masked clock;
+  Masked face;
+  Masked body;
+  Reach reach;
+};
+
+struct Outputs {
+  at::Tensor veracity;    // [lines, classes], log-probabilities
+  at::Tensor strategies;  // [lines, strategies], logits
+  at::Tensor teams;       // [lines, teams], logits of the speaker's team, for the auxiliary loss
+};
+
+// The whole model, from tensors to tensors. docs/architecture.md has the picture.
+class Network {
+ public:
+  Network(Parameters& parameters, const ModelSpec& spec);
+
+  // Lines that start their game or passage.
+  Outputs forward(const Inputs& inputs, const Pass& pass = {}) const;
+
+  // The next line, or lines, of a game. `memory` starts as `empty_memory()` and moves on past them.
+  Outputs step(const Inputs& inputs, at::Tensor& memory, const Pass& pass = {}) const;
+  at::Tensor empty_memory() const { return history_.empty_memory(); }
+
+ private:
+  // The text decides how much of another source's embedding is added to it.
+  class Gate {
+   public:
+    Gate(Parameters& parameters, const std::string& name, int width) : gate_(parameters, name, 2 * width, width) {}
+    at::Tensor operator()(const at::Tensor& text, const at::Tensor& other) const;
+
+   private:
+    Linear gate_;
+  };
+
+  // Face or body features, standardised by the training games' mean and deviation.
+  struct Sight {
+    at::Tensor mean;
+    at::Tensor deviation;
+    Linear embed;
+    Gate gate;
+    Linear lie;
+  };
+
+  struct State {
+    at::Tensor seats;
+    Linear claims;
+    Linear clock;
+    Gate gate;
+    Linear lie;
+  };
+
+  struct Fused {
+    at::Tensor lines;  // [lines, width]
+    at::Tensor lie;    // [lines, 1]: what the words, the state and the video each add to the log-odds of a lie
+  };
+
+  static std::optional<Sight> make_sight(Parameters& parameters, const std::string& name, int features, int width);
+  Fused fuse(const at::Tensor& text, const Inputs& inputs, const Pass& pass) const;
+  at::Tensor veracity(const at::Tensor& lines, const at::Tensor& direct_lie) const;
+
+  bool has_neutral_;
+  bool deep_lie_;
+  Encoder encoder_;
+  Norm text_norm_;
+  Linear text_;
+  std::optional<State> state_;
+  std::optional<Sight> face_;
+  std::optional<Sight> body_;
+  History history_;
+  Norm norm_;
+  Linear claim_;
+  Linear lie_;
+  at::Tensor lie_words_;  // [vocabulary, 1]
+  Linear strategies_;
+  Linear teams_;
+};
+
+}  // namespace miva

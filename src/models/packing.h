@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "models/encoder.h"
+
+namespace miva {
+
+// The ids that the encoder reads for one line, of which the first `context` belong to the line before.
+struct TokenText {
+  std::vector<int> ids;
+  size_t context = 0;
+};
+
+struct Packing {
+  PackedText text;
+  at::Tensor pooling;  // see `Inputs`
+};
+
+// Puts each text in the first row that has room. Table talk is mostly short, so padding to the longest line would
+// cost five times as much.
+Packing pack(const std::vector<TokenText>& texts);
+
+}  // namespace miva

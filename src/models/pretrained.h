@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "data/tokenizer.h"
+#include "models/safetensors.h"
+#include "models/spec.h"
+
+namespace miva {
+
+struct Pretrained {
+  EncoderShape shape;
+  Tokenizer tokenizer;
+  NamedTensors weights;  // under `Encoder`'s names
+  fs::path file;         // of the weights
+};
+
+// A T5, XLM-R or XLM-R-tokenized BERT model, from the hub or a folder laid out as it is there.
+Pretrained load_pretrained(const std::string& model);
+
+}  // namespace miva

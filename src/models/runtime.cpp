@@ -1,0 +1,33 @@
+#include "models/runtime.h"
+
+#include <ATen/Parallel.h>
+#include <torch/version.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+namespace miva {
+
+void set_up_runtime(int threads) {
+  if (threads > 0) at::set_num_threads(threads);
+#ifdef __GLIBC__
+  // By default each large tensor is mapped afresh, and faulting its pages in takes a third of a training step.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+#endif
+}
+
+int runtime_threads() { return at::get_num_threads(); }
+
+bool has_fast_bfloat16() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx512bf16") != 0;
+#else
+  return false;
+#endif
+}
+
+std::string libtorch_version() { return TORCH_VERSION; }
+
+}  // namespace miva

@@ -1,0 +1,97 @@
+#include "models/spec.h"
+
+#include "base/json.h"
+
+namespace miva {
+namespace {
+
+constexpr const char* kFormat = "miva-model";
+constexpr int kVersion = 1;
+
+template <class Options>
+Json to_section(Options& options) {
+  return Fields::write([&](Fields& fields) { describe(fields, options); });
+}
+
+template <class Options>
+void read_section(const Json& json, const char* key, const std::string& place, Options& options) {
+  Fields::read(member(json, key, place), place, [&](Fields& fields) { describe(fields, options); });
+}
+
+std::vector<double> read_thresholds(const Json& json, const char* key, size_t count, const std::string& place) {
+  auto values = member_as<std::vector<double>>(member(json, "thresholds", place), key, place);
+  if (!values.empty() && values.size() != count)
+    refuse("{}: thresholds.{} must have {} values or none", place, key, count);
+  return values;
+}
+
+}  // namespace
+
+void describe(Fields& fields, EncoderShape& shape) {
+  fields.choice("family", shape.family, {"t5", "bert"});
+  fields.choice("activation", shape.activation, {"relu", "gelu", "gelu_tanh"});
+  fields.flag("gated", shape.gated);
+  fields.flag("xlm_r_ids", shape.xlm_r_ids);
+  fields.integer("vocabulary", shape.vocabulary, 1, 1 << 21);
+  fields.integer("width", shape.width, 1, 1 << 14);
+  fields.integer("layers", shape.layers, 1, 128);
+  fields.integer("heads", shape.heads, 1, 256);
+  fields.integer("head_width", shape.head_width, 1, 1024);
+  fields.integer("inner_width", shape.inner_width, 1, 1 << 17);
+  fields.integer("positions", shape.positions, 4, 1 << 16);
+  fields.integer("longest_distance", shape.longest_distance, 1, 1 << 16);
+  fields.integer("first_position", shape.first_position, 0, 1024);
+  fields.number("epsilon", shape.epsilon, 0, 1);
+}
+
+void describe(Fields& fields, ModelOptions& options) {
+  fields.integer("width", options.width, 4, 4096);
+  fields.integer("history_layers", options.history_layers, 0, 24);
+  fields.integer("heads", options.heads, 1, 64);
+  fields.integer("window", options.window, 2, 512);
+  fields.integer("line_tokens", options.line_tokens, 4, 384);
+  fields.integer("context_tokens", options.context_tokens, 0, 120);
+  fields.integer("short_line_tokens", options.short_line_tokens, 0, 384);
+  fields.choice("lie_head", options.lie_head, {"shallow", "deep"});
+  fields.flag("state", options.state);
+  fields.flag("face", options.face);
+  fields.flag("body", options.body);
+}
+
+void describe(Fields& fields, Modalities& modalities) {
+  fields.flag("clock", modalities.clock);
+  fields.integer("face_width", modalities.face_width, 0, 1 << 16);
+  fields.integer("body_width", modalities.body_width, 0, 1 << 16);
+}
+
+Json spec_json(ModelSpec spec) {
+  Json json = format_header(kFormat, kVersion);
+  json["track"] = "public";
+  json["encoder"] = to_section(spec.encoder);
+  json["model"] = to_section(spec.options);
+  json["modalities"] = to_section(spec.modalities);
+  json["thresholds"] = {{"class_offsets", spec.thresholds.class_offsets}, {"strategies", spec.thresholds.strategies}};
+  json["schema"] = schema_json(spec.schema);
+  return json;
+}
+
+ModelSpec read_spec(const Json& json, const std::string& place) {
+  check_format(json, kFormat, kVersion, place);
+  ModelSpec spec{.schema = read_schema(member(json, "schema", place), place)};
+  read_section(json, "encoder", place, spec.encoder);
+  read_section(json, "model", place, spec.options);
+  read_section(json, "modalities", place, spec.modalities);
+  spec.thresholds = {read_thresholds(json, "class_offsets", spec.schema.classes.size(), place),
+                     read_thresholds(json, "strategies", spec.schema.strategies.size(), place)};
+  return spec;
+}
+
+std::string what_it_sees(const ModelSpec& spec, bool with_video) {
+  std::string sees = spec.options.history_layers > 0 || spec.options.context_tokens > 0 ? "text" : "the line";
+  if (spec.options.state) sees += " + state";
+  if (with_video && spec.modalities.face_width > 0) sees += " + face";
+  if (with_video && spec.modalities.body_width > 0) sees += " + body";
+  return sees == "the line" ? "the line alone" : sees;
+}
+
+}  // namespace miva
