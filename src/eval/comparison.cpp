@@ -1,0 +1,81 @@
+#include "eval/comparison.h"
+
+#include "eval/published.h"
+
+namespace miva {
+namespace {
+
+std::string caveat(const std::string& split, bool is_benchmark) {
+  if (split == "dev") {
+    return fmt::format(
+        "The epoch and the tuned thresholds were chosen on these games, which flatters the tuned rows.{}\n\n",
+        is_benchmark ? "\nTheir veracity is model-labelled." : "");
+  }
+  if (!is_benchmark) return "";
+  return split == "YouTube"
+             ? "The published figures (arXiv 2510.27195) are on 543 other lines, so they are only indicative.\n\n"
+             : "The published figures (arXiv 2510.27195) are on these same lines.\n\n";
+}
+
+std::string split_text(const SplitResults& split, const Comparison& comparison) {
+  std::vector<System> systems = comparison.is_benchmark ? published_systems(split.name) : std::vector<System>();
+  const bool published = !systems.empty();
+  systems.insert(systems.end(), split.systems.begin(), split.systems.end());
+  const System& last = systems.back();
+  std::string text = fmt::format("## {}{}: {} {}games, {} labelled lines\n\n{}", split.name, published ? " test" : "",
+                                 last.summary.games, comparison.simulated ? "simulated " : "", last.summary.lines,
+                                 caveat(split.name, comparison.is_benchmark));
+  if (const Grid table = strategies_table(systems, comparison.schema); table.size() > 1) {
+    text += fmt::format("Strategies, F1{}:\n\n{}\n", published ? " (the paper's Table 2)" : "",
+                        markdown_table(table, kSystemColumns));
+  }
+  text += fmt::format("Veracity{}:\n\n{}\n", published ? " (the paper's Table 3)" : "",
+                      markdown_table(veracity_table(systems), kSystemColumns));
+  return text + fmt::format("{}, {}{}:\n\n{}\n{}\n", last.name, last.rule,
+                            last.summary.seeds > 1 ? ", all seeds together" : "",
+                            markdown_table(confusion_table(last.summary, comparison.schema)),
+                            markdown_table(by_strategy_table(last.summary, comparison.schema)));
+}
+
+}  // namespace
+
+std::vector<System> constant_systems(const std::vector<Game>& games, const Schema& schema) {
+  std::vector<System> systems;
+  for (const int veracity : {kNeutral, kTruth}) {
+    if (std::cmp_greater_equal(veracity, schema.classes.size())) continue;
+    systems.push_back(
+        {"always " + schema.classes[veracity], "-", "nothing", summarize({constant_answers(games, veracity)}, schema)});
+  }
+  return systems;
+}
+
+std::string comparison_text(const Comparison& comparison) {
+  std::string text;
+  for (const SplitResults& split : comparison.splits) text += split_text(split, comparison);
+  text += "In percent, except AUC. Intervals are by bootstrap over games; ± is the standard deviation over seeds.\n";
+  if (comparison.simulated) {
+    text +=
+        "These games are simulated, so the figures say nothing about real players. For the real thing, run `make "
+        "benchmark`.\n";
+  }
+  return text;
+}
+
+Json comparison_json(const Comparison& comparison) {
+  Json json = format_header("miva-comparison", 1);
+  json["simulated"] = comparison.simulated;
+  for (const SplitResults& split : comparison.splits) {
+    for (const System& system : split.systems) {
+      Json row = {{"split", split.name},
+                  {"system", system.name},
+                  {"rule", system.rule},
+                  {"sees", system.sees},
+                  {"track", "public"}};
+      row["metrics"] = metrics_json(system.summary, comparison.schema);
+      json["results"].push_back(row);
+    }
+  }
+  return json;
+}
+
+}  // namespace miva

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "eval/tables.h"
+
+namespace miva {
+
+// Systems on the same games.
+struct SplitResults {
+  std::string name;  // "dev", "test", "Ego4D" or "YouTube"
+  std::vector<System> systems;
+};
+
+struct Comparison {
+  Schema schema;
+  bool simulated = false;
+  bool is_benchmark = false;  // only then do published figures stand beside ours
+  std::vector<SplitResults> splits;
+};
+
+// The systems that give one answer to every line.
+std::vector<System> constant_systems(const std::vector<Game>& games, const Schema& schema);
+
+std::string comparison_text(const Comparison& comparison);  // Markdown
+Json comparison_json(const Comparison& comparison);
+
+}  // namespace miva

@@ -1,0 +1,177 @@
+#include "eval/metrics.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/text.h"
+#include "data/labels.h"
+
+namespace miva {
+namespace {
+
+double percent(long part, long whole) {
+  return whole == 0 ? 0 : 100 * static_cast<double>(part) / static_cast<double>(whole);
+}
+
+long sum(const std::vector<long>& counts) { return std::reduce(counts.begin(), counts.end()); }
+
+void add(std::vector<std::vector<long>>& total, const std::vector<std::vector<long>>& part, long copies) {
+  for (size_t i = 0; i < total.size(); ++i) {
+    for (size_t j = 0; j < total[i].size(); ++j) total[i][j] += copies * part[i][j];
+  }
+}
+
+}  // namespace
+
+Answers make_answers(const std::vector<Game>& games, const std::vector<Verdict>& verdicts,
+                     const Thresholds& thresholds) {
+  Answers answers;
+  for (size_t game = 0; game < games.size(); ++game) {
+    for (const Label& gold : games[game].labels) {
+      const Verdict& verdict = verdicts.at(answers.size());
+      answers.push_back(
+          {game, gold, decide(verdict, thresholds), lie_score(verdict.veracity[kTruth], verdict.veracity[kLie])});
+    }
+  }
+  return answers;
+}
+
+Answers constant_answers(const std::vector<Game>& games, int veracity) {
+  Answers answers;
+  for (size_t game = 0; game < games.size(); ++game) {
+    for (const Label& gold : games[game].labels) answers.push_back({game, gold, {.veracity = veracity}});
+  }
+  return answers;
+}
+
+double f1_percent(double hits, double gold, double predicted) {
+  return hits == 0 ? 0 : 200 * hits / (gold + predicted);
+}
+
+Scorer::Scorer(const Answers& answers, const Schema& schema) {
+  std::ranges::transform(schema.classes, std::back_inserter(classes_), snake_case);
+  std::ranges::transform(schema.strategies, std::back_inserter(strategies_), snake_case);
+  bool all_claims_scored = true;
+  for (const Answer& answer : answers) {
+    while (tallies_.size() <= answer.game) tallies_.push_back(empty_tally());
+    count(answer, tallies_[answer.game]);
+    if (answer.gold.veracity.value_or(kNeutral) == kNeutral) continue;
+    if (answer.lie_score) claims_.push_back({*answer.lie_score, answer.gold.veracity == kLie, answer.game});
+    all_claims_scored = all_claims_scored && answer.lie_score;
+  }
+  if (!all_claims_scored) claims_.clear();
+  std::ranges::sort(claims_, {}, &Claim::score);
+}
+
+Scorer::Tally Scorer::empty_tally() const {
+  return {.confusion = Counts(classes_.size(), std::vector<long>(classes_.size())),
+          .strategies = Counts(strategies_.size(), std::vector<long>(3)),
+          .by_strategy = Counts(strategies_.size() + 1, std::vector<long>(2))};
+}
+
+void Scorer::count(const Answer& answer, Tally& tally) {
+  const Label& gold = answer.gold;
+  const Label& predicted = answer.predicted;
+  if (gold.veracity && predicted.veracity) ++tally.confusion[*gold.veracity][*predicted.veracity];
+  if (!gold.strategies) return;
+  const Strategies& used = *gold.strategies;
+  for (size_t i = 0; gold.veracity && predicted.veracity && i <= used.size(); ++i) {
+    if (!(i < used.size() ? used[i] : std::ranges::none_of(used, std::identity()))) continue;
+    tally.by_strategy[i][0] += static_cast<long>(gold.veracity == predicted.veracity);
+    ++tally.by_strategy[i][1];
+  }
+  if (!predicted.strategies) return;
+  const Strategies& said = *predicted.strategies;
+  ++tally.strategy_lines;
+  tally.joint_hits += static_cast<long>(used == said);
+  for (size_t i = 0; i < used.size(); ++i) {
+    tally.strategies[i][0] += static_cast<long>(used[i] && said[i]);
+    tally.strategies[i][1] += static_cast<long>(used[i]);
+    tally.strategies[i][2] += static_cast<long>(said[i]);
+  }
+}
+
+Scorer::Tally Scorer::total(const std::vector<int>& copies) const {
+  Tally total = empty_tally();
+  for (size_t game = 0; game < games(); ++game) {
+    add(total.confusion, tallies_[game].confusion, copies[game]);
+    add(total.strategies, tallies_[game].strategies, copies[game]);
+    add(total.by_strategy, tallies_[game].by_strategy, copies[game]);
+    total.joint_hits += copies[game] * tallies_[game].joint_hits;
+    total.strategy_lines += copies[game] * tallies_[game].strategy_lines;
+  }
+  return total;
+}
+
+std::vector<std::vector<long>> Scorer::confusion() const { return total(std::vector<int>(games(), 1)).confusion; }
+
+void Scorer::score_veracity(const Counts& confusion, Figures& figures) const {
+  long lines = 0;
+  long hits = 0;
+  for (size_t i = 0; i < classes_.size(); ++i) {
+    lines += sum(confusion[i]);
+    hits += confusion[i][i];
+  }
+  if (lines == 0) return;
+  figures["veracity.accuracy"] = percent(hits, lines);
+  figures["veracity.binary_accuracy"] =
+      percent(confusion[kTruth][kTruth] + confusion[kLie][kLie], sum(confusion[kTruth]) + sum(confusion[kLie]));
+  const auto classes = static_cast<double>(classes_.size());
+  for (size_t i = 0; i < classes_.size(); ++i) {
+    const long gold = sum(confusion[i]);
+    long predicted = 0;
+    for (const auto& row : confusion) predicted += row[i];
+    const double f1 = percent(2 * confusion[i][i], gold + predicted);
+    figures["veracity.macro_precision"] += percent(confusion[i][i], predicted) / classes;
+    figures["veracity.macro_recall"] += percent(confusion[i][i], gold) / classes;
+    figures["veracity.macro_f1"] += f1 / classes;
+    figures["veracity.f1_" + classes_[i]] = f1;
+    if (i == kLie) figures["veracity.lie_f1"] = f1;
+  }
+}
+
+void Scorer::score_strategies(const Tally& tally, Figures& figures) const {
+  for (size_t i = 0; i < tally.by_strategy.size(); ++i) {
+    const std::string name = i < strategies_.size() ? strategies_[i] : snake_case(kNoStrategy);
+    const auto& counts = tally.by_strategy[i];
+    if (counts[1] > 0) figures["accuracy_by_strategy." + name] = percent(counts[0], counts[1]);
+  }
+  if (tally.strategy_lines == 0 || strategies_.empty()) return;
+  for (size_t i = 0; i < strategies_.size(); ++i) {
+    const auto& counts = tally.strategies[i];
+    const double f1 = percent(2 * counts[0], counts[1] + counts[2]);
+    figures["strategy.f1_" + strategies_[i]] = f1;
+    figures["strategy.avg_f1"] += f1 / static_cast<double>(strategies_.size());
+  }
+  figures["strategy.joint_accuracy"] = percent(tally.joint_hits, tally.strategy_lines);
+}
+
+// The share of pairs of a lie and a truth in which the lie scores higher. A tie counts half.
+std::optional<double> Scorer::lie_auc(const std::vector<int>& copies) const {
+  double truths = 0;
+  double lies = 0;
+  double wins = 0;
+  for (size_t at = 0; at < claims_.size();) {
+    double tied_truths = 0;
+    double tied_lies = 0;
+    for (const double score = claims_[at].score; at < claims_.size() && !(claims_[at].score > score); ++at) {
+      (claims_[at].is_lie ? tied_lies : tied_truths) += copies[claims_[at].game];
+    }
+    wins += tied_lies * (truths + (tied_truths / 2));
+    truths += tied_truths;
+    lies += tied_lies;
+  }
+  if (truths == 0 || lies == 0) return std::nullopt;
+  return wins / (truths * lies);
+}
+
+Figures Scorer::score(const std::vector<int>& copies) const {
+  const Tally tally = total(copies);
+  Figures figures;
+  score_veracity(tally.confusion, figures);
+  score_strategies(tally, figures);
+  if (const auto auc = lie_auc(copies)) figures["veracity.lie_auc"] = *auc;
+  return figures;
+}
+
+}  // namespace miva

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/game.h"
+#include "data/schema.h"
+#include "infer/verdict.h"
+
+namespace miva {
+
+// A line's gold label beside a system's answer. Each task is scored on the lines that have both.
+struct Answer {
+  size_t game = 0;  // counted from 0
+  Label gold;
+  Label predicted;
+  std::optional<double> lie_score;
+};
+using Answers = std::vector<Answer>;
+
+// `verdicts` follow the lines of all the games.
+Answers make_answers(const std::vector<Game>& games, const std::vector<Verdict>& verdicts,
+                     const Thresholds& thresholds);
+Answers constant_answers(const std::vector<Game>& games, int veracity);
+
+// By names such as "veracity.macro_f1", "strategy.f1_evidence" and "accuracy_by_strategy.defense". All are in percent
+// except "veracity.lie_auc". A figure that the lines do not define is left out.
+using Figures = std::map<std::string, double>;
+
+double f1_percent(double hits, double gold, double predicted);
+
+// Counts each game once, so that any resampling of the games is quick to score.
+class Scorer {
+ public:
+  Scorer(const Answers& answers, const Schema& schema);
+
+  size_t games() const { return tallies_.size(); }
+  Figures score() const { return score(std::vector<int>(games(), 1)); }
+  Figures score(const std::vector<int>& copies) const;  // of each game
+  std::vector<std::vector<long>> confusion() const;     // [gold][predicted]
+
+ private:
+  using Counts = std::vector<std::vector<long>>;
+
+  struct Tally {
+    Counts confusion;
+    Counts strategies;   // [strategy]{hits, gold, predicted}
+    Counts by_strategy;  // [strategy, then none]{right veracity, lines}
+    long joint_hits = 0;
+    long strategy_lines = 0;
+  };
+
+  struct Claim {
+    double score;
+    bool is_lie;
+    size_t game;
+  };
+
+  Tally empty_tally() const;
+  Tally total(const std::vector<int>& copies) const;
+  static void count(const Answer& answer, Tally& tally);
+  void score_veracity(const Counts& confusion, Figures& figures) const;
+  void score_strategies(const Tally& tally, Figures& figures) const;
+  std::optional<double> lie_auc(const std::vector<int>& copies) const;
+
+  std::vector<std::string> classes_;  // in snake case
+  std::vector<std::string> strategies_;
+  std::vector<Tally> tallies_;
+  std::vector<Claim> claims_;  // by rising score
+};
+
+}  // namespace miva

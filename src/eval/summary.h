@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/json.h"
+#include "eval/metrics.h"
+
+namespace miva {
+
+struct Estimate {
+  double mean = 0;
+  std::optional<double> deviation;                    // over seeds, if there are several
+  std::optional<std::pair<double, double>> interval;  // 95%, of the mean, by bootstrap over games if there are several
+};
+
+// One system's results on one set of games.
+struct Summary {
+  std::map<std::string, Estimate> figures;   // named as in `Figures`
+  std::vector<std::vector<long>> confusion;  // summed over seeds
+  size_t seeds = 0;
+  size_t games = 0;
+  size_t lines = 0;  // with a gold label for veracity
+};
+
+// Each seed answers the same lines.
+Summary summarize(const std::vector<Answers>& seeds, const Schema& schema);
+
+// The benchmark's metrics JSON, with our additions.
+Json metrics_json(const Summary& summary, const Schema& schema, size_t errors = 0);
+
+}  // namespace miva

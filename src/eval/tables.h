@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/grid.h"
+#include "eval/summary.h"
+
+namespace miva {
+
+// A row of a results table.
+struct System {
+  std::string name;
+  std::string rule;  // how it decides: "argmax", "tuned", "zero-shot"
+  std::string sees;
+  Summary summary;
+};
+
+constexpr size_t kSystemColumns = 3;
+
+// The paper's Tables 3 and 2, turned so that a system is a row. A system without those figures is left out.
+Grid veracity_table(const std::vector<System>& systems);
+Grid strategies_table(const std::vector<System>& systems, const Schema& schema);
+
+Grid figures_table(const Summary& summary);  // every headline figure of one system, with its interval
+Grid confusion_table(const Summary& summary, const Schema& schema);
+Grid by_strategy_table(const Summary& summary, const Schema& schema);
+
+}  // namespace miva
