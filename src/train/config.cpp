@@ -1,0 +1,129 @@
+#include "train/config.h"
+
+#include <climits>
+
+#include "base/text.h"
+
+namespace miva {
+
+static void describe(Fields& fields, DataOptions& options) {
+  fields.choice("source", options.source, {"benchmark", "simulated", "folder"});
+  fields.flag("shared_recordings", options.shared_recordings);
+  fields.integer("split_seed", options.split_seed, 0, INT_MAX);
+  fields.section("simulation", options.simulation);
+}
+
+static void describe(Fields& fields, EncoderOptions& options) {
+  fields.text("name", options.name);
+  fields.integer("frozen_layers", options.frozen_layers, 0, 128);
+  fields.integer("vocabulary", options.vocabulary, 50, 256000);
+  fields.integer("width", options.width, 4, 4096);
+  fields.integer("layers", options.layers, 1, 48);
+  fields.integer("heads", options.heads, 1, 64);
+}
+
+static void describe(Fields& fields, Balance& balance) {
+  fields.choice("kind", balance.kind, {"class_balanced", "inverse_frequency", "focal", "unweighted"});
+  fields.number("beta", balance.beta, 0, 0.9999999);
+  fields.number("gamma", balance.gamma, 0, 10);
+}
+
+static void describe(Fields& fields, LossOptions& options) {
+  fields.section("veracity", options.veracity);
+  fields.section("strategies", options.strategies);
+  fields.number("strategy_weight", options.strategy_weight, 0, 100);
+  fields.number("team_weight", options.team_weight, 0, 100);
+}
+
+static void describe(Fields& fields, TrainOptions& options) {
+  fields.integer("epochs", options.epochs, 1, 10000);
+  fields.integer("patience", options.patience, 1, 10000);
+  fields.integer("batch_lines", options.batch_lines, 1, 1000000);
+  fields.integer("passage_lines", options.passage_lines, 1, 100000);
+  fields.number("learning_rate", options.learning_rate, 0, 1);
+  fields.number("encoder_learning_rate", options.encoder_learning_rate, 0, 1);
+  fields.number("warmup", options.warmup, 0, 1);
+  fields.number("weight_decay", options.weight_decay, 0, 10);
+  fields.number("clip", options.clip, 1e-6, 1e9);
+  fields.number("dropout", options.dropout, 0, 0.9);
+  fields.number("encoder_dropout", options.encoder_dropout, 0, 0.9);
+  fields.number("modality_dropout", options.modality_dropout, 0, 0.9);
+  fields.choice("precision", options.precision, {"auto", "float32", "bfloat16"});
+  fields.integer("threads", options.threads, 0, 1024);
+}
+
+static void describe(Fields& fields, Config& config) {
+  fields.text("name", config.name);
+  fields.integer("seed", config.seed, 0, INT_MAX);
+  fields.section("data", config.data);
+  fields.section("encoder", config.encoder);
+  fields.section("model", config.model);
+  fields.section("loss", config.loss);
+  fields.section("train", config.train);
+}
+
+namespace {
+
+constexpr const char* kFormat = "miva-config";
+constexpr int kVersion = 1;
+
+void apply(const Json& json, const std::string& place, Config& config) {
+  Fields::read(json, place, [&](Fields& fields) { describe(fields, config); });
+}
+
+void apply_file(const fs::path& path, int depth, Config& config) {
+  constexpr int kDeepest = 16;
+  const std::string place = path.string();
+  if (depth > kDeepest) refuse("{}: \"extends\" goes round in a circle; remove one", place);
+  Json json = read_json(path);
+  if (json.contains("format") || json.contains("version")) {
+    json.emplace("format", kFormat);
+    json.emplace("version", kVersion);
+    check_format(json, kFormat, kVersion, place);
+    json.erase("format");
+    json.erase("version");
+  }
+  if (json.contains("extends")) {
+    apply_file(path.parent_path() / member_as<std::string>(json, "extends", place), depth + 1, config);
+    json.erase("extends");
+  }
+  apply(json, place, config);
+}
+
+void apply_setting(const std::string& setting, Config& config) {
+  const size_t equals = setting.find('=');
+  if (equals == std::string::npos) refuse("--set {}: expected KEY=VALUE, such as train.epochs=2", setting);
+  const std::string key = setting.substr(0, equals);
+  const std::string text = setting.substr(equals + 1);
+
+  const auto parts = split(key, ".");
+  Json known = config_json(config);
+  for (const std::string_view part : parts) known = known.contains(part) ? Json(known[part]) : Json();
+  Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  if (value.is_discarded() || (known.is_string() && !value.is_string())) value = text;
+  for (auto part = parts.rbegin(); part != parts.rend(); ++part) value = Json::object({{std::string(*part), value}});
+  apply(value, "--set " + setting, config);
+}
+
+}  // namespace
+
+Config read_config(const fs::path& path, const std::vector<std::string>& settings) {
+  Config config;
+  apply_file(path, 0, config);
+  for (const std::string& setting : settings) apply_setting(setting, config);
+  const auto check_heads = [&](const char* section, int width, int heads) {
+    if (width % heads == 0) return;
+    refuse("{0}: {1}.width ({2}) must be a multiple of {1}.heads ({3})", path.string(), section, width, heads);
+  };
+  check_heads("model", config.model.width, config.model.heads);
+  check_heads("encoder", config.encoder.width, config.encoder.heads);
+  return config;
+}
+
+Json config_json(Config config) {
+  Json json = format_header(kFormat, kVersion);
+  json.update(Fields::write([&](Fields& fields) { describe(fields, config); }));
+  return json;
+}
+
+}  // namespace miva

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "game/simulator.h"
+#include "models/spec.h"
+
+namespace miva {
+
+// docs/configuration.md explains every key.
+
+struct DataOptions {
+  std::string source = "benchmark";  // or "simulated" or "folder"
+  bool shared_recordings = true;
+  int split_seed = 1;
+  SimulationOptions simulation;
+};
+
+struct EncoderOptions {
+  std::string name = "google/flan-t5-small";  // a hub name or a folder; empty for a new encoder of the size below
+  int frozen_layers = 0;
+  int vocabulary = 600;
+  int width = 64;
+  int layers = 2;
+  int heads = 2;
+};
+
+struct Balance {
+  std::string kind = "class_balanced";
+  double beta = 0.999;  // class_balanced
+  double gamma = 2;     // focal
+};
+
+struct LossOptions {
+  Balance veracity;
+  Balance strategies;
+  double strategy_weight = 0.5;
+  double team_weight = 0.2;
+};
+
+struct TrainOptions {
+  int epochs = 4;
+  int patience = 3;  // epochs without a better dev score
+  int batch_lines = 64;
+  int passage_lines = 32;
+  double learning_rate = 1e-3;
+  double encoder_learning_rate = 5e-4;
+  double warmup = 0.08;  // a share of all steps
+  double weight_decay = 0.01;
+  double clip = 1;
+  double dropout = 0.1;
+  double encoder_dropout = 0.1;
+  double modality_dropout = 0.2;
+  std::string precision = "auto";
+  int threads = 0;
+};
+
+struct Config {
+  std::string name = "miva";  // of the recipe; `miva eval` averages the runs that share one
+  int seed = 1;
+  DataOptions data;
+  EncoderOptions encoder;
+  ModelOptions model;
+  LossOptions loss;
+  TrainOptions train;
+};
+
+// Follows "extends", applies `settings` (each "train.epochs=2"), and checks everything.
+Config read_config(const fs::path& path, const std::vector<std::string>& settings = {});
+Json config_json(Config config);
+
+}  // namespace miva

@@ -1,0 +1,117 @@
+#include "train/evaluation.h"
+
+#include <algorithm>
+
+#include "base/progress.h"
+#include "infer/predictor.h"
+#include "train/run_folder.h"
+#include "train/sources.h"
+
+namespace miva {
+namespace {
+
+// The seeds of one recipe on one split.
+struct Entry {
+  Json recipe;
+  std::string name;
+  std::string sees;
+  std::vector<Answers> argmax;
+  std::vector<Answers> tuned;
+};
+
+struct Contest {
+  std::string name;
+  std::vector<Game> games;
+  std::vector<Entry> entries;
+};
+
+Json recipe_of(Config config) {
+  config.seed = 0;
+  config.train.threads = 0;
+  return config_json(config);
+}
+
+bool has_video(const std::vector<Game>& games) {
+  return std::ranges::any_of(games, [](const Game& game) {
+    return std::ranges::any_of(game.table.lines,
+                               [](const Line& line) { return !line.face.empty() || !line.body.empty(); });
+  });
+}
+
+Splits splits_of(const fs::path& run, const RunRecord& record, const std::optional<fs::path>& given) {
+  // A run that has moved to another machine may no longer find its benchmark where it was.
+  const bool moved = record.data && !fs::exists(*record.data) && record.config.data.source == "benchmark";
+  std::optional<fs::path> folder = moved ? default_data_folder() : record.data;
+  if (given && record.data) folder = given;
+  if (given && !record.data)
+    note("{} was trained on games simulated from its config, so --data is not used", run.string());
+  if (!record.finished) note("{} did not finish training; this is its best epoch so far", run.string());
+  Splits splits = load_splits(record.config, folder);
+  if (games_fingerprint(splits.dev) != record.dev_fingerprint) {
+    refuse(
+        "the dev games in {} are not those that {} was chosen on, so its test games may have been trained on; point "
+        "--data at its own data, or use `miva predict` and `miva score` for other games",
+        folder.value_or("the simulation").string(), run.string());
+  }
+  return splits;
+}
+
+Contest& contest_for(const TestSet& split, std::vector<Contest>& contests) {
+  const auto found = std::ranges::find_if(contests, [&](const Contest& contest) {
+    return contest.name == split.name && games_fingerprint(contest.games) == games_fingerprint(split.games);
+  });
+  return found != contests.end() ? *found : contests.emplace_back(split.name, split.games);
+}
+
+void enter(const fs::path& run, const Config& config, const Predictor& predictor, const TestSet& split,
+           Contest& contest) {
+  auto entry = std::ranges::find(contest.entries, recipe_of(config), &Entry::recipe);
+  if (entry == contest.entries.end()) {
+    const bool taken = std::ranges::find(contest.entries, config.name, &Entry::name) != contest.entries.end();
+    entry = contest.entries.insert(entry, {.recipe = recipe_of(config),
+                                           .name = taken ? run.string() : config.name,
+                                           .sees = what_it_sees(predictor.spec(), has_video(split.games))});
+  }
+  const std::vector<Verdict> verdicts = predictor.predict(split.games);
+  entry->argmax.push_back(make_answers(split.games, verdicts, {}));
+  entry->tuned.push_back(make_answers(split.games, verdicts, predictor.spec().thresholds));
+}
+
+SplitResults results_of(const Contest& contest, const Schema& schema) {
+  SplitResults results{contest.name, constant_systems(contest.games, schema)};
+  for (const Entry& entry : contest.entries) {
+    const std::string name =
+        entry.tuned.size() > 1 ? fmt::format("{}, {} seeds", entry.name, entry.tuned.size()) : entry.name;
+    results.systems.push_back({name, "argmax", entry.sees, summarize(entry.argmax, schema)});
+    results.systems.push_back({name, "tuned", entry.sees, summarize(entry.tuned, schema)});
+  }
+  return results;
+}
+
+}  // namespace
+
+Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<fs::path>& data, bool dev_only) {
+  Comparison comparison;
+  std::vector<Contest> contests;
+  Progress progress("scoring");
+  for (size_t i = 0; i < runs.size(); ++i) {
+    const RunRecord record = read_run(runs[i]);
+    const Predictor predictor(runs[i]);
+    Splits splits = splits_of(runs[i], record, data);
+    const bool is_benchmark = record.config.data.source == "benchmark";
+    if (i > 0 && (is_benchmark != comparison.is_benchmark || splits.simulated != comparison.simulated)) {
+      refuse("{} and {} were trained on different kinds of data; evaluate them apart", runs[0].string(),
+             runs[i].string());
+    }
+    comparison = {.schema = predictor.spec().schema, .simulated = splits.simulated, .is_benchmark = is_benchmark};
+    if (dev_only) splits.tests.clear();
+    splits.tests.insert(splits.tests.begin(), {"dev", std::move(splits.dev)});
+    for (const TestSet& split : splits.tests)
+      enter(runs[i], record.config, predictor, split, contest_for(split, contests));
+    progress.update(static_cast<double>(i + 1) / static_cast<double>(runs.size()));
+  }
+  for (const Contest& contest : contests) comparison.splits.push_back(results_of(contest, comparison.schema));
+  return comparison;
+}
+
+}  // namespace miva

@@ -1,0 +1,73 @@
+#include "train/loss.h"
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/log_sigmoid.h>
+#include <ATen/ops/tensor.h>
+#include <ATen/ops/where.h>
+
+#include <cmath>
+#include <numeric>
+
+namespace miva {
+namespace {
+
+at::Tensor of_target(const at::Tensor& log_probabilities, const at::Tensor& targets) {
+  return log_probabilities.gather(1, targets.clamp_min(0).unsqueeze(1)).squeeze(1);
+}
+
+// All three have the same shape. `right` is the log-probability of the target.
+at::Tensor summed(const at::Tensor& right, const at::Tensor& weights, const at::Tensor& targets,
+                  const Balance& balance) {
+  at::Tensor losses = -right * weights * targets.ne(kNoTarget);
+  // The clamp keeps the gradient finite for a gamma below 1.
+  if (balance.kind == "focal") losses = losses * (1 - right.exp()).clamp_min(1e-6).pow(balance.gamma);
+  return losses.sum();
+}
+
+}  // namespace
+
+std::vector<double> class_weights(const std::vector<double>& counts, const Balance& balance) {
+  std::vector<double> weights;
+  for (const double count : counts) {
+    double samples = 1;
+    if (balance.kind == "inverse_frequency") samples = count;
+    if (balance.kind == "class_balanced") samples = (1 - std::pow(balance.beta, count)) / (1 - balance.beta);
+    weights.push_back(count > 0 ? 1 / samples : 0);
+  }
+  const double total = std::inner_product(counts.begin(), counts.end(), weights.begin(), 0.0);
+  const double lines = std::reduce(counts.begin(), counts.end());
+  for (double& weight : weights) weight *= total > 0 ? lines / total : 0;
+  return weights;
+}
+
+Loss::Loss(LossOptions options, const Schema& schema, const std::vector<Game>& train) : options_(std::move(options)) {
+  std::vector<double> classes(schema.classes.size());
+  std::vector<std::vector<double>> strategies(schema.strategies.size(), {0, 0});
+  for (const Game& game : train) {
+    for (const Label& label : game.labels) {
+      if (label.veracity) ++classes[*label.veracity];
+      for (size_t i = 0; label.strategies && i < strategies.size(); ++i)
+        ++strategies[i][(*label.strategies)[i] ? 1 : 0];
+    }
+  }
+  class_weights_ = at::tensor(class_weights(classes, options_.veracity)).to(at::kFloat);
+  std::vector<double> pairs;
+  for (const auto& counts : strategies)
+    std::ranges::copy(class_weights(counts, options_.strategies), std::back_inserter(pairs));
+  strategy_weights_ = at::tensor(pairs).to(at::kFloat).view({std::ssize(strategies), 2});
+}
+
+at::Tensor Loss::operator()(const Outputs& outputs, const Targets& targets) const {
+  const at::Tensor veracity =
+      summed(of_target(outputs.veracity, targets.veracity),
+             class_weights_.index_select(0, targets.veracity.clamp_min(0)), targets.veracity, options_.veracity);
+  const at::Tensor used = targets.strategies.eq(1);
+  const at::Tensor strategies = summed(at::log_sigmoid(at::where(used, outputs.strategies, -outputs.strategies)),
+                                       at::where(used, strategy_weights_.select(1, 1), strategy_weights_.select(1, 0)),
+                                       targets.strategies, options_.strategies);
+  const at::Tensor teams =
+      -(of_target(outputs.teams.log_softmax(1), targets.teams) * targets.teams.ne(kNoTarget)).sum();
+  return veracity + options_.strategy_weight * strategies + options_.team_weight * teams;
+}
+
+}  // namespace miva

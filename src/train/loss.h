@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "models/network.h"
+#include "train/config.h"
+
+namespace miva {
+
+constexpr int kNoTarget = -1;
+
+// Integers, with kNoTarget where a line has no label.
+struct Targets {
+  at::Tensor veracity;    // [lines]
+  at::Tensor strategies;  // [lines, strategies], 0 or 1
+  at::Tensor teams;       // [lines]
+};
+
+// A weight for each class, scaled so that the mean training line weighs 1. A class without lines weighs nothing.
+// "class_balanced" is the inverse of the effective number of samples, (1 - beta^n) / (1 - beta), of Cui et al. 2019.
+std::vector<double> class_weights(const std::vector<double>& counts, const Balance& balance);
+
+class Loss {
+ public:
+  Loss(LossOptions options, const Schema& schema, const std::vector<Game>& train);
+
+  // Summed over the lines, so that the parts of a batch add up to the whole. The caller divides by its lines.
+  at::Tensor operator()(const Outputs& outputs, const Targets& targets) const;
+
+ private:
+  LossOptions options_;
+  at::Tensor class_weights_;     // [classes]
+  at::Tensor strategy_weights_;  // [strategies, 2]: absent, present
+};
+
+}  // namespace miva

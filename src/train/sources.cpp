@@ -1,0 +1,46 @@
+#include "train/sources.h"
+
+#include "data/protocol.h"
+
+namespace miva {
+namespace {
+
+Splits read_source(const DataOptions& options, const std::optional<fs::path>& folder) {
+  if (!folder) {
+    Splits splits = split_by_game(simulate_games(options.simulation), options.split_seed, "the simulation");
+    splits.simulated = true;
+    return splits;
+  }
+  if (options.source == "benchmark") return read_protocol(*folder, options.shared_recordings);
+  return read_splits(*folder, werewolf_schema(), options.split_seed);
+}
+
+void drop_unwanted(const ModelOptions& options, std::vector<Game>& games) {
+  for (Game& game : games) {
+    for (Line& line : game.table.lines) {
+      if (!options.face) line.face.clear();
+      if (!options.body) line.body.clear();
+    }
+  }
+}
+
+}  // namespace
+
+fs::path default_data_folder() { return environment("MIVA_DATA").value_or("datasets"); }
+
+std::optional<fs::path> data_folder(const Config& config, const std::optional<fs::path>& given) {
+  if (given || config.data.source == "simulated") return given;
+  if (config.data.source == "folder") refuse("data.source is \"folder\"; name the folder with --data");
+  return default_data_folder();
+}
+
+Splits load_splits(const Config& config, const std::optional<fs::path>& folder) {
+  Splits splits = read_source(config.data, folder);
+  refuse_leaks(splits);
+  drop_unwanted(config.model, splits.train);
+  drop_unwanted(config.model, splits.dev);
+  for (TestSet& test : splits.tests) drop_unwanted(config.model, test.games);
+  return splits;
+}
+
+}  // namespace miva

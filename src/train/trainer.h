@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "train/config.h"
+
+namespace miva {
+
+struct TrainRequest {
+  Config config;
+  std::optional<fs::path> data;
+  fs::path out;
+  bool overwrite = false;
+};
+
+// Trains, and leaves the epoch that did best on dev in `out`. Returns the run's summary.
+Json train(const TrainRequest& request);
+
+}  // namespace miva
