@@ -15,3 +15,6 @@ find_library(SENTENCEPIECE_TRAIN_LIBRARY sentencepiece_train REQUIRED)
 add_library(miva_sentencepiece INTERFACE)
 target_include_directories(miva_sentencepiece SYSTEM INTERFACE ${SENTENCEPIECE_INCLUDE_DIR})
 target_link_libraries(miva_sentencepiece INTERFACE ${SENTENCEPIECE_LIBRARY} ${SENTENCEPIECE_TRAIN_LIBRARY})
+
+# The C library has iconv, but where GNU libiconv is installed (conda), its header wins and needs its library.
+find_library(ICONV_LIBRARY iconv)

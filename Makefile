@@ -1,0 +1,59 @@
+# Each target sets up all that it needs, inside this folder and without root. `make help` lists them.
+
+DATA ?= $(or $(MIVA_DATA),datasets)
+SEEDS ?= 1
+MIVA := build/bin/miva
+TOOLS := .deps/env/bin
+
+# Compiling a file that uses LibTorch takes up to 1.5 GiB.
+JOBS ?= $(shell awk -v cores=$$(nproc) '/MemAvailable/ { n = int($$2 / 1500000); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo)
+
+.PHONY: program help demo benchmark benchmark-data test lint format clean
+.NOTPARALLEL:
+
+program: build/build.ninja ## build build/bin/miva
+	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS) --target miva
+
+help: ## list these targets
+	@awk -F ':.*## ' '/:.*## / && !/awk/ { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+
+demo: program ## train and score a small model on simulated games
+	$(MIVA) train configs/demo.json --out build/demo --overwrite
+	$(MIVA) eval build/demo
+
+RUNS := $(foreach seed,$(SEEDS),$(addsuffix $(addprefix -seed,$(filter-out 1,$(seed))),runs/line-alone runs/benchmark))
+seed_of = $(or $(word 2,$(subst -seed, ,$(1))),1)
+config_of = configs/$(firstword $(subst -seed, ,$(1))).json
+
+benchmark: program benchmark-data $(RUNS:=/summary.json) ## train and score on MIVA; takes DATA=DIR and SEEDS="1 2 3"
+	$(MIVA) eval $(RUNS) --data "$(DATA)"
+
+benchmark-data:
+	$(MIVA) data fetch benchmark --data "$(DATA)"
+
+# A run writes its summary last, so a finished run is kept and not trained again.
+runs/%/summary.json:
+	$(MIVA) train $(call config_of,$*) --data "$(DATA)" --out runs/$* --set seed=$(call seed_of,$*)
+
+test: build/build.ninja ## run the tests; set MIVA_DATA and MIVA_HUB=1 to include real data and real encoders
+	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS)
+	$(if $(MIVA_DATA),MIVA_DATA="$(abspath $(MIVA_DATA))") $(TOOLS)/ctest --preset default --parallel $(JOBS)
+
+lint: build/build.ninja .deps/lint/.installed ## check format, layers, clang-tidy, ruff and mypy
+	$(TOOLS)/python scripts/lint.py
+
+format: .deps/env/.installed .deps/lint/.installed ## format the C++ and Python
+	$(TOOLS)/python scripts/lint.py --format
+
+clean: ## remove the build, and keep the environment, data and runs
+	rm -rf build
+
+build/build.ninja: .deps/env/.installed CMakePresets.json
+	$(TOOLS)/cmake --preset default --log-level=ERROR
+	@touch $@
+
+.deps/env/.installed: environment.yml
+	@scripts/environment.sh $< $(@D)
+
+.deps/lint/.installed: environment-lint.yml
+	@scripts/environment.sh $< $(@D)

@@ -1,0 +1,66 @@
+#include "cli/command.h"
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <filesystem>
+
+#include "base/error.h"
+#include "base/progress.h"
+
+namespace miva {
+
+Command Command::add(const std::string& name, const std::string& help) const {
+  app_->require_subcommand(1);
+  return Command(*app_->add_subcommand(name, help)->require_subcommand(0, 1));
+}
+
+void Command::required(const std::string& name, std::string& value, const std::string& help) const {
+  app_->add_option(name, value, help)->required()->check([](const std::string& given) {
+    return given.empty() ? "it is empty" : "";
+  });
+}
+
+void Command::required(const std::string& name, std::vector<std::string>& values, const std::string& help) const {
+  app_->add_option(name, values, help)->required();
+}
+
+void Command::option(const std::string& name, std::optional<std::string>& value, const std::string& help) const {
+  app_->add_option(name, value, help);
+}
+
+void Command::option(const std::string& name, int& value, int least, int most, const std::string& help) const {
+  app_->add_option(name, value, help)->check(CLI::Range(least, most).description(""))->capture_default_str();
+}
+
+void Command::repeated(const std::string& name, std::vector<std::string>& values, const std::string& help) const {
+  app_->add_option(name, values, help)->allow_extra_args(false);
+}
+
+void Command::flag(const std::string& name, bool& value, const std::string& help) const {
+  app_->add_flag(name, value, help);
+}
+
+void Command::action(std::function<void()> run) const { app_->callback(std::move(run)); }
+
+int run_program(int count, char** arguments, const std::function<void(const Command&)>& add_commands) {
+  constexpr int kUsersMistake = 2;
+  CLI::App app("Trains and scores models that tell lies from truths in social deduction games.", "miva");
+  try {
+    app.set_version_flag("--version", "miva " MIVA_VERSION);
+    add_commands(Command(app));
+    app.parse(count, arguments);
+    if (std::fflush(stdout) != 0) fail("cannot write the results to standard output");
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    if (count == 1) fmt::print(stderr, "{}", app.help());
+    return app.exit(error) == 0 ? 0 : kUsersMistake;
+  } catch (const InputError& error) {
+    note("miva: {}", error.what());
+    return kUsersMistake;
+  } catch (const std::exception& error) {
+    note("miva: {}", error.what());
+    return 1;
+  }
+}
+
+}  // namespace miva

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace miva {
+
+// The little of CLI11 that the commands need. Its header takes long to compile, so only command.cpp includes it.
+// The values must outlive the parse.
+class Command {
+ public:
+  explicit Command(CLI::App& app) : app_(&app) {}
+
+  Command add(const std::string& name, const std::string& help) const;
+
+  // A name without dashes is a positional argument.
+  void required(const std::string& name, std::string& value, const std::string& help) const;
+  void required(const std::string& name, std::vector<std::string>& values, const std::string& help) const;
+  void option(const std::string& name, std::optional<std::string>& value, const std::string& help) const;
+  void option(const std::string& name, int& value, int least, int most, const std::string& help) const;
+  void repeated(const std::string& name, std::vector<std::string>& values, const std::string& help) const;
+  void flag(const std::string& name, bool& value, const std::string& help) const;
+
+  void action(std::function<void()> run) const;
+
+ private:
+  CLI::App* app_;
+};
+
+// Parses, runs the chosen command, and turns what it throws into a message and an exit code.
+int run_program(int count, char** arguments, const std::function<void(const Command&)>& add_commands);
+
+void add_data(const Command& miva);
+void add_simulate(const Command& miva);
+void add_train(const Command& miva);
+void add_predict(const Command& miva);
+void add_score(const Command& miva);
+void add_eval(const Command& miva);
+
+}  // namespace miva

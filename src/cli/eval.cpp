@@ -1,0 +1,31 @@
+#include <memory>
+
+#include "cli/command.h"
+#include "eval/comparison.h"
+#include "models/runtime.h"
+#include "train/evaluation.h"
+
+namespace miva {
+
+void add_eval(const Command& miva) {
+  struct Arguments {
+    std::vector<std::string> runs;
+    std::optional<std::string> data;
+    bool dev_only = false;
+    bool json = false;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command = miva.add("eval", "Score runs on dev and test, beside the published figures");
+  command.required("RUN", arguments->runs, "Run folders; seeds of one recipe are averaged");
+  command.option("--data", arguments->data, "The data folder (default: the one that the run was trained from)");
+  command.flag("--dev", arguments->dev_only, "Leave the test games unscored, as you should while choosing");
+  command.flag("--json", arguments->json, "Print the metrics JSON of every system and split");
+  command.action([arguments] {
+    set_up_runtime(0);
+    const Comparison comparison =
+        evaluate_runs({arguments->runs.begin(), arguments->runs.end()}, arguments->data, arguments->dev_only);
+    fmt::print("{}", arguments->json ? json_text(comparison_json(comparison)) : comparison_text(comparison));
+  });
+}
+
+}  // namespace miva

@@ -1,0 +1,12 @@
+#include "cli/command.h"
+
+int main(int count, char** arguments) {
+  return miva::run_program(count, arguments, [](const miva::Command& miva) {
+    add_data(miva);
+    add_simulate(miva);
+    add_train(miva);
+    add_predict(miva);
+    add_score(miva);
+    add_eval(miva);
+  });
+}

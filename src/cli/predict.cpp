@@ -1,0 +1,55 @@
+#include <algorithm>
+#include <memory>
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "cli/command.h"
+#include "data/corpus.h"
+#include "eval/predictions.h"
+#include "infer/predictor.h"
+#include "models/runtime.h"
+
+namespace miva {
+namespace {
+
+struct Arguments {
+  std::string model;
+  std::string input;
+  std::string out;
+  bool argmax = false;
+};
+
+void predict(const Arguments& arguments) {
+  set_up_runtime(0);
+  const Predictor predictor(arguments.model);
+  ModelSpec spec = predictor.spec();
+  if (arguments.argmax) spec.thresholds = {};
+  const auto games = read_corpus(arguments.input, spec.schema);
+  for (const Game& game : games) {
+    if (fs::exists(arguments.out) && fs::equivalent(arguments.out, game.source)) {
+      refuse("--out {} is one of the transcripts; choose another file", arguments.out);
+    }
+  }
+  std::vector<Verdict> verdicts;
+  const auto lines = static_cast<double>(count_lines(games));
+  for (Progress progress("predicting"); const Game& game : games) {
+    std::ranges::move(predictor.predict(game.table), std::back_inserter(verdicts));
+    progress.update(static_cast<double>(verdicts.size()) / lines);
+  }
+  write_file(arguments.out, predictions_csv(games, verdicts, spec));
+  note("wrote {} predictions to {}", verdicts.size(), arguments.out);
+}
+
+}  // namespace
+
+void add_predict(const Command& miva) {
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command = miva.add("predict", "Write a verdict for every line, in the benchmark's predictions CSV");
+  command.required("MODEL", arguments->model, "A run folder");
+  command.required("INPUT", arguments->input, "A transcript, a folder of them, or a corpus such as mida/ego4d");
+  command.required("--out", arguments->out, "The CSV file to write");
+  command.flag("--argmax", arguments->argmax, "Take the likeliest class, in place of the thresholds tuned on dev");
+  command.action([arguments] { predict(*arguments); });
+}
+
+}  // namespace miva
