@@ -1,0 +1,113 @@
+#include "data/protocol.h"
+
+#include "base/text.h"
+#include "data/fetch.h"
+#include "data/test_games.h"
+#include "game/simulator.h"
+#include "support/server.h"
+#include "support/support.h"
+
+namespace miva {
+namespace {
+
+// Games, lines, truths, lies and lines without a label.
+std::vector<size_t> census(const std::vector<Game>& games) {
+  std::vector<size_t> counts = {games.size(), count_lines(games), 0, 0, 0};
+  for (const Game& game : games) {
+    for (const Label& label : game.labels) {
+      if (label.veracity != kNeutral) ++counts[2 + label.veracity.value_or(2)];
+    }
+  }
+  return counts;
+}
+
+Splits simulated_splits() { return split_by_game(simulate_games({.games = 8}), 1, "the test"); }
+
+TEST(Leaks, ATestGameIsRefusedByNameInTrainAndDev) {
+  EXPECT_NO_THROW(refuse_leaks(simulated_splits()));
+  for (const auto split : {&Splits::train, &Splits::dev}) {
+    for (const TestGame& test : kTestGames) {
+      Splits splits = simulated_splits();
+      (splits.*split)[0].id = percent_encode(test.id);
+      EXPECT_THAT(refusal([&] { refuse_leaks(splits); }),
+                  HasSubstr(std::string(test.id) + " is one of the benchmark's test games"));
+    }
+  }
+}
+
+TEST(Leaks, AnotherGameOfATestVideoIsRefusedOnYoutubeOnly) {
+  EXPECT_THAT(refusal([] { refuse_test_game("Flashback  ONE NIGHT ULTIMATE WEREWOLF  Retro 9_Game4", "train.json"); }),
+              HasSubstr("Retro 9_Game4 is from the same video"));
+  EXPECT_NO_THROW(refuse_test_game("3ba069be-60fa-47fc-bd7b-f85bf649a5bd_Game4", "train.json"));
+}
+
+TEST(Leaks, ARenamedCopyIsRefused) {
+  Splits splits = simulated_splits();
+  splits.train.push_back(splits.tests[0].games[0]);
+  splits.train.back().id = "innocent";
+  EXPECT_THAT(refusal([&] { refuse_leaks(splits); }),
+              HasSubstr("innocent has the lines of the test game " + splits.tests[0].games[0].id));
+}
+
+TEST(Protocol, SaysHowToGetMissingData) {
+  const Scratch scratch;
+  EXPECT_THAT(refusal([&] { read_protocol(scratch.path(), true); }), HasSubstr("miva data fetch benchmark"));
+}
+
+TEST(Fetch, KeepsNothingOfAWrongAnswer) {
+  const Scratch scratch;
+  const Server server([](const Asked&) { return Reply{.body = "<html>Please sign in</html>"}; });
+  const Setting mirror("MIVA_GITHUB_MIRROR", server.url());
+  EXPECT_THAT([&] { fetch_corpus("mida", scratch.path()); },
+              ::testing::ThrowsMessage<std::runtime_error>(HasSubstr("was not kept")));
+  EXPECT_TRUE(fs::is_empty(scratch.path()));
+}
+
+TEST_F(RealData, TheProtocolHasItsDocumentedCounts) {
+  const Splits splits = read_protocol(data(), true);
+  EXPECT_THAT(census(splits.train), ElementsAre(28 + 73, 3746 + 8729, 313 + 957, 112 + 644, 61 + 100));
+  EXPECT_THAT(census(splits.dev), ElementsAre(4 + 14, 684 + 1555, 38 + 171, 21 + 115, 4 + 19));
+  EXPECT_THAT(census(splits.tests.at(0).games), ElementsAre(8, 819, 101, 26, 0));
+  EXPECT_THAT(census(splits.tests.at(1).games), ElementsAre(12, 1541, 216, 193, 0));
+  EXPECT_NO_THROW(refuse_leaks(splits));
+
+  const Splits unshared = read_protocol(data(), false);
+  EXPECT_EQ(unshared.train.size(), 101 - 8);
+  EXPECT_EQ(unshared.dev.size(), 18 - 1);
+}
+
+TEST_F(RealData, ATestGameAmongTheLabelsIsRefused) {
+  const Scratch scratch;
+  for (const char* part : {"mida", "werewolf-among-us"})
+    fs::create_directory_symlink(fs::absolute(data() / part), scratch / part);
+  const std::string game(kTestGames.back().id);
+  scratch.write(
+      "veracity/labels.jsonl",
+      R"({"game": ")" + game + R"(", "corpus": "youtube", "split": "dev", "lines": 129, "TRUE": [], "FALSE": []})");
+  EXPECT_THAT(refusal([&] { read_protocol(scratch.path(), true); }), HasSubstr("line 1: " + game));
+}
+
+TEST_F(RealData, FetchingFromALocalMirrorGivesTheSameProtocol) {
+  const Server mirror([](const Asked& asked) {
+    const bool hub = asked.path.starts_with("/datasets/bolinlai/Werewolf-Among-Us/resolve/main/");
+    const fs::path file = data() / (hub ? "werewolf-among-us" : "mida") /
+                          asked.path.substr(asked.path.find(hub ? "/main/" : "/data/") + 6);
+    return fs::exists(file) ? Reply{.body = read_bytes(file)} : Reply{.status = 404};
+  });
+  const Setting github("MIVA_GITHUB_MIRROR", mirror.url());
+  const Setting hub("HF_ENDPOINT", mirror.url());
+  const Setting online("HF_HUB_OFFLINE", "");
+  const Scratch scratch;
+  fetch_corpus("benchmark", scratch.path());
+  const Splits fetched = read_protocol(scratch.path(), true);
+  const Splits original = read_protocol(data(), true);
+  EXPECT_EQ(games_fingerprint(fetched.train), games_fingerprint(original.train));
+  EXPECT_EQ(games_fingerprint(fetched.tests[1].games), games_fingerprint(original.tests[1].games));
+
+  const size_t requests = mirror.requests().size();
+  fetch_corpus("benchmark", scratch.path());
+  EXPECT_EQ(mirror.requests().size(), requests);
+}
+
+}  // namespace
+}  // namespace miva

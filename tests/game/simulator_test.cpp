@@ -1,0 +1,59 @@
+#include "game/simulator.h"
+
+#include <regex>
+#include <set>
+
+#include "data/seating.h"
+#include "data/splits.h"
+#include "game/night.h"
+#include "support/support.h"
+
+namespace miva {
+namespace {
+
+TEST(Night, RunsInTheRulebooksOrder) {
+  using enum Card;
+  // The Seer looks at the Werewolf before the Robber takes it, and the Troublemaker then passes it to the Insomniac.
+  const Night night = play_night({kRobber, kWerewolf, kSeer, kTroublemaker, kInsomniac, kVillager, kTanner, kDrunk},
+                                 {{1}, {}, {1}, {0, 4}, {}});
+  EXPECT_THAT(night.held,
+              ElementsAre(kInsomniac, kRobber, kSeer, kTroublemaker, kWerewolf, kVillager, kTanner, kDrunk));
+  EXPECT_THAT(night.seen, ElementsAre(kWerewolf, std::nullopt, kWerewolf, std::nullopt, kWerewolf));
+}
+
+TEST(Simulator, AGameDependsOnItsSeedAndNumberAlone) {
+  const auto first_game = [](int games, int seed) {
+    return games_fingerprint({simulate_games({games, seed}).front()});
+  };
+  EXPECT_EQ(first_game(3, 1), first_game(9, 1));
+  EXPECT_NE(simulate_games({3, 1})[0].secrets.dealt, simulate_games({3, 2})[0].secrets.dealt);
+}
+
+TEST(Simulator, LabelsARoleClaimByTheDealtCard) {
+  const std::regex claim(R"(^(?:I'm|I am|I was|I started as|I was dealt) (?:just )?the (\w+)\.$)");
+  std::multiset<bool> checked;
+  for (const Game& game : simulate_games({.games = 60})) {
+    for (size_t i = 0; i < game.labels.size(); ++i) {
+      const Line& line = game.table.lines[i];
+      std::smatch match;
+      if (!std::regex_match(line.text, match, claim)) continue;
+      const bool honest = match[1] == game.secrets.dealt.at(find_player(line.speaker, game.table.roster).value_or(99));
+      EXPECT_EQ(game.labels[i].veracity, honest ? kTruth : kLie) << game.id << ": " << line.text;
+      checked.insert(honest);
+    }
+  }
+  EXPECT_GT(checked.count(true), 20);
+  EXPECT_GT(checked.count(false), 20);
+}
+
+TEST(Simulator, VariesItsTalk) {
+  const auto games = simulate_games({.games = 20});
+  std::set<std::string> texts;
+  for (const Game& game : games) {
+    for (const Line& line : game.table.lines) texts.insert(line.text);
+  }
+  EXPECT_GT(texts.size(), count_lines(games) / 2);
+}
+
+}  // namespace
+}  // namespace miva

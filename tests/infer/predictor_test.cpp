@@ -1,0 +1,81 @@
+#include "infer/predictor.h"
+
+#include "models/inputs.h"
+#include "models/model.h"
+#include "support/support.h"
+#include "support/tiny.h"
+#include "train/new_model.h"
+
+namespace miva {
+namespace {
+
+// Longer than the lines that a predictor takes at once.
+Table long_table(int cue_width = 0) {
+  const auto games = simulate_games({.games = 4, .seed = 7, .cue_width = cue_width});
+  Table table = games[0].table;
+  for (const Game& game : games)
+    table.lines.insert(table.lines.end(), game.table.lines.begin(), game.table.lines.end());
+  return table;
+}
+
+TEST(Predictor, ALiveGameGivesWhatTheWholeGameGives) {
+  const Predictor predictor = random_predictor({"data.simulation.cue_width=4"});
+  const Table table = long_table(4);
+  LiveGame live(predictor, table.roster);
+  std::vector<Verdict> verdicts;
+  for (const Line& line : table.lines) verdicts.push_back(live.add({&line, 1}).at(0));
+  EXPECT_LT(largest_difference(verdicts, predictor.predict(table)), 1e-5);
+}
+
+TEST(Predictor, PassagesOfOneBatchDoNotSeeEachOther) {
+  const auto games = simulate_games({.games = 10});
+  const auto model = new_model(tiny_config(), werewolf_schema(), games).model;
+  const auto first = hear_table(games[0].table, model->spec.schema, model->tokenizer);
+  const auto second = hear_table(games[1].table, model->spec.schema, model->tokenizer);
+  const std::vector<Passage> batch = {{.game = first, .begin = 5, .end = 20}, {.game = second, .end = 30}};
+  const at::Tensor together = model->network.forward(make_inputs(batch, model->spec, model->tokenizer)).veracity.exp();
+  const auto alone = Predictor(model).predict(games[1].table);
+  for (int i = 0; i < 30; ++i) EXPECT_NEAR(together[15 + i][kLie].item<double>(), alone[i].veracity[kLie], 1e-5);
+}
+
+TEST(Predictor, UsesHistoryAndClockUnlessItReadsTheLineAlone) {
+  const Table table = long_table();
+  Table reworded = table;
+  reworded.lines[10].text = "What a strange table this is.";
+  Table untimed = table;
+  for (Line& line : untimed.lines) line.seconds.reset();
+  const auto moves = [&](const Predictor& predictor, const Table& other) {
+    return largest_difference({predictor.predict(table)[13]}, {predictor.predict(other)[13]}) > 1e-5;
+  };
+  EXPECT_TRUE(moves(random_predictor({"model.state=false"}), reworded));
+  EXPECT_TRUE(moves(random_predictor(), untimed));
+  const Predictor alone = random_predictor({"model.state=false", "model.history_layers=0", "model.context_tokens=0"});
+  EXPECT_FALSE(moves(alone, reworded));
+  EXPECT_FALSE(moves(alone, untimed));
+}
+
+TEST(Predictor, AMissingFaceIsNotAFaceOfZeros) {
+  const Predictor predictor = random_predictor({"data.simulation.cue_width=4"});
+  Table table = table_of({"Ana: I was the Seer."});
+  const auto without = predictor.predict(table);
+  table.lines[0].face.assign(4, 0);
+  EXPECT_GT(largest_difference(without, predictor.predict(table)), 1e-4);
+}
+
+TEST(Predictor, RefusesAModalityThatItHasNeverSeen) {
+  EXPECT_THAT(refusal([] { random_predictor().predict(long_table(4)); }), HasSubstr("trained without face features"));
+  EXPECT_THAT(refusal([] { random_predictor({"data.simulation.cue_width=3"}).predict(long_table(4)); }),
+              HasSubstr("trained on 3 face features and is given 4"));
+}
+
+TEST(Predictor, TakesEmptyAndHugeLinesAndACrowd) {
+  std::vector<std::string> lines = {"Ana: ", "Ana: " + std::string(100000, 'x')};
+  for (int i = 0; i < 40; ++i) lines.push_back("Guest " + std::to_string(i) + ": Hello, Ana and Guest 13.");
+  const auto verdicts = random_predictor().predict(table_of(lines));
+  ASSERT_EQ(verdicts.size(), lines.size());
+  for (const Verdict& verdict : verdicts)
+    EXPECT_NEAR(verdict.veracity[0] + verdict.veracity[1] + verdict.veracity[2], 1, 1e-5);
+}
+
+}  // namespace
+}  // namespace miva

@@ -1,0 +1,55 @@
+#include "support/server.h"
+
+#include <httplib.h>
+
+#include <mutex>
+#include <thread>
+
+#include "support/support.h"
+
+namespace miva {
+
+struct Server::State {
+  Setting direct{"no_proxy", "127.0.0.1"};
+  httplib::Server server;
+  std::thread thread;
+  int port = 0;
+  std::mutex mutex;
+  std::vector<Asked> requests;
+};
+
+Server::Server(const std::function<Reply(const Asked&)>& answer) : state_(std::make_unique<State>()) {
+  state_->server.Get(".*", [this, answer](const httplib::Request& request, httplib::Response& response) {
+    const std::scoped_lock lock(state_->mutex);
+    state_->requests.push_back({request.target, request.path, request.get_header_value("Authorization")});
+    const Reply reply = answer(state_->requests.back());
+    response.status = reply.status;
+    for (const auto& [name, value] : reply.headers) response.set_header(name, value);
+    if (!reply.breaks_off) {
+      response.set_content(reply.body, "application/octet-stream");
+      return;
+    }
+    response.set_content_provider(reply.body.size(), "application/octet-stream",
+                                  [body = reply.body](size_t, size_t, httplib::DataSink& sink) {
+                                    sink.write(body.data(), body.size() / 2);
+                                    return false;
+                                  });
+  });
+  state_->port = state_->server.bind_to_any_port("127.0.0.1");
+  state_->thread = std::thread([this] { state_->server.listen_after_bind(); });
+  state_->server.wait_until_ready();
+}
+
+Server::~Server() {
+  state_->server.stop();
+  state_->thread.join();
+}
+
+std::string Server::url() const { return "http://127.0.0.1:" + std::to_string(state_->port); }
+
+std::vector<Asked> Server::requests() const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->requests;
+}
+
+}  // namespace miva

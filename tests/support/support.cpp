@@ -1,0 +1,83 @@
+#include "support/support.h"
+
+#include <sys/wait.h>
+
+#include <cstdlib>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace miva {
+namespace {
+
+std::string shell_word(const std::string& text) { return "'" + replace_all(text, "'", R"('\'')") + "'"; }
+
+Outcome run(std::string command, const std::vector<std::string>& arguments) {
+  const Scratch scratch;
+  for (const std::string& argument : arguments) command += " " + shell_word(argument);
+  command += " >" + shell_word(scratch / "out") + " 2>" + shell_word(scratch / "err");
+  const int status = std::system(command.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_bytes(scratch / "out"), read_bytes(scratch / "err")};
+}
+
+}  // namespace
+
+Scratch::Scratch() {
+  std::string name = fs::temp_directory_path() / "miva-test-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) fail("cannot make {}", name);
+  path_ = name;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+fs::path Scratch::write(const fs::path& name, std::string_view bytes) const {
+  write_file(path_ / name, bytes);
+  return path_ / name;
+}
+
+Setting::Setting(std::string name, const std::string& value)
+    : name_(std::move(name)), before_(environment(name_.c_str())) {
+  ::setenv(name_.c_str(), value.c_str(), 1);
+}
+
+Setting::~Setting() { before_ ? ::setenv(name_.c_str(), before_->c_str(), 1) : ::unsetenv(name_.c_str()); }
+
+std::string refusal(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "nothing was refused";
+}
+
+Outcome run_miva(const std::vector<std::string>& arguments) { return run(shell_word(MIVA_PROGRAM), arguments); }
+
+std::string run_reference(const std::string& script, const std::vector<std::string>& arguments) {
+  const Outcome outcome =
+      run(shell_word(MIVA_PYTHON) + " " + shell_word(source_file("tests/reference") / script), arguments);
+  if (outcome.status != 0) fail("{} failed under {}:\n{}", script, MIVA_PYTHON, outcome.err);
+  return outcome.out;
+}
+
+fs::path source_file(const fs::path& relative) { return fs::path(MIVA_SOURCE) / relative; }
+
+Table table_of(const std::vector<std::string>& lines, const std::vector<std::string>& players) {
+  Table table{.roster = {.players = players}};
+  for (const std::string& line : lines) {
+    const size_t colon = line.find(": ");
+    table.lines.push_back({.speaker = line.substr(0, colon), .text = line.substr(colon + 2)});
+  }
+  return table;
+}
+
+void RealData::SetUp() {
+  if (data().empty()) GTEST_SKIP() << "set MIVA_DATA to the folder that `miva data fetch benchmark` fills";
+}
+
+fs::path RealData::data() { return environment("MIVA_DATA").value_or(""); }
+
+}  // namespace miva

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "infer/predictor.h"
+#include "train/config.h"
+
+namespace miva {
+
+// A recipe that trains in about a second, on simulated games.
+Config tiny_config(const std::vector<std::string>& settings = {});
+
+// An untrained model in which every weight is random, so that whatever reaches the network changes its answers.
+Predictor random_predictor(const std::vector<std::string>& settings = {});
+
+// Over all probabilities, of as many lines as the shorter list has.
+double largest_difference(const std::vector<Verdict>& a, const std::vector<Verdict>& b);
+
+}  // namespace miva

@@ -1,0 +1,55 @@
+#include "train/config.h"
+
+#include "support/support.h"
+
+namespace miva {
+namespace {
+
+std::string error_of(const char* text, const std::vector<std::string>& settings = {}) {
+  const Scratch scratch;
+  return refusal([&] { read_config(scratch.write("c.json", text), settings); });
+}
+
+TEST(Config, SuggestsTheNearestKey) {
+  EXPECT_THAT(error_of(R"({"train": {"epcohs": 2}})"),
+              HasSubstr(R"(c.json: unknown key "train.epcohs"; did you mean "train.epochs"?)"));
+  EXPECT_THAT(error_of(R"({"epochs": 2})"), HasSubstr(R"(did you mean "train.epochs"?)"));
+  EXPECT_THAT(error_of("{}", {"loss.veracity.bta=0.9"}), HasSubstr(R"(did you mean "loss.veracity.beta"?)"));
+}
+
+TEST(Config, RefusesBadValues) {
+  EXPECT_THAT(error_of(R"({"train": {"epochs": 0}})"), HasSubstr("train.epochs is 0; expected a whole number from 1"));
+  EXPECT_THAT(error_of("{}", {"loss.veracity.kind=hinge"}),
+              HasSubstr("class_balanced, inverse_frequency, focal or unweighted"));
+  EXPECT_THAT(error_of("{}", {"model.heads=5"}), HasSubstr("must be a multiple of model.heads"));
+  EXPECT_THAT(error_of("{}", {"seed"}), HasSubstr("expected KEY=VALUE"));
+  EXPECT_THAT(error_of(R"({"extends": "c.json"})"), HasSubstr("circle"));
+  EXPECT_THAT(error_of("{\n\"seed\": 1,\n}"), HasSubstr("line 3"));
+}
+
+TEST(Config, LayersFilesAndSettingsAndReadsBackResolved) {
+  const Scratch scratch;
+  scratch.write("base.json", R"({"seed": 4, "train": {"epochs": 7, "clip": 2}})");
+  const Config config =
+      read_config(scratch.write("sub/c.json", R"({"extends": "../base.json", "train": {"epochs": 8}})"),
+                  {"train.clip=3", "name=2026", "encoder.name="});
+  EXPECT_EQ(config.seed, 4);
+  EXPECT_EQ(config.train.epochs, 8);
+  EXPECT_EQ(config.train.clip, 3);
+  EXPECT_EQ(config.name, "2026");
+  EXPECT_EQ(config.encoder.name, "");
+  EXPECT_EQ(config_json(read_config(scratch.write("resolved.json", json_text(config_json(config))))),
+            config_json(config));
+}
+
+TEST(Config, EveryShippedOneIsValidAndEveryKeyIsDocumented) {
+  const auto files = list_files(source_file("configs"), ".json");
+  ASSERT_THAT(files, Not(IsEmpty()));
+  for (const fs::path& file : files) EXPECT_NO_THROW(read_config(file)) << file;
+  const std::string manual = read_text(source_file("docs/configuration.md"));
+  const Json keys = config_json({}).flatten();
+  for (const auto& [key, value] : keys.items()) EXPECT_THAT(manual, HasSubstr(key.substr(key.rfind('/') + 1) + "`"));
+}
+
+}  // namespace
+}  // namespace miva
