@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - clang-tools=21
-  - clangxx=21
+  - clang-tools=22
+  - clangxx=22
   - ruff=0.16
   - mypy=2.3
