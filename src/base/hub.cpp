@@ -12,8 +12,7 @@ namespace {
 
 fs::path hub_home() {
   if (const auto home = environment("HF_HOME")) return *home;
-  if (const auto cache = environment("XDG_CACHE_HOME")) return fs::path(*cache) / "huggingface";
-  return fs::path(environment("HOME").value_or(".")) / ".cache" / "huggingface";
+  return cache_folder() / "huggingface";
 }
 
 bool is_set(const char* name) {
@@ -46,6 +45,10 @@ Download download_model_file(const std::string& name, const Request& request, co
 }
 
 }  // namespace
+
+fs::path cache_folder() {
+  return environment("XDG_CACHE_HOME").value_or(fs::path(environment("HOME").value_or(".")) / ".cache");
+}
 
 Request hub_request(const std::string& repository, const std::string& revision, const std::string& file) {
   if (is_set("HF_HUB_OFFLINE")) {

@@ -8,6 +8,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "data/corpus.h"
+#include "data/fetch_videos.h"
 #include "data/protocol.h"
 #include "data/split_file.h"
 #include "data/test_games.h"
@@ -89,15 +90,17 @@ bool fetch_file(const Source& source, const fs::path& data) {
 }  // namespace
 
 void fetch_corpus(const std::string& name, const fs::path& data) {
-  const bool both = name == "benchmark";
+  const bool both = name == "benchmark" || name == "videos";
   std::vector<Source> sources;
   if (both || name == "mida") sources = mida_sources();
   if (both || name == "werewolf-among-us") sources.push_back({kYoutubeTrain, is_split(105, 12746)});
-  if (sources.empty()) refuse("no corpus is called {}; expected benchmark, mida or werewolf-among-us", quote(name));
+  if (sources.empty())
+    refuse("no corpus is called {}; expected benchmark, mida, werewolf-among-us or videos", quote(name));
 
   int downloads = 0;
   for (const Source& source : sources) downloads += fetch_file(source, data) ? 1 : 0;
-  note("{} is complete in {} ({} files downloaded)", name, data.string(), downloads);
+  note("{} is complete in {} ({} files downloaded)", both ? "benchmark" : name, data.string(), downloads);
+  if (name == "videos") fetch_videos(data);
 }
 
 }  // namespace miva

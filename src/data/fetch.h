@@ -8,7 +8,7 @@ namespace miva {
 
 // Downloads what `data` lacks of "mida", "werewolf-among-us" or "benchmark" (both), and checks all of it by its games
 // and line counts. Nothing is written to a folder that is already complete. MIVA_GITHUB_MIRROR stands in for
-// raw.githubusercontent.com.
+// raw.githubusercontent.com. "videos" is the benchmark and then its videos.
 void fetch_corpus(const std::string& name, const fs::path& data);
 
 }  // namespace miva

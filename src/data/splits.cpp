@@ -14,12 +14,15 @@
 namespace miva {
 namespace {
 
-// Every run of three lines. Two games share hardly any, unless one is a copy of the other.
+// Every run of eight lines. Two games share hardly any, unless one is a copy of the other.
 std::set<uint64_t> passages(const Game& game) {
+  constexpr size_t kLines = 8;
   const auto& lines = game.table.lines;
   std::set<uint64_t> result;
-  for (size_t i = 2; i < lines.size(); ++i) {
-    result.insert(fingerprint(lines[i].text, fingerprint(lines[i - 1].text, fingerprint(lines[i - 2].text))));
+  for (size_t first = 0; first + kLines <= lines.size(); ++first) {
+    uint64_t print = fingerprint("");
+    for (size_t i = first; i < first + kLines; ++i) print = fingerprint(lines[i].text, print);
+    result.insert(print);
   }
   return result;
 }
@@ -30,6 +33,13 @@ void refuse_copies(const std::vector<Game>& games, const std::vector<Game>& held
   std::unordered_map<uint64_t, const Game*> owners;
   for (const Game& game : held_out) {
     for (const uint64_t passage : passages(game)) owners[passage] = &game;
+  }
+  // What many games share is a script, such as the moderator's, and no sign of a copy.
+  std::unordered_map<uint64_t, int> users;
+  for (const Game& game : games) {
+    for (const uint64_t passage : passages(game)) {
+      if (++users[passage] > 2) owners.erase(passage);
+    }
   }
   for (const Game& game : games) {
     const auto own = passages(game);

@@ -1,0 +1,36 @@
+#include "data/video_settings.h"
+
+#include "base/json.h"
+
+namespace miva {
+
+void describe(Fields& fields, VideoSettings& settings) {
+  fields.choice("view", settings.view, {"speaker", "frame", "npy"});
+  fields.integer("frames", settings.frames, 1, 16);
+  fields.text("encoder", settings.encoder);
+  fields.integer("crop_size", settings.crop_size, 32, 512);
+  fields.choice("detector", settings.detector, {"auto", "yunet", "libfacedetection", "cascade"});
+  fields.text("detector_file", settings.detector_file);
+  fields.integer("detection_size", settings.detection_size, 128, 4096);
+  fields.number("detections_per_second", settings.detections_per_second, 0.1, 60);
+  fields.number("samples_per_second", settings.samples_per_second, 5, 60);
+  fields.number("words_per_second", settings.words_per_second, 0.5, 20);
+  fields.number("longest_window", settings.longest_window, 1, 30);
+  fields.number("confidence", settings.confidence, 0.5, 1);
+}
+
+std::string settings_difference(VideoSettings found, VideoSettings wanted) {
+  if (wanted.detector == "auto") wanted.detector = found.detector;
+  wanted.detector_file = found.detector_file;  // the same file lies elsewhere on another machine
+  const Json theirs = Fields::write([&](Fields& fields) { describe(fields, found); });
+  const Json ours = Fields::write([&](Fields& fields) { describe(fields, wanted); });
+  std::string difference;
+  for (const auto& [key, value] : theirs.items()) {
+    if (value == ours[key]) continue;
+    difference +=
+        fmt::format("{}video.{} is {}, not {}", difference.empty() ? "" : "; ", key, value.dump(), ours[key].dump());
+  }
+  return difference;
+}
+
+}  // namespace miva
