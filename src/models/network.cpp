@@ -18,6 +18,9 @@ constexpr double kStatePace = 8;
 constexpr double kWordsPace = 4;
 constexpr double kShallowPace = 0.1;
 
+// In standard deviations. A feature that hardly varied in training must not swamp the rest in a new room.
+constexpr double kWildest = 6;
+
 // [rows, tokens, width] -> [lines, width]
 at::Tensor sum_by_line(const at::Tensor& tokens, const Inputs& inputs) {
   const at::Tensor flat = tokens.flatten(0, 1);
@@ -79,7 +82,10 @@ Network::Fused Network::fuse(const at::Tensor& text, const Inputs& inputs, const
   }
   const auto see = [&](const Sight& sight, const Masked& input) {
     const at::Tensor present = input.present.unsqueeze(1);
-    const at::Tensor seen = at::gelu(sight.embed(drop((input.values - sight.mean) / sight.deviation, pass.dropout)));
+    // A value that could not be measured counts as the training games' mean.
+    const at::Tensor standard =
+        ((input.values - sight.mean) / sight.deviation).nan_to_num(0).clamp(-kWildest, kWildest);
+    const at::Tensor seen = at::gelu(sight.embed(drop(standard, pass.dropout)));
     fused.lines = fused.lines + sight.gate(text, seen) * present;
     fused.lie = fused.lie + sight.lie(seen) * present;
   };

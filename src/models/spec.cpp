@@ -70,6 +70,7 @@ Json spec_json(ModelSpec spec) {
   json["encoder"] = to_section(spec.encoder);
   json["model"] = to_section(spec.options);
   json["modalities"] = to_section(spec.modalities);
+  if (spec.video) json["video"] = to_section(*spec.video);
   json["thresholds"] = {{"class_offsets", spec.thresholds.class_offsets}, {"strategies", spec.thresholds.strategies}};
   json["schema"] = schema_json(spec.schema);
   return json;
@@ -81,6 +82,7 @@ ModelSpec read_spec(const Json& json, const std::string& place) {
   read_section(json, "encoder", place, spec.encoder);
   read_section(json, "model", place, spec.options);
   read_section(json, "modalities", place, spec.modalities);
+  if (json.contains("video")) read_section(json, "video", place, spec.video.emplace());
   spec.thresholds = {read_thresholds(json, "class_offsets", spec.schema.classes.size(), place),
                      read_thresholds(json, "strategies", spec.schema.strategies.size(), place)};
   return spec;
@@ -90,7 +92,8 @@ std::string what_it_sees(const ModelSpec& spec, bool with_video) {
   std::string sees = spec.options.history_layers > 0 || spec.options.context_tokens > 0 ? "text" : "the line";
   if (spec.options.state) sees += " + state";
   if (with_video && spec.modalities.face_width > 0) sees += " + face";
-  if (with_video && spec.modalities.body_width > 0) sees += " + body";
+  const bool whole_frame = spec.video && spec.video->view != "speaker";
+  if (with_video && spec.modalities.body_width > 0) sees += whole_frame ? " + frame" : " + body";
   return sees == "the line" ? "the line alone" : sees;
 }
 

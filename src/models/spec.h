@@ -1,12 +1,14 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/fields.h"
 #include "data/schema.h"
 #include "data/tokenizer.h"
+#include "data/video_settings.h"
 
 namespace miva {
 
@@ -66,6 +68,7 @@ struct ModelSpec {
   ModelOptions options;
   Modalities modalities;
   Thresholds thresholds;
+  std::optional<VideoSettings> video;  // that made the face and body features, if they came from video
 };
 
 void describe(Fields& fields, EncoderShape& shape);

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+
+namespace miva {
+
+// A pretrained ResNet in timm's layout, without its classifier. It may be used from several threads at once.
+class ImageEncoder {
+ public:
+  explicit ImageEncoder(const std::string& model);  // a hub name or a folder
+
+  // `pixels` is [images, side, side, 3], RGB. Gives each image's pooled features.
+  std::vector<std::vector<float>> embed(std::span<const unsigned char> pixels, int side) const;
+
+  const fs::path& file() const { return file_; }
+
+ private:
+  struct Weights;
+
+  fs::path file_;
+  std::shared_ptr<const Weights> weights_;
+};
+
+}  // namespace miva
