@@ -8,14 +8,14 @@ TOOLS := .deps/env/bin
 # Compiling a file that uses LibTorch takes up to 1.5 GiB.
 JOBS ?= $(shell awk -v cores=$$(nproc) '/MemAvailable/ { n = int($$2 / 1500000); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo)
 
-.PHONY: program help demo benchmark benchmark-data test lint format clean
+.PHONY: program help demo benchmark benchmark-data bench-video test lint format clean
 .NOTPARALLEL:
 
-program: build/build.ninja ## build build/bin/miva
+program: build/build.ninja .deps/yuface ## build build/bin/miva
 	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS) --target miva
 
 help: ## list these targets
-	@awk -F ':.*## ' '/:.*## / && !/awk/ { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/:.*## / && !/awk/ { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
 demo: program ## train and score a small model on simulated games
 	$(MIVA) train configs/demo.json --out build/demo --overwrite
@@ -35,9 +35,12 @@ benchmark-data:
 runs/%/summary.json:
 	$(MIVA) train $(call config_of,$*) --data "$(DATA)" --out runs/$* --set seed=$(call seed_of,$*)
 
-test: build/build.ninja ## run the tests; set MIVA_DATA and MIVA_HUB=1 to include real data and real encoders
+test: build/build.ninja .deps/yuface ## run the tests; set MIVA_DATA and MIVA_HUB=1 to include real data and real encoders
 	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS)
 	$(if $(MIVA_DATA),MIVA_DATA="$(abspath $(MIVA_DATA))") $(TOOLS)/ctest --preset default --parallel $(JOBS)
+
+bench-video: program ## time feature extraction; needs the sample clips in DATA/video
+	$(TOOLS)/python bench/extraction.py "$(DATA)/video"
 
 lint: build/build.ninja .deps/lint/.installed ## check format, layers, clang-tidy, ruff and mypy
 	$(TOOLS)/python scripts/lint.py
@@ -54,6 +57,11 @@ build/build.ninja: .deps/env/.installed CMakePresets.json
 
 .deps/env/.installed: environment.yml
 	@scripts/environment.sh $< $(@D)
+
+# The YuNet face detector as its authors package it, for where the hub's copy cannot be had. All else works without it.
+.deps/yuface: | .deps/env/.installed
+	@$(TOOLS)/python -m pip install --quiet --no-deps --retries 1 --root-user-action ignore --disable-pip-version-check \
+	  --only-binary :all: --target $@ yuface==2023.5.1 || echo "yuface was not installed; see docs/video.md" >&2
 
 .deps/lint/.installed: environment-lint.yml
 	@scripts/environment.sh $< $(@D)

@@ -18,6 +18,7 @@ dependencies:
   - cli11=2.7
   - fmt=12.1
   - libcurl=8.23
+  - pip # for the yuface face detector
   # Tests, and the independent references that they compare with
   - gtest=1.18
   - cpp-httplib=0.43
@@ -27,3 +28,4 @@ dependencies:
   - sentencepiece=0.2.1
   - protobuf=6.33
   - scikit-learn=1.9
+  - timm=1.0

@@ -3,6 +3,8 @@ find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(CURL 7.85 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenCV 4.8 REQUIRED COMPONENTS core imgproc imgcodecs videoio video objdetect)
 
 if(Torch_VERSION VERSION_LESS 2.4)
   message(FATAL_ERROR "miva needs LibTorch 2.4 or later and found ${Torch_VERSION}; set CMAKE_PREFIX_PATH to a newer one")
@@ -18,3 +20,8 @@ target_link_libraries(miva_sentencepiece INTERFACE ${SENTENCEPIECE_LIBRARY} ${SE
 
 # The C library has iconv, but where GNU libiconv is installed (conda), its header wins and needs its library.
 find_library(ICONV_LIBRARY iconv)
+
+# Where the face detectors that need no download are looked for. Environment variables of the same names override both.
+set(MIVA_CASCADES ${OpenCV_INSTALL_PATH}/share/opencv4/haarcascades CACHE PATH "OpenCV's cascades")
+set(MIVA_LIBFACEDETECTION ${PROJECT_SOURCE_DIR}/.deps/yuface/yuface/libfacedetection.so
+    CACHE FILEPATH "The library in the yuface package")

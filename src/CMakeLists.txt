@@ -14,11 +14,14 @@ miva_layer(base CURL::libcurl $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}> PUBLI
 miva_layer(data miva_sentencepiece PUBLIC miva_base)
 miva_layer(game PUBLIC miva_data)
 miva_layer(models torch PUBLIC miva_game)
-miva_layer(infer torch PUBLIC miva_models)
+miva_layer(vision ${OpenCV_LIBS} ${CMAKE_DL_LIBS} Threads::Threads PUBLIC miva_models)
+miva_layer(infer torch PUBLIC miva_vision)
 miva_layer(eval PUBLIC miva_infer)
 miva_layer(train torch PUBLIC miva_eval)
 
 target_compile_definitions(miva_base PUBLIC MIVA_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(miva_vision PRIVATE MIVA_CASCADES="${MIVA_CASCADES}"
+                                               MIVA_LIBFACEDETECTION="${MIVA_LIBFACEDETECTION}")
 
 # The training labels are compiled in, so that the program needs no file beside it.
 set(labels ${PROJECT_SOURCE_DIR}/data/veracity/labels.jsonl)

@@ -1,0 +1,114 @@
+#include "vision/footage.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/progress.h"
+
+namespace miva {
+namespace {
+
+constexpr double kForever = std::numeric_limits<double>::infinity();
+
+class Screening {
+ public:
+  Screening(const Table& table, const Footage& footage, const VideoSettings& settings, const Detector& detector,
+            const ImageEncoder& encoder, const std::function<void()>& on_line)
+      : table_(table),
+        settings_(settings),
+        on_line_(on_line),
+        spans_(line_spans(table, settings)),
+        watcher_(detector, settings.detections_per_second),
+        describer_(table.roster, footage.seat_map, settings, encoder) {}
+
+  void play(int clip, const std::optional<fs::path>& path) {
+    clip_ = clip;
+    if (!path) {
+      finish_lines(kForever, 0, Sighting::kNoVideo);
+      return;
+    }
+    waiting_.clear();
+    for (size_t line = features_.size(); line < spans_.size(); ++line) {
+      if (const auto& span = spans_[line]; span && span->clip == clip) waiting_.emplace(span->start, line);
+    }
+    FrameReader reader(*path, settings_.samples_per_second);
+    watcher_.start_clip();
+    std::optional<double> reached;
+    while (const auto frame = reader.next()) {
+      reached = frame->seconds;
+      finish_lines(frame->seconds, kForever, Sighting::kNoFrames);
+      if (features_.size() == spans_.size()) return;
+      show(*frame);
+    }
+    const size_t before = features_.size();
+    finish_lines(kForever, reader.is_video() ? reached.value_or(0) : kForever,
+                 reached ? Sighting::kNoFrames : Sighting::kUnreadable);
+    if (!reached) {
+      note("{} cannot be read as a video, so its lines are masked", path->string());
+    } else if (std::ranges::count(std::span(features_).subspan(before), Sighting::kNoFrames, &LineFeatures::sighting) >
+               0) {
+      note("{} ends at {:.1f} s, before its last lines, which are masked", path->string(), *reached);
+    }
+  }
+
+  GameFeatures finish() {
+    clip_ = std::numeric_limits<int>::max();
+    finish_lines(kForever, 0, Sighting::kNoVideo);
+    return std::move(features_);
+  }
+
+ private:
+  void show(const Frame& frame) {
+    for (auto next = waiting_.begin(); next != waiting_.end() && next->first <= frame.seconds + 1e-3;
+         next = waiting_.erase(next)) {
+      if (next->second >= features_.size()) open_.try_emplace(next->second, span_of(next->second), settings_.frames);
+    }
+    const auto is_running = [&](const auto& entry) { return frame.seconds + 1e-3 < span_of(entry.first).end; };
+    const bool wanted = std::ranges::any_of(open_, is_running);
+    const auto people = settings_.view == "speaker" ? watcher_.watch(frame, wanted) : std::vector<Person>();
+    for (auto& entry : open_) {
+      if (is_running(entry)) entry.second.add(frame, people);
+    }
+  }
+
+  Span span_of(size_t line) const { return spans_[line].value_or(Span()); }
+
+  // In order, those whose windows have closed by `now`. A line of which the video, which gets to `reach`, shows less
+  // than half is masked as `otherwise`.
+  void finish_lines(double now, double reach, Sighting otherwise) {
+    for (size_t line = features_.size(); line < spans_.size(); ++line) {
+      const Span span = span_of(line);
+      if (span.clip > clip_ || span.end > now + 1e-3) return;
+      const auto window = open_.extract(line);
+      if (!window.empty() && window.mapped().whole().samples > 0 && (span.start + span.end) / 2 <= reach) {
+        features_.push_back(describer_.describe(table_.lines[line], window.mapped()));
+      } else {
+        features_.push_back({.sighting = spans_[line] ? otherwise : Sighting::kNoTime});
+      }
+      on_line_();
+    }
+  }
+
+  const Table& table_;
+  const VideoSettings& settings_;
+  const std::function<void()>& on_line_;
+  std::vector<std::optional<Span>> spans_;
+  Watcher watcher_;
+  LineDescriber describer_;
+  int clip_ = 0;
+  std::multimap<double, size_t> waiting_;  // this clip's lines by their start, since timestamps can slip back
+  std::map<size_t, Window> open_;
+  GameFeatures features_;
+};
+
+}  // namespace
+
+GameFeatures watch_game(const Table& table, const Footage& footage, const VideoSettings& settings,
+                        const Detector& detector, const ImageEncoder& encoder, const std::function<void()>& on_line) {
+  Screening screening(table, footage, settings, detector, encoder, on_line);
+  for (size_t clip = 0; clip < footage.clips.size(); ++clip)
+    screening.play(static_cast<int>(clip), footage.clips[clip]);
+  return screening.finish();
+}
+
+}  // namespace miva

@@ -1,0 +1,61 @@
+#include "vision/lai_features.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "data/corpus.h"
+#include "data/npy.h"
+#include "data/seating.h"
+#include "vision/average.h"
+
+namespace miva {
+
+std::vector<int> find_rec_ids(const Game& game, const std::vector<Game>& split_games) {
+  if (!game.line_ids.empty()) return game.line_ids;
+  std::vector<int> ids(game.table.lines.size());
+  const auto same =
+      std::ranges::find(split_games, plain_id(game.id), [](const Game& other) { return plain_id(other.id); });
+  if (same == split_games.end()) return ids;
+  const std::vector<Line>& theirs = same->table.lines;
+  auto from = theirs.begin();
+  for (size_t i = 0; i < ids.size(); ++i) {
+    const Line& line = game.table.lines[i];
+    const auto found = std::find_if(from, theirs.end(), [&](const Line& other) {
+      return other.seconds == line.seconds && other.text == line.text;
+    });
+    if (found == theirs.end()) continue;
+    ids[i] = same->line_ids[found - theirs.begin()];
+    from = found + 1;
+  }
+  return ids;
+}
+
+GameFeatures read_lai_features(const fs::path& npy, const Table& table, const std::vector<int>& rec_ids) {
+  std::vector<std::vector<float>> rows;
+  try {
+    rows = read_npy_rows(npy);
+  } catch (const InputError& error) {
+    note("{}. Its lines are masked", error.what());
+    return GameFeatures(table.lines.size(), {.sighting = Sighting::kUnreadable});
+  }
+  Seating seating(table.roster, werewolf_schema());
+  std::map<int, Average> pasts;
+  GameFeatures features;
+  for (size_t i = 0; i < table.lines.size(); ++i) {
+    const int seat = seating.add(table.lines[i]).seat;
+    const auto row = static_cast<size_t>(rec_ids[i]) - 1;
+    const auto is_blank = [](float value) { return value == 0 || !std::isfinite(value); };
+    if (rec_ids[i] < 1) {
+      features.push_back({.sighting = Sighting::kNoRecId});
+    } else if (row >= rows.size() || std::ranges::all_of(rows[row], is_blank)) {
+      features.push_back({.sighting = Sighting::kNoFrames});
+    } else {
+      features.push_back({.sighting = Sighting::kSeen, .body = with_change(rows[row], pasts[seat])});
+    }
+  }
+  return features;
+}
+
+}  // namespace miva
