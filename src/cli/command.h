@@ -38,6 +38,8 @@ int run_program(int count, char** arguments, const std::function<void(const Comm
 
 void add_data(const Command& miva);
 void add_simulate(const Command& miva);
+void add_tracks(const Command& miva);
+void add_extract(const Command& miva);
 void add_train(const Command& miva);
 void add_predict(const Command& miva);
 void add_score(const Command& miva);

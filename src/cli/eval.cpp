@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "cli/command.h"
+#include "cli/video_arguments.h"
 #include "eval/comparison.h"
 #include "models/runtime.h"
 #include "train/evaluation.h"
@@ -13,6 +14,7 @@ void add_eval(const Command& miva) {
     std::optional<std::string> data;
     bool dev_only = false;
     bool json = false;
+    SourceArguments video;
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command command = miva.add("eval", "Score runs on dev and test, beside the published figures");
@@ -20,10 +22,11 @@ void add_eval(const Command& miva) {
   command.option("--data", arguments->data, "The data folder (default: the one that the run was trained from)");
   command.flag("--dev", arguments->dev_only, "Leave the test games unscored, as you should while choosing");
   command.flag("--json", arguments->json, "Print the metrics JSON of every system and split");
+  arguments->video.add_to(command);
   command.action([arguments] {
     set_up_runtime(0);
-    const Comparison comparison =
-        evaluate_runs({arguments->runs.begin(), arguments->runs.end()}, arguments->data, arguments->dev_only);
+    const Comparison comparison = evaluate_runs({arguments->runs.begin(), arguments->runs.end()}, arguments->data,
+                                                arguments->dev_only, arguments->video.source());
     fmt::print("{}", arguments->json ? json_text(comparison_json(comparison)) : comparison_text(comparison));
   });
 }

@@ -4,6 +4,8 @@ int main(int count, char** arguments) {
   return miva::run_program(count, arguments, [](const miva::Command& miva) {
     add_data(miva);
     add_simulate(miva);
+    add_tracks(miva);
+    add_extract(miva);
     add_train(miva);
     add_predict(miva);
     add_score(miva);

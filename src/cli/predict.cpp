@@ -4,10 +4,12 @@
 #include "base/error.h"
 #include "base/progress.h"
 #include "cli/command.h"
+#include "cli/video_arguments.h"
 #include "data/corpus.h"
 #include "eval/predictions.h"
 #include "infer/predictor.h"
 #include "models/runtime.h"
+#include "train/sources.h"
 
 namespace miva {
 namespace {
@@ -17,6 +19,7 @@ struct Arguments {
   std::string input;
   std::string out;
   bool argmax = false;
+  SourceArguments video;
 };
 
 void predict(const Arguments& arguments) {
@@ -24,11 +27,16 @@ void predict(const Arguments& arguments) {
   const Predictor predictor(arguments.model);
   ModelSpec spec = predictor.spec();
   if (arguments.argmax) spec.thresholds = {};
-  const auto games = read_corpus(arguments.input, spec.schema);
+  auto games = read_corpus(arguments.input, spec.schema);
   for (const Game& game : games) {
     if (fs::exists(arguments.out) && fs::equivalent(arguments.out, game.source)) {
       refuse("--out {} is one of the transcripts; choose another file", arguments.out);
     }
+  }
+  if (const VideoSource video = arguments.video.source()) {
+    add_video(games, arguments.input, video, spec);
+  } else if (spec.video) {
+    note("this model can also see the speaker; add --videos DIR to let it");
   }
   std::vector<Verdict> verdicts;
   const auto lines = static_cast<double>(count_lines(games));
@@ -49,6 +57,7 @@ void add_predict(const Command& miva) {
   command.required("INPUT", arguments->input, "A transcript, a folder of them, or a corpus such as mida/ego4d");
   command.required("--out", arguments->out, "The CSV file to write");
   command.flag("--argmax", arguments->argmax, "Take the likeliest class, in place of the thresholds tuned on dev");
+  arguments->video.add_to(command);
   command.action([arguments] { predict(*arguments); });
 }
 

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "cli/command.h"
+#include "cli/video_arguments.h"
 #include "train/trainer.h"
 
 namespace miva {
@@ -12,6 +13,7 @@ void add_train(const Command& miva) {
     std::string out;
     std::vector<std::string> settings;
     bool overwrite = false;
+    SourceArguments video;
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command command = miva.add("train", "Train a model");
@@ -21,11 +23,13 @@ void add_train(const Command& miva) {
   command.repeated("--set", arguments->settings,
                    "KEY=VALUE in place of the config's, such as train.epochs=2; repeatable");
   command.flag("--overwrite", arguments->overwrite, "Replace the run that is in --out");
+  arguments->video.add_to(command);
   command.action([arguments] {
     const Json summary = train({.config = read_config(arguments->config, arguments->settings),
                                 .data = arguments->data,
                                 .out = arguments->out,
-                                .overwrite = arguments->overwrite});
+                                .overwrite = arguments->overwrite,
+                                .video = arguments->video.source()});
     fmt::print("{} holds epoch {}, the best on dev, after {} s\n", arguments->out, summary["best"]["epoch"].get<int>(),
                summary["seconds"].get<long>());
   });

@@ -10,6 +10,7 @@ static void describe(Fields& fields, DataOptions& options) {
   fields.choice("source", options.source, {"benchmark", "simulated", "folder"});
   fields.flag("shared_recordings", options.shared_recordings);
   fields.integer("split_seed", options.split_seed, 0, INT_MAX);
+  fields.flag("needs_video", options.needs_video);
   fields.section("simulation", options.simulation);
 }
 
@@ -58,6 +59,7 @@ static void describe(Fields& fields, Config& config) {
   fields.section("data", config.data);
   fields.section("encoder", config.encoder);
   fields.section("model", config.model);
+  fields.section("video", config.video);
   fields.section("loss", config.loss);
   fields.section("train", config.train);
 }
@@ -109,7 +111,7 @@ void apply_setting(const std::string& setting, Config& config) {
 
 Config read_config(const fs::path& path, const std::vector<std::string>& settings) {
   Config config;
-  apply_file(path, 0, config);
+  if (!path.empty()) apply_file(path, 0, config);
   for (const std::string& setting : settings) apply_setting(setting, config);
   const auto check_heads = [&](const char* section, int width, int heads) {
     if (width % heads == 0) return;

@@ -15,6 +15,7 @@ struct DataOptions {
   std::string source = "benchmark";  // or "simulated" or "folder"
   bool shared_recordings = true;
   int split_seed = 1;
+  bool needs_video = false;  // refuse to train without --videos or --features
   SimulationOptions simulation;
 };
 
@@ -63,11 +64,13 @@ struct Config {
   DataOptions data;
   EncoderOptions encoder;
   ModelOptions model;
+  VideoSettings video;
   LossOptions loss;
   TrainOptions train;
 };
 
-// Follows "extends", applies `settings` (each "train.epochs=2"), and checks everything.
+// Follows "extends", applies `settings` (each "train.epochs=2"), and checks everything. An empty path gives the
+// defaults.
 Config read_config(const fs::path& path, const std::vector<std::string>& settings = {});
 Json config_json(Config config);
 

@@ -56,6 +56,12 @@ Splits splits_of(const fs::path& run, const RunRecord& record, const std::option
   return splits;
 }
 
+// Videos are often deleted once their features are extracted.
+VideoSource still_there(VideoSource source) {
+  if (source.videos && !fs::exists(*source.videos)) source.videos.reset();
+  return source;
+}
+
 Contest& contest_for(const TestSet& split, std::vector<Contest>& contests) {
   const auto found = std::ranges::find_if(contests, [&](const Contest& contest) {
     return contest.name == split.name && games_fingerprint(contest.games) == games_fingerprint(split.games);
@@ -90,7 +96,8 @@ SplitResults results_of(const Contest& contest, const Schema& schema) {
 
 }  // namespace
 
-Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<fs::path>& data, bool dev_only) {
+Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<fs::path>& data, bool dev_only,
+                         const VideoSource& video) {
   Comparison comparison;
   std::vector<Contest> contests;
   Progress progress("scoring");
@@ -106,8 +113,12 @@ Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<
     comparison = {.schema = predictor.spec().schema, .simulated = splits.simulated, .is_benchmark = is_benchmark};
     if (dev_only) splits.tests.clear();
     splits.tests.insert(splits.tests.begin(), {"dev", std::move(splits.dev)});
-    for (const TestSet& split : splits.tests)
-      enter(runs[i], record.config, predictor, split, contest_for(split, contests));
+    for (TestSet& split : splits.tests) {
+      Contest& contest = contest_for(split, contests);
+      if (predictor.spec().video)
+        add_video(split.games, split.name, video ? video : still_there(record.video), predictor.spec());
+      enter(runs[i], record.config, predictor, split, contest);
+    }
     progress.update(static_cast<double>(i + 1) / static_cast<double>(runs.size()));
   }
   for (const Contest& contest : contests) comparison.splits.push_back(results_of(contest, comparison.schema));

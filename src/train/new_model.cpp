@@ -44,14 +44,14 @@ void measure_features(const std::vector<Game>& games, std::vector<float> Line::*
   const at::Tensor& mean = tensors.at(name + ".mean");
   at::Tensor sum = at::zeros(mean.sizes(), at::kDouble);
   at::Tensor squares = sum.clone();
-  double count = 0;
+  at::Tensor count = sum + 1e-9;
   for (const Game& game : games) {
     for (const Line& line : game.table.lines) {
       if (std::ssize(line.*features) != mean.size(0)) continue;
       const at::Tensor values = at::tensor(line.*features).to(at::kDouble);
-      sum += values;
-      squares += values * values;
-      ++count;
+      sum += values.nan_to_num(0);
+      squares += values.nan_to_num(0).square();
+      count += values.isnan().logical_not();
     }
   }
   const at::Tensor deviation = (squares / count - (sum / count).square()).clamp_min(0).sqrt();

@@ -13,6 +13,10 @@ Json with_header(std::string_view format, const Json& content) {
   return json;
 }
 
+Json describe_folder(const std::optional<fs::path>& folder) {
+  return folder ? Json(fs::absolute(*folder).lexically_normal().string()) : Json();
+}
+
 Json describe_games(const std::vector<Game>& games) {
   Json ids = Json::array();
   for (const Game& game : games) ids.push_back(game.id);
@@ -47,15 +51,18 @@ void RunFolder::finish(const Json& summary) const {
   write_json(path_ / "summary.json", with_header("miva-summary", summary));
 }
 
-Json describe_provenance(const Splits& splits, const std::optional<fs::path>& data, const fs::path& encoder_file,
-                         const std::string& precision) {
+Json describe_provenance(const Splits& splits, const std::optional<fs::path>& data, const VideoSource& video,
+                         const fs::path& encoder_file, const std::string& precision) {
   return {{"miva", MIVA_VERSION},
           {"libtorch", libtorch_version()},
           {"compiler", __VERSION__},
           {"threads", runtime_threads()},
           {"precision", precision},
           {"encoder_weights", encoder_file.empty() ? Json() : Json(fs::absolute(encoder_file).string())},
-          {"data", data ? Json(fs::absolute(*data).lexically_normal().string()) : Json()},
+          {"data", describe_folder(data)},
+          {"videos", describe_folder(video.videos)},
+          {"features", describe_folder(video.features)},
+          {"seats", describe_folder(video.seats)},
           {"simulated", splits.simulated},
           {"train", describe_games(splits.train)},
           {"dev", describe_games(splits.dev)}};
@@ -67,9 +74,13 @@ RunRecord read_run(const fs::path& folder) {
     refuse("{} is not a run (it has no provenance.json); name a folder that `miva train` wrote", folder.string());
   const Json json = read_json(path);
   check_format(json, "miva-provenance", kVersion, path.string());
-  const auto data = member_or<std::string>(json, "data", "", path.string());
+  const auto stored_folder = [&](const char* key) {
+    const auto name = member_or<std::string>(json, key, "", path.string());
+    return name.empty() ? std::nullopt : std::optional<fs::path>(name);
+  };
   return {.config = read_config(folder / "config.json"),
-          .data = data.empty() ? std::nullopt : std::optional<fs::path>(data),
+          .data = stored_folder("data"),
+          .video = {stored_folder("videos"), stored_folder("features"), stored_folder("seats")},
           .dev_fingerprint = member_as<std::string>(member(json, "dev", path.string()), "fingerprint", path.string()),
           .finished = fs::exists(folder / "summary.json")};
 }

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "data/splits.h"
 #include "train/config.h"
+#include "vision/extract.h"
 
 namespace miva {
 
@@ -28,13 +29,14 @@ class RunFolder {
 };
 
 // The versions and data behind a run.
-Json describe_provenance(const Splits& splits, const std::optional<fs::path>& data, const fs::path& encoder_file,
-                         const std::string& precision);
+Json describe_provenance(const Splits& splits, const std::optional<fs::path>& data, const VideoSource& video,
+                         const fs::path& encoder_file, const std::string& precision);
 
 // What `miva eval` needs to know of a run.
 struct RunRecord {
   Config config;
   std::optional<fs::path> data;
+  VideoSource video;
   std::string dev_fingerprint;
   bool finished = false;
 };

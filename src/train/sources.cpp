@@ -1,5 +1,6 @@
 #include "train/sources.h"
 
+#include "base/progress.h"
 #include "data/protocol.h"
 
 namespace miva {
@@ -41,6 +42,22 @@ Splits load_splits(const Config& config, const std::optional<fs::path>& folder) 
   drop_unwanted(config.model, splits.dev);
   for (TestSet& test : splits.tests) drop_unwanted(config.model, test.games);
   return splits;
+}
+
+Coverage add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source,
+                   const ModelOptions& options, VideoSettings& settings) {
+  Coverage coverage = attach_features(games, source, settings);
+  drop_unwanted(options, games);
+  note("{}: {}", name, coverage.summary());
+  return coverage;
+}
+
+void add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source, const ModelSpec& spec) {
+  if (!spec.video)
+    refuse("this model was trained without video; leave out --videos and --features, or train with them");
+  VideoSettings settings = *spec.video;
+  if (!fs::exists(settings.detector_file)) settings.detector_file.clear();  // on another machine, the hub's copy serves
+  add_video(games, name, source, spec.options, settings);
 }
 
 }  // namespace miva

@@ -4,6 +4,7 @@
 
 #include "data/splits.h"
 #include "train/config.h"
+#include "vision/extract.h"
 
 namespace miva {
 
@@ -15,5 +16,12 @@ std::optional<fs::path> data_folder(const Config& config, const std::optional<fs
 
 // The games of a config, without the modalities that it turns off. Refuses test games among the others.
 Splits load_splits(const Config& config, const std::optional<fs::path>& folder);
+
+// Gives the games the face and body features that `options` ask for, and reports how many lines have them.
+Coverage add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source,
+                   const ModelOptions& options, VideoSettings& settings);
+
+// The same for a trained model, with the settings that it was trained on. Refuses a model that has never seen video.
+void add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source, const ModelSpec& spec);
 
 }  // namespace miva

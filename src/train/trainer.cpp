@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/hub.h"
 #include "base/progress.h"
 #include "base/random.h"
 #include "eval/metrics.h"
@@ -50,6 +51,35 @@ void require_labels(const std::vector<Game>& games, const char* split) {
 std::string choose_precision(const std::string& wanted) {
   if (wanted != "auto") return wanted;
   return has_fast_bfloat16() ? "bfloat16" : "float32";
+}
+
+// The source that training will use. Features are always kept, since a second seed or `miva eval` will want them.
+VideoSource video_source(const TrainRequest& request) {
+  const Config& config = request.config;
+  if (!request.video && config.data.needs_video)
+    refuse("this config trains on video; add --videos DIR or --features DIR");
+  if (!request.video) return {};
+  if (!config.model.face && !config.model.body) {
+    note("model.face and model.body are off, so the video is not used");
+    return {};
+  }
+  if (!config.model.body && config.video.view != "speaker")
+    refuse("whole frames enter the model as its body input; set model.body to true");
+  VideoSource source = request.video;
+  if (!source.features) source.features = cache_folder() / "miva" / "features";
+  if (source.videos) note("features are kept in {}", source.features->string());
+  return source;
+}
+
+std::optional<VideoSettings> see_games(const Config& config, const VideoSource& source, Splits& splits) {
+  if (!source) return std::nullopt;
+  VideoSettings settings = config.video;
+  if (add_video(splits.train, "train", source, config.model, settings).seen() == 0) {
+    refuse(
+        "no training line has video; `miva extract` shows why for each game, and docs/video.md gives the files' names");
+  }
+  add_video(splits.dev, "dev", source, config.model, settings);
+  return settings;
 }
 
 class Trainer {
@@ -118,17 +148,20 @@ Json train(const TrainRequest& request) {
   RunFolder run(request.out, request.overwrite);
   set_up_runtime(config.train.threads);
   const auto data = data_folder(config, request.data);
-  const Splits splits = load_splits(config, data);
+  const VideoSource video = video_source(request);
+  Splits splits = load_splits(config, data);
   require_labels(splits.train, "training");
   require_labels(splits.dev, "dev");
+  const auto video_settings = see_games(config, video, splits);
   const auto [model, encoder_file] = new_model(config, werewolf_schema(), splits.train);
+  model->spec.video = video_settings;
 
   const std::string precision = choose_precision(config.train.precision);
   note("{}: training on {} {}games ({} lines), choosing on {} ({} lines); {}, {} threads", config.name,
        splits.train.size(), splits.simulated ? "simulated " : "", count_lines(splits.train), splits.dev.size(),
        count_lines(splits.dev), precision, runtime_threads());
   Trainer trainer(config, *model, splits.train, precision);
-  run.start(config, describe_provenance(splits, data, encoder_file, precision));
+  run.start(config, describe_provenance(splits, data, video, encoder_file, precision));
 
   Json best;
   double best_score = -1;

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "train/config.h"
+#include "vision/extract.h"
 
 namespace miva {
 
@@ -11,6 +12,7 @@ struct TrainRequest {
   std::optional<fs::path> data;
   fs::path out;
   bool overwrite = false;
+  VideoSource video;
 };
 
 // Trains, and leaves the epoch that did best on dev in `out`. Returns the run's summary.

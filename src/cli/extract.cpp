@@ -1,0 +1,41 @@
+#include <memory>
+
+#include "base/json.h"
+#include "cli/video_arguments.h"
+#include "data/corpus.h"
+
+namespace miva {
+
+void add_extract(const Command& miva) {
+  struct Arguments {
+    std::string input;
+    std::string videos;
+    std::string out;
+    SourceArguments source;
+    SettingsArguments settings;
+    bool json = false;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command = miva.add("extract", "Get face and body features for every line from the games' videos");
+  command.required("INPUT", arguments->input,
+                   "A transcript, a split file, a folder of them, or a corpus such as mida/ego4d");
+  command.required("--videos", arguments->videos, "The folder of the games' videos, frame folders or .npy files");
+  command.required("--out", arguments->out, "The folder of features; games that are already done are kept");
+  arguments->source.add_seats_and_jobs(command);
+  arguments->settings.add_to(command);
+  command.flag("--json", arguments->json, "Print the coverage as JSON");
+  command.action([arguments] {
+    VideoSettings settings = arguments->settings.settings();
+    const auto games = read_corpus(arguments->input, werewolf_schema());
+    arguments->source.videos = arguments->videos;
+    arguments->source.features = arguments->out;
+    const AtomicFile can_write(arguments->out);
+    const Coverage coverage =
+        gather_features(games, arguments->source.source(), settings, [](size_t, const GameFeatures&) {});
+    Json json = coverage.json();
+    if (settings.view == "speaker") json["detector"] = settings.detector;
+    fmt::print("{}", arguments->json ? json_text(json) : coverage.table() + "\n" + coverage.summary() + "\n");
+  });
+}
+
+}  // namespace miva

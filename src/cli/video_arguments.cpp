@@ -1,0 +1,48 @@
+#include "cli/video_arguments.h"
+
+#include "train/config.h"
+
+namespace miva {
+
+void SourceArguments::add_to(const Command& command) {
+  command.option("--videos", videos, "The folder of the games' videos, frame folders or .npy files");
+  command.option("--features", features, "A folder that `miva extract` wrote; with --videos, it is filled as needed");
+  add_seats_and_jobs(command);
+}
+
+void SourceArguments::add_seats_and_jobs(const Command& command) {
+  command.option("--seats", seats, "The folder of GAME.seats.json files (default: the videos')");
+  command.option("--jobs", jobs, 0, 1024, "Games to extract at once; 0 for one on each core");
+}
+
+VideoSource SourceArguments::source() const {
+  if (seats && !videos) refuse("--seats takes effect during extraction; add --videos DIR");
+  return {videos, features, seats, jobs};
+}
+
+void SettingsArguments::add_to(const Command& command) {
+  command.option("--config", config, "Use this config's video settings");
+  command.option("--model", model, "Use the video settings that this run was trained on");
+  command.option("--detector", detector, "auto, yunet, libfacedetection, cascade, or YuNet's .onnx file");
+  command.repeated("--set", changes, "KEY=VALUE, such as video.frames=1; repeatable");
+}
+
+VideoSettings SettingsArguments::settings() const {
+  if (!model) {
+    std::vector<std::string> all = changes;
+    if (detector)
+      all.push_back((detector->ends_with(".onnx") ? "video.detector_file=" : "video.detector=") + *detector);
+    return read_config(config.value_or(""), all).video;
+  }
+  if (config || !changes.empty()) refuse("--model fixes the settings; leave out --config and --set");
+  const fs::path description = fs::path(*model) / "model.json";
+  auto settings = read_spec(read_json(description), description.string()).video;
+  if (!settings) refuse("{} was trained without video; name a config with --config instead", *model);
+  if (detector && (settings->detector != "yunet" || !detector->ends_with(".onnx"))) {
+    refuse("{} was trained with the detector {}; leave out --detector", *model, settings->detector);
+  }
+  if (!fs::exists(settings->detector_file) || detector) settings->detector_file = detector.value_or("");
+  return *settings;
+}
+
+}  // namespace miva

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cli/command.h"
+#include "vision/extract.h"
+
+namespace miva {
+
+// Where the video is.
+struct SourceArguments {
+  std::optional<std::string> videos;
+  std::optional<std::string> features;
+  std::optional<std::string> seats;
+  int jobs = 0;
+
+  void add_to(const Command& command);
+  void add_seats_and_jobs(const Command& command);
+  VideoSource source() const;
+};
+
+// How it is to be looked at.
+struct SettingsArguments {
+  std::optional<std::string> config;
+  std::optional<std::string> model;
+  std::optional<std::string> detector;
+  std::vector<std::string> changes;
+
+  void add_to(const Command& command);
+  VideoSettings settings() const;
+};
+
+}  // namespace miva
