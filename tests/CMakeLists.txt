@@ -1,18 +1,18 @@
 find_package(GTest REQUIRED)
-find_package(Threads REQUIRED)
 find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED) # the header alone: its package adds TLS and compression
 include(GoogleTest)
 
 find_program(MIVA_PYTHON python3 DOC "A Python with transformers and scikit-learn, which the tests compare with")
+find_program(MIVA_FFMPEG ffmpeg DOC "Makes the rotated and variable-rate test videos")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(miva_tests ${sources})
 target_include_directories(miva_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(miva_tests SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
-target_link_libraries(miva_tests PRIVATE miva_train torch Threads::Threads GTest::gmock GTest::gtest_main)
+target_link_libraries(miva_tests PRIVATE miva_train torch ${OpenCV_LIBS} Threads::Threads GTest::gmock GTest::gtest_main)
 target_compile_options(miva_tests PRIVATE -O0) # the tests take far longer to compile than to run
 target_compile_definitions(miva_tests PRIVATE MIVA_SOURCE="${PROJECT_SOURCE_DIR}" MIVA_PROGRAM="$<TARGET_FILE:miva>"
-                                              MIVA_PYTHON="${MIVA_PYTHON}")
+                                              MIVA_PYTHON="${MIVA_PYTHON}" MIVA_FFMPEG="${MIVA_FFMPEG}")
 add_dependencies(miva_tests miva)
 
 # Tests run side by side, so each gets one thread.

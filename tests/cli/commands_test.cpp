@@ -7,19 +7,6 @@
 namespace miva {
 namespace {
 
-std::string succeed(const std::vector<std::string>& arguments) {
-  const Outcome outcome = run_miva(arguments);
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
-  return outcome.out;
-}
-
-std::string complaint(const std::vector<std::string>& arguments) {
-  const Outcome outcome = run_miva(arguments);
-  EXPECT_EQ(outcome.status, 2) << outcome.err;
-  EXPECT_EQ(outcome.out, "");
-  return outcome.err;
-}
-
 std::string tiny() { return source_file("tests/fixtures/tiny.json"); }
 std::string stored_run() { return source_file("tests/fixtures/0.1.0/run"); }
 

@@ -49,6 +49,12 @@ TEST(Leaks, ARenamedCopyIsRefused) {
               HasSubstr("innocent has the lines of the test game " + splits.tests[0].games[0].id));
 }
 
+TEST(Leaks, AScriptThatEveryGameFollowsIsNoCopy) {
+  Splits splits = simulated_splits();
+  for (Game& game : splits.train) game.table = splits.dev[0].table;
+  EXPECT_NO_THROW(refuse_leaks(splits));
+}
+
 TEST(Protocol, SaysHowToGetMissingData) {
   const Scratch scratch;
   EXPECT_THAT(refusal([&] { read_protocol(scratch.path(), true); }), HasSubstr("miva data fetch benchmark"));
@@ -107,6 +113,29 @@ TEST_F(RealData, FetchingFromALocalMirrorGivesTheSameProtocol) {
   const size_t requests = mirror.requests().size();
   fetch_corpus("benchmark", scratch.path());
   EXPECT_EQ(mirror.requests().size(), requests);
+}
+
+TEST_F(RealData, FetchingVideosAsksForEveryPartAndSkipsWhatIsAbsent) {
+  const Server hub([](const Asked& asked) {
+    if (asked.path.ends_with(".json")) return Reply{.status = 404};
+    return Reply{.body = "....ftypisom"};
+  });
+  const Setting endpoint("HF_ENDPOINT", hub.url());
+  const Setting online("HF_HUB_OFFLINE", "");
+  const Scratch scratch;
+  for (const char* part : {"mida/ego4d/splits/train.json", "mida/ego4d/splits/val.json", kYoutubeTrain})
+    scratch.write(part, read_bytes(data() / part));
+  for (const char* part : {"mida/ego4d/labels", "mida/ego4d/metadata", "mida/youtube"}) {
+    fs::create_directory_symlink(fs::absolute(data() / part), scratch / part);
+  }
+  fetch_corpus("videos", scratch.path());
+  const fs::path folder = scratch / "werewolf-among-us";
+  EXPECT_EQ(list_files(folder / "Youtube/videos", ".mp4").size(), 73 + 14 + 12);
+  EXPECT_TRUE(fs::exists(folder / "Youtube/videos" / (std::string(kTestGames.back().id) + ".mp4")));
+  EXPECT_TRUE(fs::exists(folder / "Ego4D/videos" / (std::string(kTestGames.front().id) + "_2.mp4")));
+  const size_t requests = hub.requests().size();
+  fetch_corpus("videos", scratch.path());
+  EXPECT_EQ(hub.requests().size(), requests + 3);
 }
 
 }  // namespace

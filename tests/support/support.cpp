@@ -63,6 +63,24 @@ std::string run_reference(const std::string& script, const std::vector<std::stri
   return outcome.out;
 }
 
+void run_ffmpeg(const std::vector<std::string>& arguments) {
+  const Outcome outcome = run(shell_word(MIVA_FFMPEG) + " -nostdin -y -v error", arguments);
+  if (outcome.status != 0) fail("{} failed:\n{}", MIVA_FFMPEG, outcome.err);
+}
+
+std::string succeed(const std::vector<std::string>& arguments) {
+  const Outcome outcome = run_miva(arguments);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  return outcome.out;
+}
+
+std::string complaint(const std::vector<std::string>& arguments) {
+  const Outcome outcome = run_miva(arguments);
+  EXPECT_EQ(outcome.status, 2) << outcome.err;
+  EXPECT_EQ(outcome.out, "");
+  return outcome.err;
+}
+
 fs::path source_file(const fs::path& relative) { return fs::path(MIVA_SOURCE) / relative; }
 
 Table table_of(const std::vector<std::string>& lines, const std::vector<std::string>& players) {

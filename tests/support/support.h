@@ -60,9 +60,13 @@ struct Outcome {
 };
 
 Outcome run_miva(const std::vector<std::string>& arguments);
+std::string succeed(const std::vector<std::string>& arguments);    // expects status 0, and gives stdout
+std::string complaint(const std::vector<std::string>& arguments);  // expects status 2, and gives stderr
 
 // Runs a script of tests/reference and returns what it prints. Throws if it fails.
 std::string run_reference(const std::string& script, const std::vector<std::string>& arguments);
+
+void run_ffmpeg(const std::vector<std::string>& arguments);
 
 fs::path source_file(const fs::path& relative);
 

@@ -1,6 +1,8 @@
 #include "support/tiny.h"
 
 #include <ATen/Context.h>
+#include <ATen/ops/rand.h>
+#include <ATen/ops/randn.h>
 
 #include <cmath>
 
@@ -19,6 +21,26 @@ Predictor random_predictor(const std::vector<std::string>& settings) {
   at::manual_seed(1);
   for (const auto& [name, value] : model->parameters.named()) value.add_(value.clone().normal_(0, 0.05));
   return Predictor(model);
+}
+
+fs::path write_tiny_resnet(const fs::path& folder) {
+  at::manual_seed(1);
+  NamedTensors tensors;
+  const auto add = [&](const std::string& convolution, const std::string& norm, int inputs, int side) {
+    tensors[convolution + ".weight"] = at::randn({8, inputs, side, side}).div(side * std::sqrt(inputs));
+    for (const char* part : {".weight", ".running_var"}) tensors[norm + part] = at::rand({8}).add(0.5);
+    for (const char* part : {".bias", ".running_mean"}) tensors[norm + part] = at::randn({8}).mul(0.1);
+  };
+  add("conv1", "bn1", 3, 7);
+  for (int stage = 1; stage <= 4; ++stage) {
+    const std::string block = fmt::format("layer{}.0.", stage);
+    for (const char* number : {"1", "2"}) add(block + "conv" + number, block + "bn" + number, 8, 3);
+    if (stage > 1) add(block + "downsample.0", block + "downsample.1", 8, 1);
+  }
+  write_safetensors(folder / "model.safetensors", tensors);
+  write_file(folder / "config.json",
+             R"({"architecture": "resnet18", "pretrained_cfg": {"mean": [0.4, 0.5, 0.6], "std": [0.2, 0.3, 0.4]}})");
+  return folder;
 }
 
 double largest_difference(const std::vector<Verdict>& a, const std::vector<Verdict>& b) {

@@ -43,10 +43,12 @@ TEST(Config, LayersFilesAndSettingsAndReadsBackResolved) {
 }
 
 TEST(Config, EveryShippedOneIsValidAndEveryKeyIsDocumented) {
-  const auto files = list_files(source_file("configs"), ".json");
-  ASSERT_THAT(files, Not(IsEmpty()));
-  for (const fs::path& file : files) EXPECT_NO_THROW(read_config(file)) << file;
-  const std::string manual = read_text(source_file("docs/configuration.md"));
+  for (const char* folder : {"configs", "configs/video"}) {
+    const auto files = list_files(source_file(folder), ".json");
+    ASSERT_THAT(files, Not(IsEmpty()));
+    for (const fs::path& file : files) EXPECT_NO_THROW(read_config(file)) << file;
+  }
+  const std::string manual = read_text(source_file("docs/configuration.md")) + read_text(source_file("docs/video.md"));
   const Json keys = config_json({}).flatten();
   for (const auto& [key, value] : keys.items()) EXPECT_THAT(manual, HasSubstr(key.substr(key.rfind('/') + 1) + "`"));
 }

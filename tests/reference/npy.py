@@ -1,0 +1,12 @@
+"""Saves arrays in which row r of 9 holds 10 r + 1 onwards, as NumPy does. usage: npy.py FOLDER"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+folder = Path(sys.argv[1])
+rows = 10 * np.arange(9)[:, None, None] + np.arange(1, 7).reshape(3, 2)
+np.save(folder / "single.npy", rows.astype(np.float32))
+np.save(folder / "double.npy", rows.reshape(9, 6).astype(np.float64))
+np.save(folder / "fortran.npy", np.asfortranarray(rows.astype(np.float32)))
