@@ -20,6 +20,7 @@ struct Line {
 struct Roster {
   std::vector<std::string> players;
   std::map<std::string, std::vector<std::string>> aliases;  // by player
+  std::vector<std::string> deck;                            // all its cards, if the user says that the table knew them
 };
 
 // All that the public track may see.
@@ -28,11 +29,12 @@ struct Table {
   std::vector<Line> lines;
 };
 
-// What nobody at the table knows in full. Each list follows the roster, or is empty.
+// What nobody at the table knows in full. Each vector follows the roster, or is empty.
 struct Secrets {
   std::vector<std::string> dealt;
   std::vector<std::string> held;  // after the night
   std::vector<std::optional<int>> votes;
+  std::map<std::string, std::vector<std::string>> targets;  // by role: whom it chose at night, where that is recorded
 };
 
 using Strategies = std::vector<bool>;  // one for each strategy of the schema

@@ -23,6 +23,18 @@ std::optional<int> vote(const Json& json) {
   return static_cast<int>(*number);
 }
 
+// Any part may be null or absent.
+void read_targets(const Json& actions, Secrets& secrets) {
+  for (const auto& [role, action] : actions.items()) {
+    for (const char* key : {"target", "targets"}) {
+      if (!action.contains(key)) continue;
+      for (const Json& name : action[key]) {
+        if (name.is_string()) secrets.targets[role].push_back(name.get<std::string>());
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void read_record(const Json& record, const std::string& place, Game& game) {
@@ -35,7 +47,13 @@ void read_record(const Json& record, const std::string& place, Game& game) {
       refuse("{}: \"aliases\" names {}; expected {}", place, quote(player), one_of(roster.players));
     }
   }
+  roster.deck = names(record, "deck", place);
+  if (!roster.deck.empty() && roster.deck.size() < roster.players.size()) {
+    refuse("{}: \"deck\" has {} cards for {} players; list them all, the centre's too", place, roster.deck.size(),
+           roster.players.size());
+  }
   game.secrets = {.dealt = names(record, "startRoles", place), .held = names(record, "endRoles", place)};
+  read_targets(member_or(record, "nightActions", Json::object(), place), game.secrets);
   for (const Json& json : member_or(record, "votingOutcome", Json::array(), place)) {
     game.secrets.votes.push_back(vote(json));
   }
@@ -49,6 +67,7 @@ Json record_json(const Game& game) {
                  {"startRoles", game.secrets.dealt},
                  {"endRoles", game.secrets.held}};
   if (!game.table.roster.aliases.empty()) record["aliases"] = game.table.roster.aliases;
+  if (!game.table.roster.deck.empty()) record["deck"] = game.table.roster.deck;
   return record;
 }
 

@@ -9,6 +9,9 @@ namespace miva {
 
 using Words = std::vector<std::string>;
 
+NLOHMANN_JSON_SERIALIZE_ENUM(
+    Power, {{Power::kNone, "none"}, {Power::kLooks, "looks"}, {Power::kTakes, "takes"}, {Power::kSwaps, "swaps"}})
+
 std::optional<int> Schema::role_named(std::string_view name) const {
   const std::string word = lower(trim(name));
   const auto found = std::ranges::find_if(roles, [&](const Role& role) {
@@ -23,23 +26,25 @@ const Schema& werewolf_schema() {
       .classes = {"TRUE", "FALSE", "NEUTRAL"},
       .strategies = {"Identity Declaration", "Accusation", "Defense", "Evidence", "Interrogation", "Call for Action"},
       .teams = {"village", "werewolves", "tanner"},
-      .roles = {{"Werewolf", 1, 2, {"werewolf", "werewolves", "wolf", "wolves"}},
-                {"Minion", 1, 1, {"minion"}},
-                {"Tanner", 2, 1, {"tanner"}},
-                {"Villager", 0, 3, {"villager", "villagers"}},
-                {"Seer", 0, 1, {"seer"}, {"looked", "saw", "peeked"}},
-                {"Robber", 0, 1, {"robber"}, {"robbed", "stole", "switched with", "swapped with"}},
-                {"Troublemaker",
-                 0,
-                 1,
-                 {"troublemaker", "trouble maker"},
-                 {"switched", "swapped", "troublemade", "trouble made"}},
-                {"Drunk", 0, 1, {"drunk"}},
-                {"Insomniac", 0, 1, {"insomniac"}},
-                {"Mason", 0, 2, {"mason", "masons"}},
-                {"Hunter", 0, 1, {"hunter"}},
-                {"Doppelganger", 0, 1, {"doppelganger", "doppleganger", "doppelgänger"}, {"copied"}},
-                {"Revealer", 0, 1, {"revealer"}, {"revealed"}}}};
+      .roles = {
+          {"Werewolf", 1, 2, {"werewolf", "werewolves", "wolf", "wolves"}},
+          {"Minion", 1, 1, {"minion"}},
+          {"Tanner", 2, 1, {"tanner"}},
+          {"Villager", 0, 3, {"villager", "villagers"}},
+          {"Seer", 0, 1, {"seer"}, {"looked", "saw", "peeked"}, Power::kLooks},
+          {"Robber", 0, 1, {"robber"}, {"robbed", "rob", "stole", "switched with", "swapped with"}, Power::kTakes},
+          {"Troublemaker",
+           0,
+           1,
+           {"troublemaker", "trouble maker"},
+           {"switched", "swapped", "switch", "swap", "troublemade", "trouble made"},
+           Power::kSwaps},
+          {"Drunk", 0, 1, {"drunk"}},
+          {"Insomniac", 0, 1, {"insomniac"}},
+          {"Mason", 0, 2, {"mason", "masons"}},
+          {"Hunter", 0, 1, {"hunter"}},
+          {"Doppelganger", 0, 1, {"doppelganger", "doppleganger", "doppelgänger"}, {"copied"}},
+          {"Revealer", 0, 1, {"revealer"}, {"revealed"}}}};
   return schema;
 }
 
@@ -50,7 +55,8 @@ Json schema_json(const Schema& schema) {
                      {"team", schema.teams.at(role.team)},
                      {"copies", role.copies},
                      {"words", role.words},
-                     {"deeds", role.deeds}});
+                     {"deeds", role.deeds},
+                     {"power", role.power}});
   }
   return {{"classes", schema.classes}, {"strategies", schema.strategies}, {"teams", schema.teams}, {"roles", roles}};
 }
@@ -69,7 +75,8 @@ Schema read_schema(const Json& json, const std::string& place) {
                             .team = static_cast<int>(team - schema.teams.begin()),
                             .copies = member_or(role, "copies", 1, place),
                             .words = member_or<Words>(role, "words", {}, place),
-                            .deeds = member_or<Words>(role, "deeds", {}, place)});
+                            .deeds = member_or<Words>(role, "deeds", {}, place),
+                            .power = member_or(role, "power", Power::kNone, place)});
   }
   return schema;
 }

@@ -13,12 +13,21 @@ constexpr int kTruth = 0;
 constexpr int kLie = 1;
 constexpr int kNeutral = 2;
 
+// What a role's deeds do, as far as claims about them are reasoned with.
+enum class Power : unsigned char {
+  kNone,
+  kLooks,  // at a card, before any has moved
+  kTakes,  // another player's dealt card, and sees it
+  kSwaps,  // two other players' cards
+};
+
 struct Role {
   std::string name;
   int team = 0;                    // a position in `Schema::teams`
   int copies = 1;                  // the most that a deck holds
   std::vector<std::string> words;  // what players call it, in lower case
   std::vector<std::string> deeds;  // verbs that only its holder says of themselves: "I robbed"
+  Power power = Power::kNone;
 };
 
 // What a corpus labels and what its game is made of. A model stores the schema that it was trained with.

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "base/error.h"
 #include "base/random.h"
@@ -65,6 +66,21 @@ Splits split_by_game(std::vector<Game> games, uint64_t seed, const std::string& 
     (i < 2 * held_out ? held : splits.train).push_back(std::move(games[i]));
   }
   return splits;
+}
+
+void refold(Splits& splits, int folds, int fold) {
+  std::map<std::string, std::vector<Game>> recordings;
+  for (auto* games : {&splits.train, &splits.dev}) {
+    for (Game& game : std::exchange(*games, {})) recordings[recording_of(game.id)].push_back(std::move(game));
+  }
+  if (std::cmp_less(recordings.size(), folds))
+    refuse("data.folds is {} and there are {} recordings; lower it", folds, recordings.size());
+  std::vector<size_t> lines(folds);
+  for (auto& [recording, games] : recordings) {
+    const auto smallest = std::ranges::min_element(lines);
+    *smallest += count_lines(games);
+    std::ranges::move(games, std::back_inserter(smallest - lines.begin() + 1 == fold ? splits.dev : splits.train));
+  }
 }
 
 Splits read_splits(const fs::path& folder, const Schema& schema, uint64_t seed) {

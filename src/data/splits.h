@@ -25,6 +25,9 @@ struct Splits {
 // An eighth of the games each go to dev and test, and at least one.
 Splits split_by_game(std::vector<Game> games, uint64_t seed, const std::string& place);
 
+// Pools train and dev, and makes one of `folds` parts the dev games. A recording's games stay together.
+void refold(Splits& splits, int folds, int fold);
+
 // A folder with train/, dev/ and perhaps test/, or else any corpus, which is split by game.
 Splits read_splits(const fs::path& folder, const Schema& schema, uint64_t seed);
 

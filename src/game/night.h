@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace miva {
@@ -21,27 +22,48 @@ enum class Card : unsigned char {
   kHunter,
   kDoppelganger,
   kRevealer,
+  kUnknown,  // a card that was not recorded, or of a role that we do not know; it does nothing at night
 };
 
-const std::string& card_name(Card card);
+Card card_named(std::string_view name);
+std::string card_name(Card card);
 bool is_village(Card card);
 
 constexpr int kCentreCards = 3;
+constexpr int kNowhere = -1;
 
 // The places whose cards a player looks at or moves. The players' places come first, then the centre's.
 struct Action {
-  int first = 0;
-  int second = 0;  // the Troublemaker's other player
+  int first = kNowhere;
+  int second = kNowhere;  // the Troublemaker's other player, or the Seer's other centre card
+  int copied = kNowhere;  // by the Doppelganger, who then uses the two above as that role
+
+  bool operator==(const Action&) const = default;
+};
+
+struct Sight {
+  int place = 0;
+  Card card = Card::kUnknown;
+
+  bool operator==(const Sight&) const = default;
+};
+
+// What one player knows in the morning, besides their own action. Nobody is told that their card was moved.
+struct Knowledge {
+  Card role = Card::kUnknown;  // that they were dealt, or copied
+  std::vector<Sight> seen;     // each card as it was when they saw it, in order
+  std::vector<int> partners;   // the other Werewolves or Masons; for the Minion, the Werewolves
+  std::optional<Card> holds;   // the last that the Robber or Insomniac saw of their own card
 };
 
 struct Night {
   std::vector<Card> dealt;  // by place
   std::vector<Card> held;
-  std::vector<Action> actions;            // by player
-  std::vector<std::optional<Card>> seen;  // by player: the card that the Seer, Robber or Insomniac saw
+  std::vector<Action> actions;  // by player
+  std::vector<Knowledge> knows;
 };
 
-// Plays the Seer, Robber, Troublemaker, Drunk and Insomniac, in that order. There is one action for each player.
+// Wakes the roles in the rulebook's order. There is one action for each player.
 Night play_night(const std::vector<Card>& dealt, const std::vector<Action>& actions);
 
 }  // namespace miva

@@ -70,7 +70,9 @@ class Day {
   }
 
   Story true_story(int player) const {
-    return {night_.dealt[player], night_.actions[player], night_.seen[player].value_or(Card::kVillager)};
+    const Knowledge& knows = night_.knows[player];
+    return {knows.role, night_.actions[player],
+            knows.holds.value_or(knows.seen.empty() ? Card::kVillager : knows.seen[0].card)};
   }
 
   Story choose_story(int player) {

@@ -1,0 +1,154 @@
+#include "game/replay.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "data/seating.h"
+
+namespace miva {
+namespace {
+
+using enum Card;
+using Choices = std::vector<std::vector<Action>>;  // by player
+
+constexpr size_t kMostPlayers = 16;
+constexpr double kMostNights = 2e5;
+
+std::vector<Card> cards_named(const std::vector<std::string>& names) {
+  std::vector<Card> cards;
+  std::ranges::transform(names, std::back_inserter(cards), card_named);
+  cards.resize(names.size() + kCentreCards, kUnknown);
+  return cards;
+}
+
+bool may_decline(Card role) { return role == kRobber || role == kTroublemaker; }
+
+std::vector<Action> moves_of(Card role, int player, int players) {
+  if (role == kDrunk) return {{players}, {players + 1}};  // two, in case the Doppelganger is a Drunk as well
+  std::vector<Action> moves = {{}};
+  for (int first = 0; first < players; ++first) {
+    if (role == kRobber && first != player) moves.push_back({first});
+    for (int second = first + 1; role == kTroublemaker && second < players; ++second) {
+      if (first != player && second != player) moves.push_back({first, second});
+    }
+  }
+  return moves;
+}
+
+// Nothing for a record that is too large, or too wrong, to search.
+Choices all_choices(const Secrets& secrets) {
+  if (secrets.dealt.size() != secrets.held.size() || secrets.dealt.size() > kMostPlayers) return {};
+  const std::vector<Card> dealt = cards_named(secrets.dealt);
+  const auto players = static_cast<int>(secrets.dealt.size());
+  Choices choices;
+  double nights = 1;
+  for (int player = 0; player < players; ++player) {
+    choices.push_back(dealt[player] == kDoppelganger && players > 1 ? std::vector<Action>()
+                                                                    : moves_of(dealt[player], player, players));
+    for (int copied = 0; dealt[player] == kDoppelganger && copied < players; ++copied) {
+      if (copied == player) continue;
+      for (const Action& move : moves_of(dealt[copied], player, players))
+        choices.back().push_back({move.first, move.second, copied});
+    }
+    nights *= static_cast<double>(choices.back().size());
+  }
+  return nights > kMostNights ? Choices() : choices;
+}
+
+std::vector<Night> fitting_nights(const Secrets& secrets, const Choices& choices) {
+  if (choices.empty() || std::ranges::any_of(choices, &std::vector<Action>::empty)) return {};
+  const std::vector<Card> dealt = cards_named(secrets.dealt);
+  const std::vector<Card> held = cards_named(secrets.held);
+  std::vector<Night> nights;
+  std::vector<size_t> picks(choices.size());
+  for (size_t turning = 0; turning < picks.size();) {
+    std::vector<Action> actions;
+    actions.reserve(picks.size());
+    for (size_t player = 0; player < picks.size(); ++player) actions.push_back(choices[player][picks[player]]);
+    Night night = play_night(dealt, actions);
+    if (std::ranges::equal(night.held, held, [](Card a, Card b) { return a == b || a == kUnknown || b == kUnknown; })) {
+      nights.push_back(std::move(night));
+    }
+    for (turning = 0; turning < picks.size() && ++picks[turning] == choices[turning].size(); ++turning)
+      picks[turning] = 0;
+  }
+  return nights;
+}
+
+int idlers(const Night& night) {
+  int count = 0;
+  for (size_t player = 0; player < night.actions.size(); ++player) {
+    count += may_decline(night.knows[player].role) && night.actions[player].first == kNowhere ? 1 : 0;
+  }
+  return count;
+}
+
+// Keeps the choices that agree with what was recorded of each role. What was left out stays open.
+Choices recorded_choices(const Game& game, Choices choices) {
+  for (const auto& [role, names] : game.secrets.targets) {
+    const Card card = card_named(role);
+    const auto actor = std::ranges::find(game.secrets.dealt, card, card_named);
+    if (actor == game.secrets.dealt.end() || (!may_decline(card) && card != kDoppelganger)) continue;
+    for (const std::string& name : names) {
+      const auto target = find_player(name, game.table.roster);
+      std::erase_if(choices[actor - game.secrets.dealt.begin()], [&](const Action& action) {
+        if (!target) return true;
+        return card == kDoppelganger
+                   ? std::cmp_not_equal(action.copied, *target)
+                   : std::cmp_not_equal(action.first, *target) && std::cmp_not_equal(action.second, *target);
+      });
+    }
+  }
+  return choices;
+}
+
+}  // namespace
+
+std::vector<Night> infer_nights(const Secrets& secrets) {
+  std::vector<Night> nights = fitting_nights(secrets, all_choices(secrets));
+  if (nights.empty()) return nights;
+  const int fewest = idlers(*std::ranges::min_element(nights, {}, idlers));
+  std::erase_if(nights, [&](const Night& night) { return idlers(night) > fewest; });
+  return nights;
+}
+
+std::vector<Knowledge> infer_knowledge(const Secrets& secrets) {
+  const std::vector<Night> nights = infer_nights(secrets);
+  std::vector<Knowledge> sure;
+  for (size_t player = 0; player < secrets.dealt.size(); ++player) {
+    const Card dealt = card_named(secrets.dealt[player]);
+    Knowledge knows = nights.empty() ? Knowledge{.role = dealt} : nights.front().knows[player];
+    for (const Night& night : nights) {
+      const Knowledge& other = night.knows[player];
+      if (other.role != knows.role) knows.role = dealt;
+      if (other.holds != knows.holds) knows.holds.reset();
+      std::erase_if(knows.seen, [&](const Sight& sight) { return std::ranges::count(other.seen, sight) == 0; });
+      std::erase_if(knows.partners, [&](int partner) { return std::ranges::count(other.partners, partner) == 0; });
+    }
+    sure.push_back(std::move(knows));
+  }
+  return sure;
+}
+
+std::vector<std::string> check_night(const Game& game) {
+  if (game.secrets.dealt.empty()) return {};
+  const Choices choices = all_choices(game.secrets);
+  if (choices.empty()) return {"the night cannot be replayed from these cards"};
+  if (fitting_nights(game.secrets, choices).empty()) {
+    return {
+        "the record does not replay: no night leads from startRoles to endRoles, so each player is taken to know only "
+        "their own card"};
+  }
+  if (game.secrets.targets.empty()) return {};
+  const std::vector<Night> nights = fitting_nights(game.secrets, recorded_choices(game, choices));
+  if (nights.empty())
+    return {"the record does not replay: nightActions do not lead to endRoles, though other actions would"};
+  const auto has_unrecorded_swap = [](const Night& night) {
+    return std::ranges::any_of(
+        night.actions, [](const Action& action) { return action.copied != kNowhere && action.first != kNowhere; });
+  };
+  if (!std::ranges::all_of(nights, has_unrecorded_swap)) return {};
+  return {"nightActions replay only with a swap by the Doppelganger that they do not record"};
+}
+
+}  // namespace miva
