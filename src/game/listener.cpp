@@ -4,16 +4,29 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "game/state.h"
 
 namespace miva {
 
+Listener::Listener(const Roster& roster, const Schema& schema, const Tokenizer& tokenizer,
+                   const std::optional<Habits>& habits)
+    : tokenizer_(&tokenizer), seating_(roster, schema), ledger_(schema), players_(roster.players.size()) {
+  if (habits) beliefs_.emplace(*habits, roster, schema);
+}
+
 HeardLine Listener::hear(const Line& line) {
   const SeatedLine seated = seating_.add(line);
+  ledger_.add(seated, line.timestamp);
   HeardLine heard{.seat = seated.seat,
+                  .phrases = hash_phrases(ledger_.latest().sentences),
                   .mentions = seated.mentions(),
-                  .state = state_.add(seated),
+                  .state = state_features(ledger_, players_),
                   .face = line.face,
                   .body = line.body};
+  if (beliefs_) {
+    beliefs_->update(ledger_);
+    std::ranges::copy(beliefs_->features(ledger_), std::back_inserter(heard.state));
+  }
   for (const Segment& segment : seated.segments) {
     if (segment.seat) heard.tokens.push_back(seat_token(*segment.seat));
     std::ranges::copy(tokenizer_->encode(trim(segment.text)), std::back_inserter(heard.tokens));
@@ -24,14 +37,6 @@ HeardLine Listener::hear(const Line& line) {
                    static_cast<float>(std::log1p(clock_.pause()) / 2)};
   }
   return heard;
-}
-
-std::vector<HeardLine> hear_table(const Table& table, const Schema& schema, const Tokenizer& tokenizer) {
-  Listener listener(table.roster, schema, tokenizer);
-  std::vector<HeardLine> lines;
-  lines.reserve(table.lines.size());
-  for (const Line& line : table.lines) lines.push_back(listener.hear(line));
-  return lines;
 }
 
 }  // namespace miva

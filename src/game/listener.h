@@ -1,12 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "data/clock.h"
 #include "data/game.h"
 #include "data/seating.h"
 #include "data/tokenizer.h"
-#include "game/state.h"
+#include "game/beliefs.h"
 
 namespace miva {
 
@@ -20,9 +21,10 @@ constexpr int kClockWidth = 2;
 struct HeardLine {
   int seat = 0;
   std::vector<int> tokens;
+  std::vector<int> phrases;   // see `hash_phrases`
   std::vector<int> mentions;  // seats
-  std::vector<float> state;
-  std::vector<float> clock;  // these three are empty when absent
+  std::vector<float> state;   // from the claims; then from the beliefs and, on the oracle track, the cards
+  std::vector<float> clock;   // these three are empty when absent
   std::vector<float> face;
   std::vector<float> body;
 };
@@ -31,18 +33,22 @@ struct HeardLine {
 // and one line at a time, so it cannot see cards, labels or the future.
 class Listener {
  public:
-  Listener(const Roster& roster, const Schema& schema, const Tokenizer& tokenizer)
-      : tokenizer_(&tokenizer), seating_(roster, schema), state_(schema) {}
+  // It keeps beliefs if it is given habits.
+  Listener(const Roster& roster, const Schema& schema, const Tokenizer& tokenizer, const std::optional<Habits>& habits);
 
   HeardLine hear(const Line& line);
+
+  const Seating& seating() const { return seating_; }
+  const Ledger& ledger() const { return ledger_; }
+  const std::optional<Beliefs>& beliefs() const { return beliefs_; }
 
  private:
   const Tokenizer* tokenizer_;
   Seating seating_;
-  GameState state_;
+  Ledger ledger_;
+  size_t players_;
+  std::optional<Beliefs> beliefs_;
   Clock clock_;
 };
-
-std::vector<HeardLine> hear_table(const Table& table, const Schema& schema, const Tokenizer& tokenizer);
 
 }  // namespace miva

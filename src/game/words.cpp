@@ -1,5 +1,8 @@
 #include "game/words.h"
 
+#include <set>
+
+#include "base/random.h"
 #include "base/text.h"
 
 namespace miva {
@@ -49,6 +52,26 @@ std::vector<Sentence> split_sentences(const SeatedLine& line, const Schema& sche
   }
   if (sentences.back().words.empty()) sentences.pop_back();
   return sentences;
+}
+
+std::vector<int> hash_phrases(const std::vector<Sentence>& sentences) {
+  std::vector<std::string> words;
+  for (const Sentence& sentence : sentences) {
+    for (const Word& word : sentence.words) {
+      const bool is_clitic = !words.empty() && (word.text.starts_with('\'') || word.text == "n't");
+      if (is_clitic) words.back() += word.text;
+      if (!is_clitic && word.text != ",") words.push_back(word.text);
+    }
+  }
+  std::set<int> bins;
+  const auto add = [&](const std::string& phrase) {
+    bins.insert(static_cast<int>(Random{fingerprint(phrase)}.below(kPhraseBins)));
+  };
+  for (size_t i = 0; i < words.size(); ++i) {
+    add(words[i]);
+    if (i > 0) add(words[i - 1] + " " + words[i]);
+  }
+  return {bins.begin(), bins.end()};
 }
 
 }  // namespace miva

@@ -22,4 +22,9 @@ struct Sentence {
 
 std::vector<Sentence> split_sentences(const SeatedLine& line, const Schema& schema);
 
+constexpr int kPhraseBins = 1 << 15;
+
+// A line's words and pairs of words, each hashed to below kPhraseBins, and each once. All names hash alike.
+std::vector<int> hash_phrases(const std::vector<Sentence>& sentences);
+
 }  // namespace miva

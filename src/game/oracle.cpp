@@ -1,0 +1,90 @@
+#include "game/oracle.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "game/replay.h"
+
+namespace miva {
+namespace {
+
+constexpr int kCards = static_cast<int>(Card::kUnknown);
+constexpr int kOtherFeatures = 14;
+
+// Larger than the other flags, since these all but decide the label and the lie head's weights move slowly.
+float flag(bool value) { return value ? 2 : 0; }
+
+}  // namespace
+
+Oracle::Oracle(const Game& game) : roster_(game.table.roster), knows_(infer_knowledge(game.secrets)) {
+  if (game.secrets.dealt.empty()) {
+    refuse(
+        "{}: the oracle track needs the dealt cards of {}; add a record with playerNames and startRoles, or use a "
+        "public model",
+        game.source, game.id);
+  }
+  std::ranges::transform(game.secrets.dealt, std::back_inserter(dealt_), card_named);
+}
+
+int Oracle::width() { return kCards + kOtherFeatures; }
+
+std::optional<size_t> Oracle::player_at(int seat, const Listener& listener) const {
+  const auto player = find_player(listener.seating().people()[seat], roster_);
+  return player && *player < dealt_.size() && dealt_[*player] != Card::kUnknown ? player : std::nullopt;
+}
+
+// Whether the claim agrees with what the player knew; nothing if they could not know.
+std::optional<bool> Oracle::judge(const Claim& claim, size_t player, const Listener& listener) const {
+  const Knowledge& knows = knows_[player];
+  if (!claim.role) return std::nullopt;
+  const auto card = static_cast<Card>(*claim.role);
+  if (claim.kind == ClaimKind::kRole) return card == dealt_[player] || card == knows.role || card == knows.holds;
+  const bool tells_own_card =
+      claim.kind == ClaimKind::kHolds || (claim.kind == ClaimKind::kSighting && knows.role == Card::kRobber);
+  if (tells_own_card) return knows.holds ? std::optional(card == *knows.holds) : std::nullopt;
+  const auto other = claim.about ? player_at(*claim.about, listener) : std::nullopt;
+  if (!other) return std::nullopt;
+  const auto place = static_cast<int>(*other);
+  if (std::ranges::count(knows.partners, place) > 0) return card == dealt_[*other];
+  if (const auto sight = std::ranges::find(knows.seen, place, &Sight::place); sight != knows.seen.end())
+    return card == sight->card;
+  const bool knows_the_wolves = knows.role == Card::kWerewolf || knows.role == Card::kMinion;
+  return knows_the_wolves && card == Card::kWerewolf ? std::optional(false) : std::nullopt;
+}
+
+void Oracle::add_to(HeardLine& line, const Listener& listener) const {
+  const Entry& entry = listener.ledger().latest();
+  const auto player = player_at(entry.seat, listener);
+  if (!player) {
+    line.state.resize(line.state.size() + width());
+    return;
+  }
+  const Knowledge& knows = knows_[*player];
+  const auto says = [&](bool of_role, bool truly) {
+    return std::ranges::any_of(entry.claims, [&](const Claim& claim) {
+      return (claim.kind == ClaimKind::kRole) == of_role && judge(claim, *player, listener) == truly;
+    });
+  };
+  const auto role = listener.ledger().stories()[entry.seat].role();
+  const auto story = judge({ClaimKind::kRole, role}, *player, listener);
+  const bool village = is_village(knows.role);
+  const bool turned = village && knows.holds && *knows.holds != Card::kUnknown && !is_village(*knows.holds);
+  const bool names_own = std::ranges::count(entry.roles_named, static_cast<int>(dealt_[*player])) > 0;
+  for (int card = 0; card < kCards; ++card) line.state.push_back(flag(static_cast<Card>(card) == dealt_[*player]) / 2);
+  line.state.insert(line.state.end(),
+                    {flag(village), flag(!village), flag(turned), flag(says(true, true)), flag(says(true, false)),
+                     flag(says(false, true)), flag(says(false, false)), flag(story == true), flag(story == false),
+                     flag(!village && story == true), flag(village && story == false), flag(names_own),
+                     flag(names_own && !village), flag(!names_own && !entry.roles_named.empty() && !village)});
+}
+
+std::string Oracle::explain(const Listener& listener) const {
+  const auto player = player_at(listener.ledger().latest().seat, listener);
+  if (!player) return "oracle: the speaker's card is unknown";
+  std::string text = "oracle: dealt " + card_name(dealt_[*player]);
+  if (const auto holds = knows_[*player].holds) text += ", saw their card as " + card_name(*holds);
+  return text;
+}
+
+}  // namespace miva

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "game/listener.h"
+#include "game/night.h"
+
+namespace miva {
+
+// The oracle track: what the speaker of each line knew, set against what they say. It is the only reader of `Secrets`
+// on the way into a model.
+class Oracle {
+ public:
+  explicit Oracle(const Game& game);  // refuses a game without dealt cards
+
+  static int width();
+
+  // These are about the line that `listener` has just heard.
+  void add_to(HeardLine& line, const Listener& listener) const;
+  std::string explain(const Listener& listener) const;
+
+ private:
+  std::optional<size_t> player_at(int seat, const Listener& listener) const;
+  std::optional<bool> judge(const Claim& claim, size_t player, const Listener& listener) const;
+
+  Roster roster_;
+  std::vector<Card> dealt_;
+  std::vector<Knowledge> knows_;
+};
+
+}  // namespace miva
