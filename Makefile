@@ -8,7 +8,7 @@ TOOLS := .deps/env/bin
 # Compiling a file that uses LibTorch takes up to 1.5 GiB.
 JOBS ?= $(shell awk -v cores=$$(nproc) '/MemAvailable/ { n = int($$2 / 1500000); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo)
 
-.PHONY: program help demo benchmark benchmark-data bench-video test lint format clean
+.PHONY: program help demo benchmark benchmark-data ablations bench-video test lint format clean
 .NOTPARALLEL:
 
 program: build/build.ninja .deps/yuface ## build build/bin/miva
@@ -21,7 +21,7 @@ demo: program ## train and score a small model on simulated games
 	$(MIVA) train configs/demo.json --out build/demo --overwrite
 	$(MIVA) eval build/demo
 
-RUNS := $(foreach seed,$(SEEDS),$(addsuffix $(addprefix -seed,$(filter-out 1,$(seed))),runs/line-alone runs/benchmark))
+RUNS := runs/line-alone $(foreach seed,$(SEEDS),runs/benchmark$(addprefix -seed,$(filter-out 1,$(seed))))
 seed_of = $(or $(word 2,$(subst -seed, ,$(1))),1)
 config_of = configs/$(firstword $(subst -seed, ,$(1))).json
 
@@ -30,6 +30,15 @@ benchmark: program benchmark-data $(RUNS:=/summary.json) ## train and score on M
 
 benchmark-data:
 	$(MIVA) data fetch benchmark --data "$(DATA)"
+
+ABLATIONS := $(foreach name,whole no-history no-state no-beliefs no-balancing oracle,$(addprefix runs/ablations/$(name),.1 .2 .3))
+
+ablations: program benchmark-data $(ABLATIONS:=/summary.json) runs/unshared-recordings/summary.json ## the ablation table
+	$(MIVA) eval $(ABLATIONS) runs/unshared-recordings --data "$(DATA)" --digest
+
+# These retrain all that lies above the reference model's encoder, which takes seconds from cached line vectors.
+runs/ablations/%/summary.json: | runs/benchmark/summary.json
+	$(MIVA) train configs/ablations/$(basename $*).json --data "$(DATA)" --out $(@D) --set seed=$(subst .,,$(suffix $*))
 
 # A run writes its summary last, so a finished run is kept and not trained again.
 runs/%/summary.json:

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 
 #include "cli/command.h"
@@ -5,6 +6,7 @@
 #include "data/corpus.h"
 #include "data/fetch.h"
 #include "data/stats.h"
+#include "game/replay.h"
 #include "train/sources.h"
 
 namespace miva {
@@ -25,7 +27,9 @@ void print_findings(const fs::path& input) {
   const auto games = read_corpus(input, werewolf_schema());
   size_t findings = 0;
   for (const Game& game : games) {
-    for (const std::string& finding : check_game(game, werewolf_schema())) {
+    std::vector<std::string> found = check_game(game, werewolf_schema());
+    std::ranges::move(check_night(game), std::back_inserter(found));
+    for (const std::string& finding : found) {
       fmt::print("{}: {}\n", game.id, finding);
       ++findings;
     }

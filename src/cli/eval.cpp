@@ -14,6 +14,7 @@ void add_eval(const Command& miva) {
     std::optional<std::string> data;
     bool dev_only = false;
     bool json = false;
+    bool digest = false;
     SourceArguments video;
   };
   const auto arguments = std::make_shared<Arguments>();
@@ -21,13 +22,15 @@ void add_eval(const Command& miva) {
   command.required("RUN", arguments->runs, "Run folders; seeds of one recipe are averaged");
   command.option("--data", arguments->data, "The data folder (default: the one that the run was trained from)");
   command.flag("--dev", arguments->dev_only, "Leave the test games unscored, as you should while choosing");
+  command.flag("--digest", arguments->digest, "Print one short table, with a row for each recipe");
   command.flag("--json", arguments->json, "Print the metrics JSON of every system and split");
   arguments->video.add_to(command);
   command.action([arguments] {
     set_up_runtime(0);
     const Comparison comparison = evaluate_runs({arguments->runs.begin(), arguments->runs.end()}, arguments->data,
                                                 arguments->dev_only, arguments->video.source());
-    fmt::print("{}", arguments->json ? json_text(comparison_json(comparison)) : comparison_text(comparison));
+    const auto as_text = arguments->digest ? comparison_digest : comparison_text;
+    fmt::print("{}", arguments->json ? json_text(comparison_json(comparison)) : as_text(comparison));
   });
 }
 

@@ -41,11 +41,11 @@ void predict(const Arguments& arguments) {
   std::vector<Verdict> verdicts;
   const auto lines = static_cast<double>(count_lines(games));
   for (Progress progress("predicting"); const Game& game : games) {
-    std::ranges::move(predictor.predict(game.table), std::back_inserter(verdicts));
+    std::ranges::move(predictor.predict(game), std::back_inserter(verdicts));
     progress.update(static_cast<double>(verdicts.size()) / lines);
   }
   write_file(arguments.out, predictions_csv(games, verdicts, spec));
-  note("wrote {} predictions to {}", verdicts.size(), arguments.out);
+  note("wrote {} {}predictions to {}", verdicts.size(), spec.options.is_oracle() ? "oracle " : "", arguments.out);
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ void add_predict(const Command& miva) {
   command.required("MODEL", arguments->model, "A run folder");
   command.required("INPUT", arguments->input, "A transcript, a folder of them, or a corpus such as mida/ego4d");
   command.required("--out", arguments->out, "The CSV file to write");
-  command.flag("--argmax", arguments->argmax, "Take the likeliest class, in place of the thresholds tuned on dev");
+  command.flag("--argmax", arguments->argmax, "Leave out the thresholds and calibration from dev");
   arguments->video.add_to(command);
   command.action([arguments] { predict(*arguments); });
 }

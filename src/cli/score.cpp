@@ -17,9 +17,12 @@ void score(const Arguments& arguments) {
   const Predictions predictions = read_predictions(arguments.file, schema);
   const Summary summary = summarize({predictions.answers}, schema);
   if (arguments.json) {
-    fmt::print("{}", json_text(metrics_json(summary, schema, predictions.errors)));
+    Json json = metrics_json(summary, schema, predictions.errors);
+    if (predictions.track) json["track"] = *predictions.track;
+    fmt::print("{}", json_text(json));
     return;
   }
+  if (predictions.track) fmt::print("These are an oracle's predictions: it was told what each speaker knew.\n");
   fmt::print("{} lines of {} games scored; {} left out for an error, {} without a gold label\n\n{}\n{}\n{}",
              summary.lines, summary.games, predictions.errors, predictions.answers.size() - summary.lines,
              markdown_table(figures_table(summary)), markdown_table(confusion_table(summary, schema)),

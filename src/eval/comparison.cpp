@@ -1,5 +1,7 @@
 #include "eval/comparison.h"
 
+#include <algorithm>
+
 #include "eval/published.h"
 
 namespace miva {
@@ -61,6 +63,27 @@ std::string comparison_text(const Comparison& comparison) {
   return text;
 }
 
+std::string comparison_digest(const Comparison& comparison) {
+  Grid grid = {{"System", "Track"}};
+  const auto cell = [&](const System& system, const std::string& title) -> std::string& {
+    const size_t column = std::ranges::find(grid[0], title) - grid[0].begin();
+    if (column == grid[0].size()) grid[0].push_back(title);
+    auto row = std::ranges::find(grid, system.name, [](const auto& cells) { return cells[0]; });
+    if (row == grid.end()) row = grid.insert(row, std::vector{system.name, system.track});
+    row->resize(std::max(row->size(), column + 1), "-");
+    return (*row)[column];
+  };
+  for (const SplitResults& split : comparison.splits) {
+    for (const System& system : split.systems) {
+      if (system.rule != "tuned") continue;
+      cell(system, split.name + " macro-F1") = figure_cell(system.summary, "veracity.macro_f1");
+      cell(system, split.name + " lie AUC") = figure_cell(system.summary, "veracity.lie_auc");
+      if (split.name == "dev") cell(system, "dev strategy F1") = figure_cell(system.summary, "strategy.avg_f1");
+    }
+  }
+  return markdown_table(grid, 2) + (comparison.simulated ? "\nThese games are simulated.\n" : "");
+}
+
 Json comparison_json(const Comparison& comparison) {
   Json json = format_header("miva-comparison", 1);
   json["simulated"] = comparison.simulated;
@@ -70,7 +93,7 @@ Json comparison_json(const Comparison& comparison) {
                   {"system", system.name},
                   {"rule", system.rule},
                   {"sees", system.sees},
-                  {"track", "public"}};
+                  {"track", system.track}};
       row["metrics"] = metrics_json(system.summary, comparison.schema);
       json["results"].push_back(row);
     }

@@ -23,7 +23,8 @@ struct Comparison {
 // The systems that give one answer to every line.
 std::vector<System> constant_systems(const std::vector<Game>& games, const Schema& schema);
 
-std::string comparison_text(const Comparison& comparison);  // Markdown
+std::string comparison_text(const Comparison& comparison);    // Markdown
+std::string comparison_digest(const Comparison& comparison);  // one table, with a row for each tuned system
 Json comparison_json(const Comparison& comparison);
 
 }  // namespace miva

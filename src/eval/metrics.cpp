@@ -1,6 +1,7 @@
 #include "eval/metrics.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/text.h"
@@ -8,6 +9,9 @@
 
 namespace miva {
 namespace {
+
+constexpr int kBins = 10;
+constexpr double kBillion = 1e9;
 
 double percent(long part, long whole) {
   return whole == 0 ? 0 : 100 * static_cast<double>(part) / static_cast<double>(whole);
@@ -29,8 +33,7 @@ Answers make_answers(const std::vector<Game>& games, const std::vector<Verdict>&
   for (size_t game = 0; game < games.size(); ++game) {
     for (const Label& gold : games[game].labels) {
       const Verdict& verdict = verdicts.at(answers.size());
-      answers.push_back(
-          {game, gold, decide(verdict, thresholds), lie_score(verdict.veracity[kTruth], verdict.veracity[kLie])});
+      answers.push_back({game, gold, decide(verdict, thresholds), calibrated(verdict, thresholds.calibration)});
     }
   }
   return answers;
@@ -51,28 +54,33 @@ double f1_percent(double hits, double gold, double predicted) {
 Scorer::Scorer(const Answers& answers, const Schema& schema) {
   std::ranges::transform(schema.classes, std::back_inserter(classes_), snake_case);
   std::ranges::transform(schema.strategies, std::back_inserter(strategies_), snake_case);
-  bool all_claims_scored = true;
   for (const Answer& answer : answers) {
     while (tallies_.size() <= answer.game) tallies_.push_back(empty_tally());
     count(answer, tallies_[answer.game]);
-    if (answer.gold.veracity.value_or(kNeutral) == kNeutral) continue;
-    if (answer.lie_score) claims_.push_back({*answer.lie_score, answer.gold.veracity == kLie, answer.game});
-    all_claims_scored = all_claims_scored && answer.lie_score;
+    const std::vector<double>& p = answer.probabilities;
+    if (answer.gold.veracity && p.empty()) has_probabilities_ = false;
+    if (answer.gold.veracity.value_or(kNeutral) == kNeutral || p.empty()) continue;
+    claims_.push_back({lie_score(p[kTruth], p[kLie]), answer.gold.veracity == kLie, answer.game});
   }
-  if (!all_claims_scored) claims_.clear();
   std::ranges::sort(claims_, {}, &Claim::score);
 }
 
 Scorer::Tally Scorer::empty_tally() const {
   return {.confusion = Counts(classes_.size(), std::vector<long>(classes_.size())),
           .strategies = Counts(strategies_.size(), std::vector<long>(3)),
-          .by_strategy = Counts(strategies_.size() + 1, std::vector<long>(2))};
+          .by_strategy = Counts(strategies_.size() + 1, std::vector<long>(2)),
+          .gaps = Counts(classes_.size(), std::vector<long>(kBins))};
 }
 
 void Scorer::count(const Answer& answer, Tally& tally) {
   const Label& gold = answer.gold;
   const Label& predicted = answer.predicted;
   if (gold.veracity && predicted.veracity) ++tally.confusion[*gold.veracity][*predicted.veracity];
+  for (int i = 0; gold.veracity && i < std::ssize(answer.probabilities); ++i) {
+    const double p = answer.probabilities[i];
+    tally.gaps[i][std::min(kBins - 1, static_cast<int>(p * kBins))] +=
+        std::lround(((gold.veracity == i ? 1 : 0) - p) * kBillion);
+  }
   if (!gold.strategies) return;
   const Strategies& used = *gold.strategies;
   for (size_t i = 0; gold.veracity && predicted.veracity && i <= used.size(); ++i) {
@@ -97,6 +105,7 @@ Scorer::Tally Scorer::total(const std::vector<int>& copies) const {
     add(total.confusion, tallies_[game].confusion, copies[game]);
     add(total.strategies, tallies_[game].strategies, copies[game]);
     add(total.by_strategy, tallies_[game].by_strategy, copies[game]);
+    add(total.gaps, tallies_[game].gaps, copies[game]);
     total.joint_hits += copies[game] * tallies_[game].joint_hits;
     total.strategy_lines += copies[game] * tallies_[game].strategy_lines;
   }
@@ -146,6 +155,17 @@ void Scorer::score_strategies(const Tally& tally, Figures& figures) const {
   figures["strategy.joint_accuracy"] = percent(tally.joint_hits, tally.strategy_lines);
 }
 
+// Averaged over the classes. Taking only the likeliest class would say little, as most lines are plainly neutral.
+double Scorer::calibration_error(const Tally& tally) {
+  long lines = 0;
+  double gaps = 0;
+  for (size_t i = 0; i < tally.gaps.size(); ++i) {
+    lines += sum(tally.confusion[i]);
+    for (const long gap : tally.gaps[i]) gaps += static_cast<double>(std::abs(gap)) / kBillion;
+  }
+  return 100 * gaps / static_cast<double>(lines * std::ssize(tally.gaps));
+}
+
 // The share of pairs of a lie and a truth in which the lie scores higher. A tie counts half.
 std::optional<double> Scorer::lie_auc(const std::vector<int>& copies) const {
   double truths = 0;
@@ -170,6 +190,8 @@ Figures Scorer::score(const std::vector<int>& copies) const {
   Figures figures;
   score_veracity(tally.confusion, figures);
   score_strategies(tally, figures);
+  if (!has_probabilities_ || !figures.contains("veracity.accuracy")) return figures;
+  figures["veracity.calibration_error"] = calibration_error(tally);
   if (const auto auc = lie_auc(copies)) figures["veracity.lie_auc"] = *auc;
   return figures;
 }

@@ -16,7 +16,7 @@ struct Answer {
   size_t game = 0;  // counted from 0
   Label gold;
   Label predicted;
-  std::optional<double> lie_score;
+  std::vector<double> probabilities;  // of the classes, if the system gives them
 };
 using Answers = std::vector<Answer>;
 
@@ -48,6 +48,7 @@ class Scorer {
     Counts confusion;
     Counts strategies;   // [strategy]{hits, gold, predicted}
     Counts by_strategy;  // [strategy, then none]{right veracity, lines}
+    Counts gaps;         // [class][tenth of probability]: what happened less what was expected, in billionths
     long joint_hits = 0;
     long strategy_lines = 0;
   };
@@ -63,11 +64,13 @@ class Scorer {
   static void count(const Answer& answer, Tally& tally);
   void score_veracity(const Counts& confusion, Figures& figures) const;
   void score_strategies(const Tally& tally, Figures& figures) const;
+  static double calibration_error(const Tally& tally);
   std::optional<double> lie_auc(const std::vector<int>& copies) const;
 
   std::vector<std::string> classes_;  // in snake case
   std::vector<std::string> strategies_;
   std::vector<Tally> tallies_;
+  bool has_probabilities_ = true;
   std::vector<Claim> claims_;  // by rising score
 };
 

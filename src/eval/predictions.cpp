@@ -47,9 +47,10 @@ Answer read_answer(const Csv& csv, const Csv::Row& row, const Schema& schema) {
   if (!answer.predicted.veracity) {
     refuse("{}: pred_veracity has no answer; give {}, or say why not under error", place, one_of(schema.classes));
   }
-  const auto p_truth = probability(csv, row, schema.classes[kTruth]);
-  const auto p_lie = probability(csv, row, schema.classes[kLie]);
-  if (p_truth && p_lie) answer.lie_score = lie_score(*p_truth, *p_lie);
+  for (const std::string& name : schema.classes) {
+    if (const auto value = probability(csv, row, name)) answer.probabilities.push_back(*value);
+  }
+  if (answer.probabilities.size() != schema.classes.size()) answer.probabilities.clear();
   return answer;
 }
 
@@ -62,6 +63,7 @@ std::string predictions_csv(const std::vector<Game>& games, const std::vector<Ve
   std::ranges::transform(schema.strategies, std::back_inserter(cells), strategy_column);
   cells.insert(cells.end(), {"pred_veracity", "pred_reasoning", "error"});
   std::ranges::transform(schema.classes, std::back_inserter(cells), probability_column);
+  if (spec.options.is_oracle()) cells.emplace_back("track");
   std::string csv = csv_row(cells);
 
   auto verdict = verdicts.begin();
@@ -76,9 +78,11 @@ std::string predictions_csv(const std::vector<Game>& games, const std::vector<Ve
                format_strategies(game.labels[i].strategies, schema),
                format_veracity(game.labels[i].veracity, schema)};
       for (const bool used : predicted.strategies.value_or(Strategies())) cells.emplace_back(used ? "TRUE" : "FALSE");
-      cells.insert(cells.end(), {format_veracity(predicted.veracity, schema), "", ""});
+      cells.insert(cells.end(), {format_veracity(predicted.veracity, schema), verdict->reasoning, ""});
       // Significant digits, because lie AUC rests on the ratio of two probabilities that may both be tiny.
-      for (const double value : verdict->veracity) cells.push_back(fmt::format("{:.6g}", value));
+      for (const double value : calibrated(*verdict, spec.thresholds.calibration))
+        cells.push_back(fmt::format("{:.6g}", value));
+      if (spec.options.is_oracle()) cells.emplace_back("oracle");
       csv += csv_row(cells);
     }
   }
@@ -94,6 +98,7 @@ Predictions read_predictions(const fs::path& path, const Schema& schema) {
       ++predictions.errors;
       continue;
     }
+    if (lower(row[csv.column("track")]) == "oracle") predictions.track = "oracle";
     predictions.answers.push_back(read_answer(csv, row, schema));
     predictions.answers.back().game = games.emplace(row[csv.column("game_id")], games.size()).first->second;
   }

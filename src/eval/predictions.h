@@ -14,7 +14,8 @@ std::string predictions_csv(const std::vector<Game>& games, const std::vector<Ve
 
 struct Predictions {
   Answers answers;
-  size_t errors = 0;  // rows that were left out for their `error` cell, as the benchmark's runner does
+  std::optional<std::string> track;  // if the file says that an oracle made it
+  size_t errors = 0;                 // rows that were left out for their `error` cell, as the benchmark's runner does
 };
 
 Predictions read_predictions(const fs::path& path, const Schema& schema);

@@ -31,7 +31,7 @@ std::vector<Column> veracity_columns() {
   return {{"Accuracy", "veracity.accuracy"},       {"Binary acc.", "veracity.binary_accuracy"},
           {"Macro-P", "veracity.macro_precision"}, {"Macro-R", "veracity.macro_recall"},
           {"Macro-F1", "veracity.macro_f1", true}, {"Lie F1", "veracity.lie_f1"},
-          {"Lie AUC", "veracity.lie_auc"}};
+          {"Lie AUC", "veracity.lie_auc"},         {"Calib. error", "veracity.calibration_error"}};
 }
 
 Grid systems_table(const std::vector<System>& systems, const std::vector<Column>& columns) {
@@ -64,6 +64,8 @@ Grid strategies_table(const std::vector<System>& systems, const Schema& schema) 
   columns.insert(columns.end(), {{"Avg F1", "strategy.avg_f1", true}, {"Joint acc.", "strategy.joint_accuracy"}});
   return systems_table(systems, columns);
 }
+
+std::string figure_cell(const Summary& summary, const std::string& figure) { return value_cell(summary, figure, true); }
 
 Grid figures_table(const Summary& summary) {
   Grid grid = {{"Figure", "Value", "95% interval"}};

@@ -14,6 +14,7 @@ struct System {
   std::string rule;  // how it decides: "argmax", "tuned", "zero-shot"
   std::string sees;
   Summary summary;
+  std::string track = "public";
 };
 
 constexpr size_t kSystemColumns = 3;
@@ -21,6 +22,8 @@ constexpr size_t kSystemColumns = 3;
 // The paper's Tables 3 and 2, turned so that a system is a row. A system without those figures is left out.
 Grid veracity_table(const std::vector<System>& systems);
 Grid strategies_table(const std::vector<System>& systems, const Schema& schema);
+
+std::string figure_cell(const Summary& summary, const std::string& figure);  // with its spread over seeds
 
 Grid figures_table(const Summary& summary);  // every headline figure of one system, with its interval
 Grid confusion_table(const Summary& summary, const Schema& schema);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "eval/calibration.h"
 #include "eval/metrics.h"
 
 namespace miva {
@@ -75,7 +76,8 @@ double tune_strategy(const Labels& gold, const std::vector<Verdict>& verdicts, s
 Thresholds tune_thresholds(const std::vector<Game>& games, const std::vector<Verdict>& verdicts, const Schema& schema) {
   Labels gold;
   for (const Game& game : games) gold.insert(gold.end(), game.labels.begin(), game.labels.end());
-  Thresholds thresholds{.class_offsets = tune_offsets(gold, verdicts, schema.classes.size())};
+  Thresholds thresholds{.class_offsets = tune_offsets(gold, verdicts, schema.classes.size()),
+                        .calibration = fit_calibration(gold, verdicts)};
   for (size_t i = 0; i < schema.strategies.size(); ++i)
     thresholds.strategies.push_back(tune_strategy(gold, verdicts, i));
   return thresholds;

@@ -1,9 +1,12 @@
 #include "infer/predictor.h"
 
 #include <c10/core/GradMode.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "game/explanation.h"
 #include "models/inputs.h"
 #include "models/model.h"
 
@@ -15,9 +18,23 @@ std::vector<double> row(const at::Tensor& matrix, int64_t index) {
   return {start, start + matrix.size(1)};
 }
 
+// The lie head is a sum, so this is an exact account of it and no guess.
+std::string explain_parts(const std::vector<std::string>& names, const std::vector<double>& parts) {
+  std::vector<std::string> terms;
+  terms.reserve(names.size());
+  for (size_t i = 0; i < names.size(); ++i) terms.push_back(fmt::format("{} {:+.2f}", names[i], parts[i]));
+  return fmt::format("towards a lie: {}", fmt::join(terms, ", "));
+}
+
+std::shared_ptr<const Model> open_model(const fs::path& run, bool cache_vectors) {
+  std::shared_ptr<Model> model = load_model(run);
+  if (cache_vectors) model->line_vectors = std::make_unique<LineVectors>(model->network, model->parameters);
+  return model;
+}
+
 }  // namespace
 
-Predictor::Predictor(const fs::path& run) : model_(load_model(run)) {}
+Predictor::Predictor(const fs::path& run, bool cache_vectors) : model_(open_model(run, cache_vectors)) {}
 
 const ModelSpec& Predictor::spec() const { return model_->spec; }
 
@@ -25,9 +42,14 @@ std::vector<Verdict> Predictor::predict(const Table& table) const {
   return LiveGame(*this, table.roster).add(table.lines);
 }
 
+std::vector<Verdict> Predictor::predict(const Game& game) const {
+  if (!spec().options.is_oracle()) return predict(game.table);
+  return LiveGame(*this, game.table.roster, Oracle(game)).add(game.table.lines);
+}
+
 std::vector<Verdict> Predictor::predict(const std::vector<Game>& games) const {
   std::vector<Verdict> verdicts;
-  for (const Game& game : games) std::ranges::move(predict(game.table), std::back_inserter(verdicts));
+  for (const Game& game : games) std::ranges::move(predict(game), std::back_inserter(verdicts));
   return verdicts;
 }
 
@@ -35,31 +57,55 @@ struct LiveGame::Memory {
   at::Tensor keys_values;
 };
 
-LiveGame::LiveGame(const Predictor& predictor, const Roster& roster)
+LiveGame::LiveGame(const Predictor& predictor, const Roster& roster, std::optional<Oracle> oracle)
     : model_(predictor.model_),
-      listener_(roster, model_->spec.schema, model_->tokenizer),
-      memory_(std::make_unique<Memory>(model_->network.empty_memory())) {}
+      listener_(roster, model_->spec.schema, model_->tokenizer, model_->spec.habits),
+      oracle_(std::move(oracle)),
+      memory_(std::make_unique<Memory>(model_->network.empty_memory())) {
+  if (oracle_.has_value() != model_->spec.options.is_oracle()) {
+    refuse("an oracle model must be given the dealt cards, and a public model must not; this one is {}",
+           model_->spec.options.track);
+  }
+}
 
 LiveGame::~LiveGame() = default;
+
+// Gives the facts that the model is told of the line.
+std::string LiveGame::hear(const Line& line) {
+  recent_.push_back(listener_.hear(line));
+  std::vector<std::string> facts;
+  if (model_->spec.options.state) facts = explain_state(listener_);
+  if (oracle_) {
+    oracle_->add_to(recent_.back(), listener_);
+    facts.insert(facts.begin(), oracle_->explain(listener_));
+  }
+  facts.emplace_back();
+  return fmt::format("{}", fmt::join(facts, "; "));
+}
 
 std::vector<Verdict> LiveGame::add(std::span<const Line> lines) {
   constexpr size_t kLinesAtOnce = 128;  // so that memory does not grow with the game
   const c10::NoGradGuard no_gradients;
+  const std::vector<std::string> part_names = lie_part_names(model_->spec);
   std::vector<Verdict> verdicts;
   while (!lines.empty()) {
     const int64_t forgotten = std::max<int64_t>(0, std::ssize(recent_) - model_->spec.options.window);
     recent_.erase(recent_.begin(), recent_.begin() + forgotten);
     const size_t begin = recent_.size();
     const size_t count = std::min(lines.size(), kLinesAtOnce);
-    for (const Line& line : lines.first(count)) recent_.push_back(listener_.hear(line));
+    std::vector<std::string> facts;
+    for (const Line& line : lines.first(count)) facts.push_back(hear(line));
     lines = lines.subspan(count);
 
     const Passage passage{.game = recent_, .begin = begin, .end = recent_.size(), .continues = true};
-    const Inputs inputs = make_inputs({&passage, 1}, model_->spec, model_->tokenizer);
+    const Inputs inputs = make_inputs({&passage, 1}, *model_);
     const Outputs outputs = model_->network.step(inputs, memory_->keys_values);
     const at::Tensor veracity = outputs.veracity.exp().contiguous();
     const at::Tensor strategies = outputs.strategies.sigmoid().contiguous();
-    for (int64_t i = 0; i < veracity.size(0); ++i) verdicts.push_back({row(veracity, i), row(strategies, i)});
+    for (int64_t i = 0; i < veracity.size(0); ++i) {
+      verdicts.push_back(
+          {row(veracity, i), row(strategies, i), facts[i] + explain_parts(part_names, row(outputs.lie_parts, i))});
+    }
   }
   return verdicts;
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/files.h"
-#include "game/listener.h"
+#include "game/oracle.h"
 #include "infer/verdict.h"
 
 namespace miva {
@@ -15,12 +15,16 @@ struct Model;
 // A trained model, for code that has no need of LibTorch's headers. Copies share the weights.
 class Predictor {
  public:
-  explicit Predictor(const fs::path& run);
+  // `cache_vectors` is for runs that share a frozen encoder: see `LineVectors`.
+  explicit Predictor(const fs::path& run, bool cache_vectors = false);
   explicit Predictor(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
 
   const ModelSpec& spec() const;
-  std::vector<Verdict> predict(const Table& table) const;
-  std::vector<Verdict> predict(const std::vector<Game>& games) const;  // one after another, from their tables alone
+  std::vector<Verdict> predict(const Table& table) const;  // refuses an oracle model
+
+  // A public model is given only the games' tables.
+  std::vector<Verdict> predict(const Game& game) const;
+  std::vector<Verdict> predict(const std::vector<Game>& games) const;
 
  private:
   friend class LiveGame;
@@ -30,7 +34,7 @@ class Predictor {
 // A game in progress. A line costs the same however many came before it.
 class LiveGame {
  public:
-  LiveGame(const Predictor& predictor, const Roster& roster);
+  LiveGame(const Predictor& predictor, const Roster& roster, std::optional<Oracle> oracle = std::nullopt);
   ~LiveGame();
   LiveGame(const LiveGame&) = delete;
   LiveGame& operator=(const LiveGame&) = delete;
@@ -40,8 +44,11 @@ class LiveGame {
  private:
   struct Memory;
 
+  std::string hear(const Line& line);
+
   std::shared_ptr<const Model> model_;
   Listener listener_;
+  std::optional<Oracle> oracle_;
   std::vector<HeardLine> recent_;
   std::unique_ptr<Memory> memory_;
 };

@@ -21,6 +21,16 @@ Label decide(const Verdict& verdict, const Thresholds& thresholds) {
   return {decide_veracity(verdict, thresholds.class_offsets), strategies};
 }
 
+double log_odds(double of, double against) { return std::log((of + 1e-30) / (against + 1e-30)); }
+
+std::vector<double> calibrated(const Verdict& verdict, const Calibration& calibration) {
+  const std::vector<double>& p = verdict.veracity;
+  const double lie = calibration.lie.probability(log_odds(p[kLie], p[kTruth]));
+  if (p.size() <= kNeutral) return {1 - lie, lie};
+  const double claim = calibration.claim.probability(log_odds(p[kTruth] + p[kLie], p[kNeutral]));
+  return {claim * (1 - lie), claim * lie, 1 - claim};
+}
+
 double lie_score(double p_truth, double p_lie) { return p_truth + p_lie > 0 ? p_lie / (p_truth + p_lie) : 0.5; }
 
 }  // namespace miva

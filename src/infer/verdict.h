@@ -11,10 +11,16 @@ namespace miva {
 struct Verdict {
   std::vector<double> veracity;
   std::vector<double> strategies;
+  std::string reasoning;
 };
 
 int decide_veracity(const Verdict& verdict, const std::vector<double>& class_offsets);
 Label decide(const Verdict& verdict, const Thresholds& thresholds);
+
+// The classes' probabilities, scaled as on dev.
+std::vector<double> calibrated(const Verdict& verdict, const Calibration& calibration);
+
+double log_odds(double of, double against);
 
 // P(lie | the line is a truth or a lie)
 double lie_score(double p_truth, double p_lie);

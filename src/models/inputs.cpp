@@ -3,6 +3,7 @@
 #include <ATen/ops/tensor.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.h"
 #include "models/packing.h"
@@ -88,19 +89,26 @@ Reach make_reach(std::span<const Passage> passages, int64_t window) {
 
 }  // namespace
 
-Inputs make_inputs(std::span<const Passage> passages, const ModelSpec& spec, const Tokenizer& tokenizer) {
+Inputs make_inputs(std::span<const Passage> passages, const Model& model) {
+  const ModelSpec& spec = model.spec;
   std::vector<TokenText> texts;
   std::vector<int64_t> seats;
   std::vector<float> state;
+  std::vector<int64_t> phrases;
+  std::vector<int64_t> phrase_lines;
+  std::vector<float> phrase_shares;
   MaskedRows clock("clock", kClockWidth);
   MaskedRows face("face", spec.modalities.face_width);
   MaskedRows body("body", spec.modalities.body_width);
   for (const Passage& passage : passages) {
     for (size_t at = passage.begin; at < passage.end; ++at) {
       const HeardLine& line = passage.game[at];
-      texts.push_back(line_text(passage, at, spec.options, tokenizer));
+      texts.push_back(line_text(passage, at, spec.options, model.tokenizer));
       seats.push_back(shown_seat(passage, line.seat));
       state.insert(state.end(), line.state.begin(), line.state.end());
+      phrases.insert(phrases.end(), line.phrases.begin(), line.phrases.end());
+      phrase_lines.resize(phrases.size(), std::ssize(seats) - 1);
+      phrase_shares.resize(phrases.size(), 1 / std::sqrt(static_cast<float>(line.phrases.size())));
       clock.add(line.clock, passage.clock && spec.modalities.clock);
       face.add(line.face, passage.face);
       body.add(line.body, passage.body);
@@ -111,10 +119,12 @@ Inputs make_inputs(std::span<const Passage> passages, const ModelSpec& spec, con
           .pooling = packing.pooling,
           .seats = at::tensor(seats),
           .state = at::tensor(state).view({std::ssize(seats), -1}),
+          .phrases = {at::tensor(phrases), at::tensor(phrase_lines), at::tensor(phrase_shares)},
           .clock = clock.tensors(),
           .face = face.tensors(),
           .body = body.tensors(),
-          .reach = make_reach(passages, spec.options.window)};
+          .reach = make_reach(passages, spec.options.window),
+          .vectors = model.line_vectors ? model.line_vectors->of(texts) : at::Tensor()};
 }
 
 }  // namespace miva

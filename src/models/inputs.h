@@ -3,8 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "game/listener.h"
-#include "models/network.h"
+#include "models/model.h"
 
 namespace miva {
 
@@ -21,6 +20,6 @@ struct Passage {
 };
 
 // Refuses face or body features that the model was not trained on.
-Inputs make_inputs(std::span<const Passage> passages, const ModelSpec& spec, const Tokenizer& tokenizer);
+Inputs make_inputs(std::span<const Passage> passages, const Model& model);
 
 }  // namespace miva

@@ -22,6 +22,8 @@ class Linear {
   // [..., inputs] -> [..., outputs], computed in `precision`
   at::Tensor operator()(const at::Tensor& x, at::ScalarType precision = at::kFloat) const;
 
+  const at::Tensor& weight() const { return weight_; }
+
  private:
   at::Tensor weight_;
   at::Tensor bias_;

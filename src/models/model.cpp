@@ -1,8 +1,20 @@
 #include "models/model.h"
 
 #include "base/json.h"
+#include "game/oracle.h"
 
 namespace miva {
+
+std::vector<HeardLine> hear_game(const Game& game, const Model& model) {
+  Listener listener(game.table.roster, model.spec.schema, model.tokenizer, model.spec.habits);
+  const auto oracle = model.spec.options.is_oracle() ? std::optional<Oracle>(game) : std::nullopt;
+  std::vector<HeardLine> lines;
+  for (const Line& line : game.table.lines) {
+    lines.push_back(listener.hear(line));
+    if (oracle) oracle->add_to(lines.back(), listener);
+  }
+  return lines;
+}
 
 void save_model(const Model& model, const fs::path& folder) {
   write_file(folder / "tokenizer.model", model.tokenizer.model());

@@ -3,7 +3,8 @@
 #include <memory>
 #include <utility>
 
-#include "models/network.h"
+#include "game/listener.h"
+#include "models/line_vectors.h"
 
 namespace miva {
 
@@ -17,7 +18,11 @@ struct Model {
   Tokenizer tokenizer;
   Parameters parameters;
   Network network;
+  std::unique_ptr<LineVectors> line_vectors;  // only while the encoder is frozen
 };
+
+// The lines of a game as the model's track allows it to hear them.
+std::vector<HeardLine> hear_game(const Game& game, const Model& model);
 
 // model.json, tokenizer.model and weights.safetensors in `folder`.
 void save_model(const Model& model, const fs::path& folder);

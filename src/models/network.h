@@ -13,23 +13,36 @@ struct Masked {
   at::Tensor present;  // [lines], boolean
 };
 
+// The hashed words and pairs of words of all the lines, one after another. Each is [phrases].
+struct Phrases {
+  at::Tensor bins;
+  at::Tensor lines;
+  at::Tensor shares;  // such that each line's bag has a length of 1
+};
+
 // Some lines of one or more games. `make_inputs` builds them.
 struct Inputs {
   PackedText text;
   at::Tensor pooling;  // [rows, tokens]: a token's share in its line's vector; 0 for context and padding
   at::Tensor seats;    // [lines]
   at::Tensor state;    // [lines, state width]
+  Phrases phrases;
   Masked clock;
   Masked face;
   Masked body;
   Reach reach;
+  at::Tensor vectors;  // [lines, encoder width], in place of running the encoder; usually undefined
 };
 
 struct Outputs {
   at::Tensor veracity;    // [lines, classes], log-probabilities
   at::Tensor strategies;  // [lines, strategies], logits
   at::Tensor teams;       // [lines, teams], logits of the speaker's team, for the auxiliary loss
+  at::Tensor lie_parts;   // [lines, parts], which add up to the log-odds that a claim is a lie
 };
+
+// The names of `Outputs::lie_parts`.
+std::vector<std::string> lie_part_names(const ModelSpec& spec);
 
 // The whole model, from tensors to tensors. docs/architecture.md has the picture.
 class Network {
@@ -42,6 +55,11 @@ class Network {
   // The next line, or lines, of a game. `memory` starts as `empty_memory()` and moves on past them.
   Outputs step(const Inputs& inputs, at::Tensor& memory, const Pass& pass = {}) const;
   at::Tensor empty_memory() const { return history_.empty_memory(); }
+
+  at::Tensor encode(const Inputs& inputs, const Pass& pass = {}) const;  // [lines, encoder width]
+
+  // The sum of the squared weights that the lie head gives to words and state, for a ridge penalty.
+  at::Tensor lie_weights_squared() const;
 
  private:
   // The text decides how much of another source's embedding is added to it.
@@ -68,17 +86,18 @@ class Network {
     Linear claims;
     Linear clock;
     Gate gate;
-    Linear lie;
+    std::vector<int64_t> widths;  // of the state's parts
+    std::vector<Linear> lies;
   };
 
   struct Fused {
-    at::Tensor lines;  // [lines, width]
-    at::Tensor lie;    // [lines, 1]: what the words, the state and the video each add to the log-odds of a lie
+    at::Tensor lines;                   // [lines, width]
+    std::vector<at::Tensor> lie_parts;  // each [lines, 1]
   };
 
   static std::optional<Sight> make_sight(Parameters& parameters, const std::string& name, int features, int width);
   Fused fuse(const at::Tensor& text, const Inputs& inputs, const Pass& pass) const;
-  at::Tensor veracity(const at::Tensor& lines, const at::Tensor& direct_lie) const;
+  at::Tensor veracity(const at::Tensor& lines, const at::Tensor& lie) const;
 
   bool has_neutral_;
   bool deep_lie_;
@@ -92,7 +111,7 @@ class Network {
   Norm norm_;
   Linear claim_;
   Linear lie_;
-  at::Tensor lie_words_;  // [vocabulary, 1]
+  at::Tensor lie_words_;  // [kPhraseBins]
   Linear strategies_;
   Linear teams_;
 };

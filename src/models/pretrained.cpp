@@ -10,6 +10,7 @@
 #include "base/hub.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "models/model.h"
 
 namespace miva {
 namespace {
@@ -147,6 +148,10 @@ at::Tensor seat_embeddings(const at::Tensor& words, const Tokenizer& tokenizer) 
 }  // namespace
 
 Pretrained load_pretrained(const std::string& model) {
+  if (const fs::path folder = model; fs::exists(folder / "provenance.json") || fs::exists(folder / "model.json")) {
+    const auto run = load_model(folder);
+    return {run->spec.encoder, run->tokenizer, run->parameters.named(), folder / "weights.safetensors"};
+  }
   const EncoderShape shape = read_shape(model_file(model, "config.json"));
   const fs::path pieces = model_file(model, shape.xlm_r_ids ? "sentencepiece.bpe.model" : "spiece.model");
   Tokenizer tokenizer(read_bytes(pieces), shape.id_layout(), pieces.string());

@@ -15,7 +15,7 @@ struct Pretrained {
   fs::path file;         // of the weights
 };
 
-// A T5, XLM-R or XLM-R-tokenized BERT model, from the hub or a folder laid out as it is there.
+// A T5, XLM-R or XLM-R-tokenized BERT model, from the hub or a folder laid out as it is there; or the encoder of a run.
 Pretrained load_pretrained(const std::string& model);
 
 }  // namespace miva

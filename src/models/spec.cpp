@@ -25,6 +25,12 @@ std::vector<double> read_thresholds(const Json& json, const char* key, size_t co
   return values;
 }
 
+Scaling read_scaling(const Json& json, const char* key, const std::string& place) {
+  const auto values = member_as<std::vector<double>>(member(json, "calibration", place), key, place);
+  if (values.size() != 2) refuse("{}: calibration.{} must be a slope and a shift", place, key);
+  return {values[0], values[1]};
+}
+
 }  // namespace
 
 void describe(Fields& fields, EncoderShape& shape) {
@@ -45,6 +51,7 @@ void describe(Fields& fields, EncoderShape& shape) {
 }
 
 void describe(Fields& fields, ModelOptions& options) {
+  fields.choice("track", options.track, {"public", "oracle"});
   fields.integer("width", options.width, 4, 4096);
   fields.integer("history_layers", options.history_layers, 0, 24);
   fields.integer("heads", options.heads, 1, 64);
@@ -54,6 +61,7 @@ void describe(Fields& fields, ModelOptions& options) {
   fields.integer("short_line_tokens", options.short_line_tokens, 0, 384);
   fields.choice("lie_head", options.lie_head, {"shallow", "deep"});
   fields.flag("state", options.state);
+  fields.flag("beliefs", options.beliefs);
   fields.flag("face", options.face);
   fields.flag("body", options.body);
 }
@@ -66,13 +74,16 @@ void describe(Fields& fields, Modalities& modalities) {
 
 Json spec_json(ModelSpec spec) {
   Json json = format_header(kFormat, kVersion);
-  json["track"] = "public";
+  json["track"] = spec.options.track;
   json["encoder"] = to_section(spec.encoder);
   json["model"] = to_section(spec.options);
   json["modalities"] = to_section(spec.modalities);
   if (spec.video) json["video"] = to_section(*spec.video);
   json["thresholds"] = {{"class_offsets", spec.thresholds.class_offsets}, {"strategies", spec.thresholds.strategies}};
+  const auto& [claim, lie] = spec.thresholds.calibration;
+  json["calibration"] = {{"claim", {claim.slope, claim.shift}}, {"lie", {lie.slope, lie.shift}}};
   json["schema"] = schema_json(spec.schema);
+  if (spec.habits) json["habits"] = habits_json(*spec.habits);
   return json;
 }
 
@@ -85,6 +96,9 @@ ModelSpec read_spec(const Json& json, const std::string& place) {
   if (json.contains("video")) read_section(json, "video", place, spec.video.emplace());
   spec.thresholds = {read_thresholds(json, "class_offsets", spec.schema.classes.size(), place),
                      read_thresholds(json, "strategies", spec.schema.strategies.size(), place)};
+  if (json.contains("calibration"))
+    spec.thresholds.calibration = {read_scaling(json, "claim", place), read_scaling(json, "lie", place)};
+  if (json.contains("habits")) spec.habits = read_habits(json["habits"], spec.schema, place);
   return spec;
 }
 
@@ -94,6 +108,7 @@ std::string what_it_sees(const ModelSpec& spec, bool with_video) {
   if (with_video && spec.modalities.face_width > 0) sees += " + face";
   const bool whole_frame = spec.video && spec.video->view != "speaker";
   if (with_video && spec.modalities.body_width > 0) sees += whole_frame ? " + frame" : " + body";
+  if (spec.options.is_oracle()) return "oracle: " + sees + " + what the speaker knew";
   return sees == "the line" ? "the line alone" : sees;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include "data/schema.h"
 #include "data/tokenizer.h"
 #include "data/video_settings.h"
+#include "game/habits.h"
 
 namespace miva {
 
@@ -35,6 +37,7 @@ struct EncoderShape {
 };
 
 struct ModelOptions {
+  std::string track = "public";  // or "oracle", which is also told what the speaker knew
   int width = 192;
   int history_layers = 2;  // 0 for no history
   int heads = 4;
@@ -44,8 +47,11 @@ struct ModelOptions {
   int short_line_tokens = 5;
   std::string lie_head = "shallow";  // or "deep", which lets the lie loss train the whole network
   bool state = true;                 // seats, clock and claims
+  bool beliefs = true;               // about the deal, as a part of the state
   bool face = true;                  // if the training games have it
   bool body = true;
+
+  bool is_oracle() const { return track == "oracle"; }
 };
 
 // What the training games had, besides text. A width of 0 means that the model has never seen that modality.
@@ -55,10 +61,24 @@ struct Modalities {
   int body_width = 0;
 };
 
-// How probabilities become labels. Empty lists mean plain argmax, and 0.5 for each strategy.
+struct Scaling {
+  double slope = 1;
+  double shift = 0;
+
+  double probability(double log_odds) const { return 1 / (1 + std::exp(-((slope * log_odds) + shift))); }
+};
+
+struct Calibration {
+  Scaling claim;
+  Scaling lie;
+};
+
+// What is chosen on dev, to turn the network's answers into labels and probabilities. Empty lists mean plain argmax,
+// and 0.5 for each strategy.
 struct Thresholds {
   std::vector<double> class_offsets;  // added to the log-probabilities
   std::vector<double> strategies;
+  Calibration calibration;
 };
 
 // All that defines a trained model, apart from its weights and tokenizer: model.json.
@@ -69,6 +89,7 @@ struct ModelSpec {
   Modalities modalities;
   Thresholds thresholds;
   std::optional<VideoSettings> video;  // that made the face and body features, if they came from video
+  std::optional<Habits> habits;        // behind the beliefs, if the model has them
 };
 
 void describe(Fields& fields, EncoderShape& shape);

@@ -10,6 +10,8 @@ static void describe(Fields& fields, DataOptions& options) {
   fields.choice("source", options.source, {"benchmark", "simulated", "folder"});
   fields.flag("shared_recordings", options.shared_recordings);
   fields.integer("split_seed", options.split_seed, 0, INT_MAX);
+  fields.integer("folds", options.folds, 0, 1000);
+  fields.integer("fold", options.fold, 1, 1000);
   fields.flag("needs_video", options.needs_video);
   fields.section("simulation", options.simulation);
 }
@@ -33,6 +35,7 @@ static void describe(Fields& fields, LossOptions& options) {
   fields.section("veracity", options.veracity);
   fields.section("strategies", options.strategies);
   fields.number("strategy_weight", options.strategy_weight, 0, 100);
+  fields.number("lie_ridge", options.lie_ridge, 0, 1e9);
   fields.number("team_weight", options.team_weight, 0, 100);
 }
 
@@ -119,6 +122,10 @@ Config read_config(const fs::path& path, const std::vector<std::string>& setting
   };
   check_heads("model", config.model.width, config.model.heads);
   check_heads("encoder", config.encoder.width, config.encoder.heads);
+  if (config.data.folds == 1 || config.data.fold > std::max(1, config.data.folds)) {
+    refuse("{}: data.folds must be 0 or at least 2, and data.fold no larger", path.string());
+  }
+  if (config.model.is_oracle() && !config.model.state) refuse("{}: the oracle track needs model.state", path.string());
   return config;
 }
 

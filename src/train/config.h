@@ -15,6 +15,8 @@ struct DataOptions {
   std::string source = "benchmark";  // or "simulated" or "folder"
   bool shared_recordings = true;
   int split_seed = 1;
+  int folds = 0;  // for cross-validation over train and dev; 0 for none
+  int fold = 1;
   bool needs_video = false;  // refuse to train without --videos or --features
   SimulationOptions simulation;
 };
@@ -39,6 +41,7 @@ struct LossOptions {
   Balance strategies;
   double strategy_weight = 0.5;
   double team_weight = 0.2;
+  double lie_ridge = 50;  // against the loss summed over all training lines
 };
 
 struct TrainOptions {
@@ -67,6 +70,8 @@ struct Config {
   VideoSettings video;
   LossOptions loss;
   TrainOptions train;
+
+  bool caches_line_vectors() const { return train.encoder_learning_rate == 0 && !encoder.name.empty(); }
 };
 
 // Follows "extends", applies `settings` (each "train.epochs=2"), and checks everything. An empty path gives the

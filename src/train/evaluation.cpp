@@ -15,6 +15,7 @@ struct Entry {
   Json recipe;
   std::string name;
   std::string sees;
+  std::string track;
   std::vector<Answers> argmax;
   std::vector<Answers> tuned;
 };
@@ -76,7 +77,8 @@ void enter(const fs::path& run, const Config& config, const Predictor& predictor
     const bool taken = std::ranges::find(contest.entries, config.name, &Entry::name) != contest.entries.end();
     entry = contest.entries.insert(entry, {.recipe = recipe_of(config),
                                            .name = taken ? run.string() : config.name,
-                                           .sees = what_it_sees(predictor.spec(), has_video(split.games))});
+                                           .sees = what_it_sees(predictor.spec(), has_video(split.games)),
+                                           .track = config.model.track});
   }
   const std::vector<Verdict> verdicts = predictor.predict(split.games);
   entry->argmax.push_back(make_answers(split.games, verdicts, {}));
@@ -88,8 +90,8 @@ SplitResults results_of(const Contest& contest, const Schema& schema) {
   for (const Entry& entry : contest.entries) {
     const std::string name =
         entry.tuned.size() > 1 ? fmt::format("{}, {} seeds", entry.name, entry.tuned.size()) : entry.name;
-    results.systems.push_back({name, "argmax", entry.sees, summarize(entry.argmax, schema)});
-    results.systems.push_back({name, "tuned", entry.sees, summarize(entry.tuned, schema)});
+    results.systems.push_back({name, "argmax", entry.sees, summarize(entry.argmax, schema), entry.track});
+    results.systems.push_back({name, "tuned", entry.sees, summarize(entry.tuned, schema), entry.track});
   }
   return results;
 }
@@ -103,7 +105,7 @@ Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<
   Progress progress("scoring");
   for (size_t i = 0; i < runs.size(); ++i) {
     const RunRecord record = read_run(runs[i]);
-    const Predictor predictor(runs[i]);
+    const Predictor predictor(runs[i], record.config.caches_line_vectors());
     Splits splits = splits_of(runs[i], record, data);
     const bool is_benchmark = record.config.data.source == "benchmark";
     if (i > 0 && (is_benchmark != comparison.is_benchmark || splits.simulated != comparison.simulated)) {

@@ -20,7 +20,7 @@ std::optional<int> dealt_team(const Game& game, const Line& line, const Schema& 
 
 Examples::Examples(const std::vector<Game>& games, const Model& model) : model_(&model) {
   for (const Game& game : games) {
-    Example example{.lines = hear_table(game.table, model.spec.schema, model.tokenizer), .labels = game.labels};
+    Example example{.lines = hear_game(game, model), .labels = game.labels};
     for (const Line& line : game.table.lines) example.teams.push_back(dealt_team(game, line, model.spec.schema));
     games_.push_back(std::move(example));
   }
@@ -45,10 +45,10 @@ Inputs Examples::inputs(const Batch& batch, double modality_dropout, uint64_t se
                     .face = !random.chance(modality_dropout),
                     .body = !random.chance(modality_dropout)};
     std::iota(passage.seat_order.begin(), passage.seat_order.end(), 0);
-    random.shuffle(passage.seat_order);
+    if (!model_->line_vectors) random.shuffle(passage.seat_order);  // a cached text has its seats in it
     passages.push_back(std::move(passage));
   }
-  return make_inputs(passages, model_->spec, model_->tokenizer);
+  return make_inputs(passages, *model_);
 }
 
 Targets Examples::targets(const Batch& batch) const {

@@ -78,6 +78,7 @@ void freeze_encoder(const Config& config, Model& model) {
 NewModel new_model(const Config& config, const Schema& schema, const std::vector<Game>& train) {
   const EncoderOptions& encoder = config.encoder;
   ModelSpec spec{.schema = schema, .options = config.model, .modalities = find_modalities(train)};
+  if (config.model.state && config.model.beliefs) spec.habits = learn_habits(train, schema);
   NewModel made;
   if (encoder.name.empty()) {
     const Tokenizer tokenizer = learn_vocabulary(train, schema, encoder.vocabulary);
@@ -104,6 +105,9 @@ NewModel new_model(const Config& config, const Schema& schema, const std::vector
   measure_features(train, &Line::face, "fusion.face", *made.model);
   measure_features(train, &Line::body, "fusion.body", *made.model);
   freeze_encoder(config, *made.model);
+  if (config.caches_line_vectors()) {
+    made.model->line_vectors = std::make_unique<LineVectors>(made.model->network, made.model->parameters);
+  }
   return made;
 }
 

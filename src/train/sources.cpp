@@ -38,6 +38,7 @@ std::optional<fs::path> data_folder(const Config& config, const std::optional<fs
 Splits load_splits(const Config& config, const std::optional<fs::path>& folder) {
   Splits splits = read_source(config.data, folder);
   refuse_leaks(splits);
+  if (config.data.folds > 0) refold(splits, config.data.folds, config.data.fold);
   drop_unwanted(config.model, splits.train);
   drop_unwanted(config.model, splits.dev);
   for (TestSet& test : splits.tests) drop_unwanted(config.model, test.games);

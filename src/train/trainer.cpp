@@ -87,6 +87,7 @@ class Trainer {
   Trainer(const Config& config, Model& model, const std::vector<Game>& games, const std::string& precision)
       : options_(config.train),
         seed_(config.seed),
+        ridge_(config.loss.lie_ridge / 2 / static_cast<double>(count_lines(games))),
         model_(model),
         pass_{precision == "bfloat16" ? at::kBFloat16 : at::kFloat, options_.encoder_dropout, options_.dropout},
         examples_(games, model),
@@ -117,7 +118,7 @@ class Trainer {
   double learn(const Inputs& inputs, const Targets& targets) {
     at::manual_seed(Random{seed_, step_}.next());
     const at::Tensor loss = loss_(model_.network.forward(inputs, pass_), targets);
-    (loss / targets.veracity.size(0)).backward();
+    (loss / targets.veracity.size(0) + model_.network.lie_weights_squared() * ridge_).backward();
     const at::Tensor norm = optimizer_.step(schedule(step_++, steps_, options_.warmup));
     if (!std::isfinite((loss + norm).item<double>())) {
       fail(
@@ -130,6 +131,7 @@ class Trainer {
 
   TrainOptions options_;
   uint64_t seed_;
+  double ridge_;
   Model& model_;
   Pass pass_;
   Examples examples_;
@@ -160,6 +162,9 @@ Json train(const TrainRequest& request) {
   note("{}: training on {} {}games ({} lines), choosing on {} ({} lines); {}, {} threads", config.name,
        splits.train.size(), splits.simulated ? "simulated " : "", count_lines(splits.train), splits.dev.size(),
        count_lines(splits.dev), precision, runtime_threads());
+  if (config.model.is_oracle()) note("this is the oracle track: the model is told what each speaker knew");
+  // In the games' order, so that a vector's last bits do not depend on which seed first met its text.
+  if (model->line_vectors) Predictor(model).predict(splits.train);
   Trainer trainer(config, *model, splits.train, precision);
   run.start(config, describe_provenance(splits, data, video, encoder_file, precision));
 
@@ -168,11 +173,9 @@ Json train(const TrainRequest& request) {
   for (int epoch = 1, best_epoch = 0; epoch <= config.train.epochs; ++epoch) {
     const double loss = trainer.run_epoch(epoch);
     const DevResult dev = score_dev(model, splits.dev);
-    const Json record = {{"epoch", epoch},
-                         {"step", trainer.step()},
-                         {"loss", loss},
-                         {"dev_argmax", dev.argmax},
-                         {"dev_tuned", dev.tuned}};
+    const Json record = {{"track", config.model.track}, {"epoch", epoch},
+                         {"step", trainer.step()},      {"loss", loss},
+                         {"dev_argmax", dev.argmax},    {"dev_tuned", dev.tuned}};
     run.log(record);
     note("epoch {}: loss {:.3f}; dev macro-F1 {:.1f} (argmax {:.1f}), strategy F1 {:.1f}", epoch, loss,
          dev.tuned.at("veracity.macro_f1"), dev.argmax.at("veracity.macro_f1"), dev.strategy_f1());
@@ -187,7 +190,7 @@ Json train(const TrainRequest& request) {
       break;
     }
   }
-  Json summary = {{"best", best}, {"seconds", std::round(stopwatch.seconds())}};
+  Json summary = {{"track", config.model.track}, {"best", best}, {"seconds", std::round(stopwatch.seconds())}};
   run.finish(summary);
   return summary;
 }

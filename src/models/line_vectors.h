@@ -1,0 +1,30 @@
+#pragma once
+
+#include <mutex>
+#include <unordered_map>
+
+#include "models/network.h"
+#include "models/packing.h"
+
+namespace miva {
+
+// Remembers what a frozen encoder makes of each text, in the user's cache folder, so that runs which differ only above
+// the encoder take seconds. The file is named after the encoder's weights, and is safe to delete.
+class LineVectors {
+ public:
+  LineVectors(const Network& network, const Parameters& parameters);
+  ~LineVectors();  // saves what is new
+  LineVectors(const LineVectors&) = delete;
+  LineVectors& operator=(const LineVectors&) = delete;
+
+  at::Tensor of(const std::vector<TokenText>& texts);  // [texts, encoder width]
+
+ private:
+  const Network* network_;
+  fs::path path_;
+  std::mutex mutex_;
+  std::unordered_map<int64_t, at::Tensor> known_;
+  bool grown_ = false;
+};
+
+}  // namespace miva
