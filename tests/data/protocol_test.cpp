@@ -1,5 +1,7 @@
 #include "data/protocol.h"
 
+#include <set>
+
 #include "base/text.h"
 #include "data/fetch.h"
 #include "data/test_games.h"
@@ -53,6 +55,22 @@ TEST(Leaks, AScriptThatEveryGameFollowsIsNoCopy) {
   Splits splits = simulated_splits();
   for (Game& game : splits.train) game.table = splits.dev[0].table;
   EXPECT_NO_THROW(refuse_leaks(splits));
+}
+
+TEST(Folds, HoldOutEveryGameOnceAndKeepRecordingsWhole) {
+  std::multiset<std::string> held_out;
+  for (int fold = 1; fold <= 3; ++fold) {
+    Splits splits{.train = simulate_games({.games = 12})};
+    for (size_t i = 0; i < 12; ++i) splits.train[i].id = "video" + std::to_string(i % 6) + "_Game" + std::to_string(i);
+    refold(splits, 3, fold);
+    EXPECT_EQ(splits.train.size() + splits.dev.size(), 12);
+    for (const Game& game : splits.dev) {
+      held_out.insert(game.id);
+      for (const Game& other : splits.train) EXPECT_NE(other.id.substr(0, 6), game.id.substr(0, 6));
+    }
+  }
+  EXPECT_EQ(held_out.size(), 12);
+  EXPECT_EQ(std::set(held_out.begin(), held_out.end()).size(), 12);
 }
 
 TEST(Protocol, SaysHowToGetMissingData) {

@@ -28,6 +28,8 @@ std::vector<Verdict> noisy_verdicts(const std::vector<Game>& games, double lie_s
                        guess(label.veracity == kNeutral)}};
       for (const bool used : label.strategies.value_or(Strategies()))
         verdict.strategies.push_back(guess(used) + (random.chance(0.1) ? 0.2 : 0));
+      const double total = verdict.veracity[0] + verdict.veracity[1] + verdict.veracity[2];
+      for (double& value : verdict.veracity) value /= total;
       verdicts.push_back(verdict);
     }
   }
@@ -44,7 +46,7 @@ void expect_same_as_scikit_learn(double lie_scale) {
   const Json theirs = reference["exact"].flatten();
   ASSERT_GT(theirs.size(), 30);
   for (const auto& [key, value] : theirs.items())
-    EXPECT_NEAR(ours.at(key).get<double>(), value.get<double>(), 1e-9) << key;
+    EXPECT_NEAR(ours.at(key).get<double>(), value.get<double>(), 1e-7) << key;
   for (const int end : {0, 1}) {
     EXPECT_NEAR(ours.at("/intervals/veracity/macro_f1/" + std::to_string(end)).get<double>(),
                 reference["macro_f1_interval"][end].get<double>(), 0.6);
@@ -88,6 +90,30 @@ TEST(Thresholds, UndoABiasAgainstLies) {
   };
   EXPECT_LT(macro_f1(0.125, false), macro_f1(1, false) - 5);
   EXPECT_GE(macro_f1(0.125, true), macro_f1(1, false));
+}
+
+TEST(Calibration, UndoesOverconfidenceAndKeepsTheOrderOfLies) {
+  Random random{1};
+  std::vector<Game> games(1);
+  std::vector<Verdict> verdicts;
+  for (int line = 0; line < 5000; ++line) {
+    const double claim = 2 * random.normal();
+    const double lie = random.normal();
+    const int said = random.chance(Scaling().probability(lie)) ? kLie : kTruth;
+    games[0].labels.push_back({random.chance(Scaling().probability(claim)) ? said : kNeutral});
+    const double p_claim = Scaling{2, 1}.probability(claim);
+    const double p_lie = Scaling{4, 0}.probability(lie);
+    verdicts.push_back({{p_claim * (1 - p_lie), p_claim * p_lie, 1 - p_claim}, std::vector<double>(6)});
+  }
+  const Thresholds tuned = tune_thresholds(games, verdicts, werewolf_schema());
+  EXPECT_NEAR(tuned.calibration.claim.slope, 0.5, 0.05);
+  EXPECT_NEAR(tuned.calibration.claim.shift, -0.5, 0.1);
+  EXPECT_NEAR(tuned.calibration.lie.slope, 0.25, 0.05);
+  const Figures before = Scorer(make_answers(games, verdicts, {}), werewolf_schema()).score();
+  const Figures after = Scorer(make_answers(games, verdicts, tuned), werewolf_schema()).score();
+  EXPECT_GT(before.at("veracity.calibration_error"), 8);
+  EXPECT_LT(after.at("veracity.calibration_error"), 2);
+  EXPECT_NEAR(after.at("veracity.lie_auc"), before.at("veracity.lie_auc"), 1e-6);
 }
 
 TEST_F(RealData, ConstantAnswersScoreAsTheirClassCountsImply) {

@@ -1,62 +1,123 @@
-#include "game/claims.h"
+#include <iostream>
+#include <set>
 
-#include "game/state.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "data/protocol.h"
+#include "game/ledger.h"
 #include "support/support.h"
 
 namespace miva {
 namespace {
 
-// The claims of Ana's line, said after Bram's, as "Ana Seer".
-std::vector<std::string> claims_of(const std::string& text, const std::string& before = "Well.") {
-  const Schema& schema = werewolf_schema();
-  const Table table = table_of({"Bram: " + before, "Ana: " + text}, {"Ana", "Bram", "Cleo"});
-  Seating seating(table.roster, schema);
-  const Sentence last = split_sentences(seating.add(table.lines[0]), schema).back();
-  const SeatedLine line = seating.add(table.lines[1]);
-  const Exchange exchange{line.seat, 0, last.is_question ? std::optional(last) : std::nullopt};
+std::string kind_and_role(const Claim& claim) {
+  const std::vector<std::string> kinds = {"role", "holds",      "ascribes",    "sighting",
+                                          "swap", "retraction", "confirmation"};
+  return kinds.at(static_cast<size_t>(claim.kind)) +
+         (claim.role ? " " + werewolf_schema().roles[*claim.role].name : "");
+}
+
+struct Talk {
+  explicit Talk(const std::vector<std::string>& lines) {
+    // They are introduced first, so that their seats are 0, 1 and 2.
+    ledger.add(seating.add({.speaker = "Ana", .text = "Bram and Cleo."}));
+    for (const Line& line : table_of(lines).lines) ledger.add(seating.add(line));
+  }
+
+  Seating seating{{.players = {"Ana", "Bram", "Cleo"}}, werewolf_schema()};
+  Ledger ledger{werewolf_schema()};
+};
+
+// Of the last line, with whom they are about unless it is the speaker.
+std::vector<std::string> claims_of(const std::vector<std::string>& lines) {
+  const Talk talk(lines);
   std::vector<std::string> claims;
-  for (const Claim& claim : find_claims(split_sentences(line, schema), exchange, schema)) {
-    claims.push_back(seating.people()[claim.about] + " " + schema.roles[claim.role].name);
+  for (const Claim& claim : talk.ledger.latest().claims) {
+    claims.push_back(kind_and_role(claim));
+    for (const auto seat : {claim.about, claim.other}) {
+      if (seat && seat != talk.ledger.latest().seat) claims.back() += " " + talk.seating.people()[*seat];
+    }
   }
   return claims;
 }
 
 TEST(Claims, AreFoundInStatementsAndDeeds) {
-  EXPECT_THAT(claims_of("Okay, I’m just the seer"), ElementsAre("Ana Seer"));
-  EXPECT_THAT(claims_of("I started out as the Trouble Maker."), ElementsAre("Ana Troublemaker"));
-  EXPECT_THAT(claims_of("I switched you two."), ElementsAre("Ana Troublemaker"));
-  EXPECT_THAT(claims_of("I switched with Cleo and now I am a Mason."), ElementsAre("Ana Robber", "Ana Mason"));
-  EXPECT_THAT(claims_of("Cleo was a wolf. You're the Tanner."), ElementsAre("Cleo Werewolf", "Bram Tanner"));
+  EXPECT_THAT(claims_of({"Ana: Okay, I’m just the seer"}), ElementsAre("role Seer"));
+  EXPECT_THAT(claims_of({"Ana: I started out as the Trouble Maker."}), ElementsAre("role Troublemaker"));
+  EXPECT_THAT(claims_of({"Bram: Well?", "Ana: I switched you and Cleo."}),
+              ElementsAre("role Troublemaker", "swap Bram Cleo"));
+  EXPECT_THAT(claims_of({"Ana: I looked at Cleo's card and it was the Tanner."}),
+              ElementsAre("role Seer", "sighting Tanner Cleo"));
+  EXPECT_THAT(claims_of({"Ana: I switched with Cleo. Now I am a Mason."}),
+              ElementsAre("role Robber", "sighting Cleo", "holds Mason"));
+  EXPECT_THAT(claims_of({"Bram: So?", "Ana: Cleo was a wolf. You're the Tanner."}),
+              ElementsAre("ascribes Werewolf Cleo", "ascribes Tanner Bram"));
 }
 
 TEST(Claims, AreFoundInShortAnswers) {
-  EXPECT_THAT(claims_of("The Drunk.", "What were you?"), ElementsAre("Ana Drunk"));
-  EXPECT_THAT(claims_of("Yeah.", "Were you the Robber?"), ElementsAre("Ana Robber"));
-  EXPECT_THAT(claims_of("Yeah.", "Is there a Robber?"), IsEmpty());
-  EXPECT_THAT(claims_of("The Drunk.", "I hate that card."), IsEmpty());
+  EXPECT_THAT(claims_of({"Bram: What were you?", "Ana: The Drunk."}), ElementsAre("role Drunk"));
+  EXPECT_THAT(claims_of({"Bram: Were you the Robber?", "Ana: Yeah."}), ElementsAre("role Robber"));
+  EXPECT_THAT(claims_of({"Bram: What did you wake up as?", "Ana: Tanner."}), ElementsAre("holds Tanner"));
+  EXPECT_THAT(claims_of({"Bram: Is there a Robber?", "Ana: Yeah."}), IsEmpty());
+  EXPECT_THAT(claims_of({"Bram: I hate that card.", "Ana: The Drunk."}), IsEmpty());
 }
 
 TEST(Claims, AreNotQuestionsDenialsOrSuppositions) {
-  for (const char* text :
-       {"So I'm the Seer?", "I'm not a werewolf.", "I wasn't the Robber.", "If I was the Seer, I'd say."}) {
-    EXPECT_THAT(claims_of(text), IsEmpty()) << text;
+  for (const std::string text : {"So I'm the Seer?", "I'm not a werewolf.", "I didn't rob.",
+                                 "If I was the Seer, I'd say.", "I can't confirm it."}) {
+    EXPECT_THAT(claims_of({"Ana: " + text}), IsEmpty()) << text;
   }
 }
 
-TEST(GameState, RemembersARivalClaimLongAfter) {
-  const auto last_state = [](const std::string& first) {
-    std::vector<std::string> lines(100, "Cleo: Hm.");
-    lines.front() = "Bram: " + first;
-    lines.back() = "Ana: I'm the Seer.";
-    Seating seating({}, werewolf_schema());
-    GameState state(werewolf_schema());
-    std::vector<float> features;
-    for (const Line& line : table_of(lines).lines) features = state.add(seating.add(line));
-    return features;
+TEST(Ledger, PiecesAStoryTogetherAndDropsItWhenItIsRetracted) {
+  const int seer = werewolf_schema().role_named("Seer").value_or(-1);
+  std::vector<std::string> lines = {"Ana: I robbed Bram.", "Bram: And?", "Ana: You were the Seer.",
+                                    "Bram: I can confirm that."};
+  const Story told = Talk(lines).ledger.stories()[0];
+  EXPECT_EQ(told.role(), werewolf_schema().role_named("Robber"));
+  EXPECT_EQ(told.target, 1);
+  EXPECT_EQ(told.seen, seer);
+  EXPECT_THAT(told.confirmed_by, ElementsAre(1));
+
+  lines.emplace_back("Ana: Fine, I wasn't the Robber.");
+  EXPECT_EQ(Talk(lines).ledger.stories()[0].role(), std::nullopt);
+  lines.emplace_back("Ana: I was the Seer.");
+  const Story changed = Talk(lines).ledger.stories()[0];
+  EXPECT_EQ(changed.role(), seer);
+  EXPECT_EQ(changed.target, std::nullopt);
+}
+
+TEST_F(RealData, ClaimsHaveTheirDocumentedPrecisionAndRecall) {
+  std::map<std::pair<std::string, int>, std::set<std::string>> found;
+  for (const Game& game : read_protocol(data(), true).train) {
+    Seating seating(game.table.roster, werewolf_schema());
+    Ledger ledger(werewolf_schema());
+    for (size_t i = 0; i < game.line_ids.size(); ++i) {
+      auto& claims = found[{game.id, game.line_ids[i]}];
+      for (const Claim& claim : ledger.add(seating.add(game.table.lines[i])).claims)
+        claims.insert(kind_and_role(claim));
+      claims.erase("sighting");  // of no named card, which the sample leaves out
+    }
+  }
+  std::map<std::string, std::array<int, 3>> counts;  // right, found, labelled
+  const auto count = [&](const std::string& claim, size_t column) {
+    for (const std::string& kind : {claim.substr(0, claim.find(' ')), std::string("all")}) ++counts[kind].at(column);
   };
-  EXPECT_EQ(last_state("Hello.").size(), GameState::width(werewolf_schema()));
-  EXPECT_NE(last_state("I'm the Seer."), last_state("Hello."));
-  EXPECT_EQ(last_state("I'm not the Seer."), last_state("Hello."));
+  const std::string sample = read_text(source_file("data/claims/sample.jsonl"));
+  for (const std::string_view line : split(trim(sample), "\n")) {
+    const Json json = Json::parse(line);
+    const auto& ours = found.at({json["game"], json["rec_id"]});
+    for (const std::string& claim : ours) count(claim, 1);
+    for (const std::string claim : json["claims"]) {
+      count(claim, 2);
+      if (ours.contains(claim)) count(claim, 0);
+    }
+  }
+  for (const auto& [kind, n] : counts)
+    std::cout << kind << ": " << n[0] << " right of " << n[1] << " found and " << n[2] << " labelled\n";
+  const auto [right, all_found, labelled] = counts["all"];
+  EXPECT_GT(right, 0.8 * all_found);
+  EXPECT_GT(right, 0.6 * labelled);
 }
 
 }  // namespace

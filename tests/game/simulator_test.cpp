@@ -5,21 +5,10 @@
 
 #include "data/seating.h"
 #include "data/splits.h"
-#include "game/night.h"
 #include "support/support.h"
 
 namespace miva {
 namespace {
-
-TEST(Night, RunsInTheRulebooksOrder) {
-  using enum Card;
-  // The Seer looks at the Werewolf before the Robber takes it, and the Troublemaker then passes it to the Insomniac.
-  const Night night = play_night({kRobber, kWerewolf, kSeer, kTroublemaker, kInsomniac, kVillager, kTanner, kDrunk},
-                                 {{1}, {}, {1}, {0, 4}, {}});
-  EXPECT_THAT(night.held,
-              ElementsAre(kInsomniac, kRobber, kSeer, kTroublemaker, kWerewolf, kVillager, kTanner, kDrunk));
-  EXPECT_THAT(night.seen, ElementsAre(kWerewolf, std::nullopt, kWerewolf, std::nullopt, kWerewolf));
-}
 
 TEST(Simulator, AGameDependsOnItsSeedAndNumberAlone) {
   const auto first_game = [](int games, int seed) {

@@ -30,10 +30,10 @@ TEST(Predictor, ALiveGameGivesWhatTheWholeGameGives) {
 TEST(Predictor, PassagesOfOneBatchDoNotSeeEachOther) {
   const auto games = simulate_games({.games = 10});
   const auto model = new_model(tiny_config(), werewolf_schema(), games).model;
-  const auto first = hear_table(games[0].table, model->spec.schema, model->tokenizer);
-  const auto second = hear_table(games[1].table, model->spec.schema, model->tokenizer);
+  const auto first = hear_game(games[0], *model);
+  const auto second = hear_game(games[1], *model);
   const std::vector<Passage> batch = {{.game = first, .begin = 5, .end = 20}, {.game = second, .end = 30}};
-  const at::Tensor together = model->network.forward(make_inputs(batch, model->spec, model->tokenizer)).veracity.exp();
+  const at::Tensor together = model->network.forward(make_inputs(batch, *model)).veracity.exp();
   const auto alone = Predictor(model).predict(games[1].table);
   for (int i = 0; i < 30; ++i) EXPECT_NEAR(together[15 + i][kLie].item<double>(), alone[i].veracity[kLie], 1e-5);
 }

@@ -22,7 +22,7 @@ TEST(StoredRun, StillGivesItsPredictions) {
   ASSERT_EQ(now.size(), then.size());
   for (size_t i = 0; i < now.size(); ++i) {
     EXPECT_EQ(now[i].predicted, then[i].predicted);
-    EXPECT_NEAR(now[i].lie_score.value_or(-1), then[i].lie_score.value_or(2), 1e-4);
+    EXPECT_THAT(now[i].probabilities, ::testing::Pointwise(DoubleNear(1e-4), then[i].probabilities));
   }
   EXPECT_EQ(run_miva({"eval", stored() / "run"}).status, 0);
 }

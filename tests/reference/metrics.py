@@ -27,6 +27,15 @@ def macro_f1_interval(games, gold, said):
     return list(100 * np.percentile(scores, [2.5, 97.5]))
 
 
+def calibration_error(rows, gold):
+    gaps = 0
+    for number, name in enumerate(CLASSES):
+        chances = np.array([float(row["p_" + key(name)]) for row in rows])
+        bins = np.minimum((10 * chances).astype(int), 9)
+        gaps += np.abs(np.bincount(bins, weights=(gold == number) - chances)).sum()
+    return 100 * gaps / len(rows) / len(CLASSES)
+
+
 def main():
     with open(sys.argv[1], newline="", encoding="utf-8") as file:
         every_row = list(csv.DictReader(file))
@@ -51,6 +60,7 @@ def main():
             "macro_precision": 100 * precision.mean(),
             "macro_recall": 100 * recall.mean(),
             "macro_f1": 100 * f1.mean(),
+            "calibration_error": calibration_error(rows, gold),
             "lie_f1": 100 * f1[1],
             "lie_auc": metrics.roc_auc_score(gold[claims], lie_scores[claims]),
         },

@@ -63,6 +63,23 @@ TEST(Training, StopsWhenDevStopsImprovingAndKeepsTheBest) {
   EXPECT_EQ(split(trim(read_text(scratch / "run/metrics.jsonl")), "\n").size(), 3);
 }
 
+TEST(Training, OnCachedLineVectorsGivesAModelThatStandsAlone) {
+  const Scratch scratch;
+  const Setting cache("XDG_CACHE_HOME", scratch / "cache");
+  train_tiny(scratch / "first");
+  const std::vector<std::string> frozen = {"encoder.name=" + (scratch / "first").string(),
+                                           "train.encoder_learning_rate=0"};
+  train_tiny(scratch / "cold", frozen);
+  EXPECT_EQ(list_files(scratch / "cache/miva/line-vectors", ".safetensors").size(), 1);
+  train_tiny(scratch / "warm", frozen);
+  EXPECT_EQ(fingerprint(read_bytes(scratch / "warm/weights.safetensors")),
+            fingerprint(read_bytes(scratch / "cold/weights.safetensors")));
+  const auto games = simulate_games({.games = 4});
+  EXPECT_LT(
+      largest_difference(Predictor(scratch / "warm", true).predict(games), Predictor(scratch / "warm").predict(games)),
+      1e-5);
+}
+
 TEST(Training, NeverOverwritesUnasked) {
   const Scratch scratch;
   scratch.write("papers/thesis.tex", "years of work");

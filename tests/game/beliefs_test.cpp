@@ -1,0 +1,114 @@
+#include "game/beliefs.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/random.h"
+#include "game/night.h"
+#include "game/simulator.h"
+#include "support/support.h"
+
+namespace miva {
+namespace {
+
+using enum Card;
+
+constexpr int kRoles = static_cast<int>(kUnknown);
+constexpr double kMisreport = 0.2;
+
+// Every shuffle of the deck and every choice of night targets, played through the rules.
+Matrix brute_force(std::vector<Card> deck, const Evidence& evidence) {
+  const auto players = static_cast<int>(evidence.likelihoods.size());
+  const double at_random = 1.0 / (players - 1) / kRoles;
+  Matrix totals(players, std::vector<double>(kRoles));
+  std::ranges::sort(deck);
+  do {
+    for (int night = 0; night < (players - 1) * (players - 1); ++night) {
+      std::vector<Action> actions(players);
+      for (int player = 0; player < players; ++player) {
+        if (deck[player] == kSeer) actions[player].first = (player + 1 + (night % (players - 1))) % players;
+        if (deck[player] == kRobber) actions[player].first = (player + 1 + (night / (players - 1))) % players;
+      }
+      const Night played = play_night(deck, actions);
+      double weight = 1;
+      for (int player = 0; player < players; ++player)
+        weight *= evidence.likelihoods[player][static_cast<int>(deck[player])];
+      for (const Report& report : evidence.reports) {
+        const bool saw_it = std::ranges::count(played.knows[report.player].seen,
+                                               Sight{report.target, static_cast<Card>(report.card)}) > 0;
+        const bool has_role = deck[report.player] == static_cast<Card>(report.role);
+        weight *= has_role ? (kMisreport * at_random) + (saw_it ? 1 - kMisreport : 0) : at_random;
+      }
+      for (int player = 0; player < players; ++player) totals[player][static_cast<int>(deck[player])] += weight;
+    }
+  } while (std::ranges::next_permutation(deck).found);
+  for (auto& row : totals) {
+    const double total = std::reduce(row.begin(), row.end());
+    for (double& value : row) value /= total;
+  }
+  return totals;
+}
+
+TEST(Posterior, MatchesBruteForceOnSmallGames) {
+  Random random{1};
+  for (int round = 0; round < 12; ++round) {
+    const int players = 3 + (round % 2);
+    std::vector<Card> deck = {kWerewolf, kWerewolf, kSeer, kRobber, kVillager, kVillager, kTanner};
+    deck.resize(players + kCentreCards);
+    Evidence evidence{Matrix(players, std::vector<double>(kRoles))};
+    for (auto& row : evidence.likelihoods) std::ranges::generate(row, [&] { return 0.05 + random.uniform(); });
+    for (int player = 0; player < round % 4; ++player) {
+      const int target = (player + 1 + static_cast<int>(random.below(players - 1))) % players;
+      evidence.reports.push_back({player, static_cast<int>(random.chance(0.5) ? kSeer : kRobber), target,
+                                  static_cast<int>(random.pick(deck))});
+    }
+    std::vector<int> copies(kRoles);
+    for (const Card card : deck) ++copies[static_cast<int>(card)];
+    const Matrix ours = dealt_posterior(prior_of_deck(copies), evidence, kMisreport);
+    const Matrix expected = brute_force(deck, evidence);
+    for (int player = 0; player < players; ++player)
+      EXPECT_THAT(ours[player], ::testing::Pointwise(DoubleNear(1e-9), expected[player])) << round;
+  }
+}
+
+const Habits& simulated_habits() {
+  static const Habits habits = learn_habits(simulate_games({.games = 300}), werewolf_schema());
+  return habits;
+}
+
+// That Ana, who speaks first, was dealt the card.
+double belief(Card card, const std::vector<std::string>& lines, const std::vector<std::string>& deck = {}) {
+  const Roster roster{.players = {"Ana", "Bram", "Cleo", "Dev", "Edda"}, .deck = deck};
+  Seating seating(roster, werewolf_schema());
+  Ledger ledger(werewolf_schema());
+  Beliefs beliefs(simulated_habits(), roster, werewolf_schema());
+  for (const Line& line : table_of(lines).lines) {
+    ledger.add(seating.add(line));
+    beliefs.update(ledger);
+  }
+  return beliefs.dealt(0)[static_cast<int>(card)];
+}
+
+TEST(Beliefs, StartFromTheLearnedDeckOrTheGivenOne) {
+  // Five of the simulator's eight cards are always two Werewolves, the Seer, the Robber and the Troublemaker.
+  EXPECT_NEAR(belief(kWerewolf, {"Ana: Hello."}), 2.0 / 8, 0.03);
+  EXPECT_NEAR(belief(kSeer, {"Ana: Hello."}), 1.0 / 8, 0.02);
+  EXPECT_LT(belief(kMason, {"Ana: Hello."}), 0.005);
+  const std::vector<std::string> deck = {"Mason",    "Mason",    "Werewolf", "Villager",
+                                         "Villager", "Villager", "Robber",   "Drunk"};
+  EXPECT_NEAR(belief(kMason, {"Ana: Hello."}, deck), 2.0 / 8, 1e-9);
+  EXPECT_EQ(belief(kSeer, {"Ana: I'm the Seer."}, deck), 0);
+  EXPECT_THAT(refusal([] { belief(kSeer, {}, {"Witch"}); }), HasSubstr("the deck has \"Witch\""));
+}
+
+TEST(Beliefs, FallWithARivalAndRiseWithACheckedReport) {
+  const double alone = belief(kRobber, {"Ana: I was the Robber."});
+  EXPECT_GT(alone, 0.5);
+  EXPECT_LT(belief(kRobber, {"Ana: I was the Robber.", "Bram: No, I was the Robber."}), alone - 0.1);
+  EXPECT_GT(belief(kRobber, {"Ana: I robbed Bram and got the Hunter.", "Bram: I was the Hunter."}), alone + 0.1);
+  EXPECT_LT(belief(kRobber, {"Ana: I robbed Bram and got the Hunter.", "Bram: I was the Seer."}), alone - 0.1);
+  EXPECT_LT(belief(kRobber, {"Ana: I was the Robber.", "Ana: I lied."}), alone - 0.1);
+}
+
+}  // namespace
+}  // namespace miva
