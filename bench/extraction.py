@@ -36,17 +36,9 @@ def measure(loop: Path, minutes: int, folder: Path) -> None:
     (folder / f"{game}.csv").write_text("\n".join(["Timestamp,Speaker,Line", *rows]))
     (folder / f"{game}.seats.json").write_text(json.dumps({name: i + 1 for i, name in enumerate(NAMES)}))
 
-    command = [
-        ROOT / "build/bin/miva",
-        "extract",
-        folder / f"{game}.csv",
-        "--videos",
-        folder,
-        "--out",
-        folder / "features",
-    ]
+    command: list[str | Path] = [ROOT / "build/bin/miva", "extract", folder / f"{game}.csv", "--videos", folder]
     start = time.perf_counter()
-    with subprocess.Popen([*command, "--json"], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([*command, "--out", folder / "features", "--json"], stdout=subprocess.PIPE) as process:
         output = process.stdout.read() if process.stdout else b""
         _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
@@ -54,7 +46,8 @@ def measure(loop: Path, minutes: int, folder: Path) -> None:
         sys.exit("miva extract failed")
     coverage = json.loads(output)
     print(
-        f"{minutes:2} min: {seconds:.0f} s, {60 * minutes / seconds:.1f} times real time, {usage.ru_maxrss / 1024:.0f} MiB;",
+        f"{minutes:2} min: {seconds:.0f} s, {60 * minutes / seconds:.1f} times real time,",
+        f"{usage.ru_maxrss / 1024:.0f} MiB;",
         f"{coverage['seen']} of {coverage['lines']} lines seen with {coverage['detector']}",
     )
 

@@ -25,7 +25,9 @@ struct Parse {
 std::optional<std::string> quoted_cell(std::string_view text, size_t& at, std::string_view ends) {
   std::string cell;
   for (++at; at < text.size(); ++at) {
-    if (text[at] == '"' && (++at == text.size() || text[at] != '"')) {
+    const bool is_quote = text[at] == '"';
+    if (is_quote) ++at;
+    if (is_quote && (at == text.size() || text[at] != '"')) {
       while (at < text.size() && text[at] == ' ') ++at;
       if (at < text.size() && ends.find(text[at]) == std::string_view::npos) return std::nullopt;
       return replace_all(cell, "\r\n", "\n");

@@ -82,7 +82,7 @@ FeatureFile read_features(const fs::path& path) {
   const auto take = [&](size_t count) {
     if (count > values.size() / sizeof(float)) refuse_damaged(path);
     std::vector<float> part(count);
-    std::copy_n(values.data(), count * sizeof(float), reinterpret_cast<char*>(part.data()));
+    values.copy(reinterpret_cast<char*>(part.data()), count * sizeof(float));
     values.remove_prefix(count * sizeof(float));
     return part;
   };

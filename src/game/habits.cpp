@@ -96,6 +96,7 @@ struct Counts {
 
 void count_game(const Game& game, const Schema& schema, Counts& counts) {
   std::vector<int> deal;
+  deal.reserve(game.secrets.dealt.size());
   for (const std::string& card : game.secrets.dealt) deal.push_back(schema.role_named(card).value_or(-1));
   if (!deal.empty() && deal.size() <= kMostPlayersReasoned && std::ranges::count(deal, -1) == 0)
     counts.deals.push_back(deal);

@@ -92,8 +92,8 @@ Night play_night(const std::vector<Card>& dealt, const std::vector<Action>& acti
   }
   for (const Card role : {kWerewolf, kMinion, kMason, kSeer, kRobber, kTroublemaker, kDrunk, kInsomniac, kRevealer}) {
     for (int player = 0; player < players; ++player) {
-      if (night.knows[player].role == role && !(dealt[player] == kDoppelganger && acts_at_once(role)))
-        wake(player, night);
+      const bool has_acted = dealt[player] == kDoppelganger && acts_at_once(role);
+      if (night.knows[player].role == role && !has_acted) wake(player, night);
     }
   }
   return night;

@@ -90,7 +90,7 @@ std::string expand(std::string_view pattern, Random& random) {
 std::string phrase(Move move, const std::map<std::string, std::string>& slots, Random& random) {
   std::string text = random.chance(0.25) ? expand("{okay|well|look|so|listen|honestly|um}, ", random) : "";
   text += expand(random.pick(patterns().at(move)), random);
-  for (const auto& [slot, value] : slots) text = replace_all(text, "$" + slot, value);
+  for (const auto& [slot, value] : slots) text = replace_all(text, std::string("$").append(slot), value);
   text[0] = static_cast<char>(std::toupper(text[0]));
   return text;
 }

@@ -107,7 +107,8 @@ std::vector<std::vector<float>> ImageEncoder::embed(std::span<const unsigned cha
   for (const Block& block : weights_->blocks) {
     at::Tensor y = block.path.front()(x);
     for (const Convolution& convolution : std::span(block.path).subspan(1)) y = convolution(y.relu_());
-    x = y.add_(block.shortcut ? (*block.shortcut)(x) : x).relu_();
+    if (const auto& shortcut = block.shortcut) x = (*shortcut)(x);
+    x = y.add_(x).relu_();
   }
   const at::Tensor pooled = x.mean({2, 3}).contiguous();
   std::vector<std::vector<float>> embeddings;

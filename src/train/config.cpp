@@ -1,6 +1,7 @@
 #include "train/config.h"
 
 #include <climits>
+#include <ranges>
 
 #include "base/text.h"
 
@@ -106,7 +107,7 @@ void apply_setting(const std::string& setting, Config& config) {
   for (const std::string_view part : parts) known = known.contains(part) ? Json(known[part]) : Json();
   Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (value.is_discarded() || (known.is_string() && !value.is_string())) value = text;
-  for (auto part = parts.rbegin(); part != parts.rend(); ++part) value = Json::object({{std::string(*part), value}});
+  for (const std::string_view part : std::views::reverse(parts)) value = Json::object({{std::string(part), value}});
   apply(value, "--set " + setting, config);
 }
 

@@ -46,8 +46,8 @@ Loss::Loss(LossOptions options, const Schema& schema, const std::vector<Game>& t
   for (const Game& game : train) {
     for (const Label& label : game.labels) {
       if (label.veracity) ++classes[*label.veracity];
-      for (size_t i = 0; label.strategies && i < strategies.size(); ++i)
-        ++strategies[i][(*label.strategies)[i] ? 1 : 0];
+      const Strategies used = label.strategies.value_or(Strategies());
+      for (size_t i = 0; i < used.size(); ++i) ++strategies[i][used[i] ? 1 : 0];
     }
   }
   class_weights_ = at::tensor(class_weights(classes, options_.veracity)).to(at::kFloat);

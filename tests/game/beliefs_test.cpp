@@ -16,10 +16,24 @@ using enum Card;
 constexpr int kRoles = static_cast<int>(kUnknown);
 constexpr double kMisreport = 0.2;
 
+double likelihood(const Night& night, const Evidence& evidence) {
+  const auto players = static_cast<int>(evidence.likelihoods.size());
+  const double at_random = 1.0 / (players - 1) / kRoles;
+  double weight = 1;
+  for (int player = 0; player < players; ++player)
+    weight *= evidence.likelihoods[player][static_cast<int>(night.dealt[player])];
+  for (const Report& report : evidence.reports) {
+    const bool saw_it =
+        std::ranges::count(night.knows[report.player].seen, Sight{report.target, static_cast<Card>(report.card)}) > 0;
+    const bool has_role = night.dealt[report.player] == static_cast<Card>(report.role);
+    weight *= has_role ? (kMisreport * at_random) + (saw_it ? 1 - kMisreport : 0) : at_random;
+  }
+  return weight;
+}
+
 // Every shuffle of the deck and every choice of night targets, played through the rules.
 Matrix brute_force(std::vector<Card> deck, const Evidence& evidence) {
   const auto players = static_cast<int>(evidence.likelihoods.size());
-  const double at_random = 1.0 / (players - 1) / kRoles;
   Matrix totals(players, std::vector<double>(kRoles));
   std::ranges::sort(deck);
   do {
@@ -29,16 +43,7 @@ Matrix brute_force(std::vector<Card> deck, const Evidence& evidence) {
         if (deck[player] == kSeer) actions[player].first = (player + 1 + (night % (players - 1))) % players;
         if (deck[player] == kRobber) actions[player].first = (player + 1 + (night / (players - 1))) % players;
       }
-      const Night played = play_night(deck, actions);
-      double weight = 1;
-      for (int player = 0; player < players; ++player)
-        weight *= evidence.likelihoods[player][static_cast<int>(deck[player])];
-      for (const Report& report : evidence.reports) {
-        const bool saw_it = std::ranges::count(played.knows[report.player].seen,
-                                               Sight{report.target, static_cast<Card>(report.card)}) > 0;
-        const bool has_role = deck[report.player] == static_cast<Card>(report.role);
-        weight *= has_role ? (kMisreport * at_random) + (saw_it ? 1 - kMisreport : 0) : at_random;
-      }
+      const double weight = likelihood(play_night(deck, actions), evidence);
       for (int player = 0; player < players; ++player) totals[player][static_cast<int>(deck[player])] += weight;
     }
   } while (std::ranges::next_permutation(deck).found);

@@ -23,6 +23,7 @@ TEST(Predictor, ALiveGameGivesWhatTheWholeGameGives) {
   const Table table = long_table(4);
   LiveGame live(predictor, table.roster);
   std::vector<Verdict> verdicts;
+  verdicts.reserve(table.lines.size());
   for (const Line& line : table.lines) verdicts.push_back(live.add({&line, 1}).at(0));
   EXPECT_LT(largest_difference(verdicts, predictor.predict(table)), 1e-5);
 }
