@@ -11,7 +11,7 @@ namespace miva {
 namespace {
 
 // The seeds of one recipe on one split.
-struct Entry {
+struct Entrant {
   Json recipe;
   std::string name;
   std::string sees;
@@ -22,8 +22,9 @@ struct Entry {
 
 struct Contest {
   std::string name;
+  std::string fingerprint;
   std::vector<Game> games;
-  std::vector<Entry> entries;
+  std::vector<Entrant> entries;
 };
 
 Json recipe_of(Config config) {
@@ -64,17 +65,18 @@ VideoSource still_there(VideoSource source) {
 }
 
 Contest& contest_for(const TestSet& split, std::vector<Contest>& contests) {
+  const std::string fingerprint = games_fingerprint(split.games);
   const auto found = std::ranges::find_if(contests, [&](const Contest& contest) {
-    return contest.name == split.name && games_fingerprint(contest.games) == games_fingerprint(split.games);
+    return contest.name == split.name && contest.fingerprint == fingerprint;
   });
-  return found != contests.end() ? *found : contests.emplace_back(split.name, split.games);
+  return found != contests.end() ? *found : contests.emplace_back(split.name, fingerprint, split.games);
 }
 
 void enter(const fs::path& run, const Config& config, const Predictor& predictor, const TestSet& split,
            Contest& contest) {
-  auto entry = std::ranges::find(contest.entries, recipe_of(config), &Entry::recipe);
+  auto entry = std::ranges::find(contest.entries, recipe_of(config), &Entrant::recipe);
   if (entry == contest.entries.end()) {
-    const bool taken = std::ranges::find(contest.entries, config.name, &Entry::name) != contest.entries.end();
+    const bool taken = std::ranges::find(contest.entries, config.name, &Entrant::name) != contest.entries.end();
     entry = contest.entries.insert(entry, {.recipe = recipe_of(config),
                                            .name = taken ? run.string() : config.name,
                                            .sees = what_it_sees(predictor.spec(), has_video(split.games)),
@@ -87,7 +89,7 @@ void enter(const fs::path& run, const Config& config, const Predictor& predictor
 
 SplitResults results_of(const Contest& contest, const Schema& schema) {
   SplitResults results{contest.name, constant_systems(contest.games, schema)};
-  for (const Entry& entry : contest.entries) {
+  for (const Entrant& entry : contest.entries) {
     const std::string name =
         entry.tuned.size() > 1 ? fmt::format("{}, {} seeds", entry.name, entry.tuned.size()) : entry.name;
     results.systems.push_back({name, "argmax", entry.sees, summarize(entry.argmax, schema), entry.track});
