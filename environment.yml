@@ -18,6 +18,8 @@ dependencies:
   - cli11=2.7
   - fmt=12.1
   - libcurl=8.23
+  - libcrc32c=1.1
+  - openmpi=5.0
   - pip # for the yuface face detector
   # Tests, and the independent references that they compare with
   - gtest=1.18
@@ -29,3 +31,5 @@ dependencies:
   - protobuf=6.33
   - scikit-learn=1.9
   - timm=1.0
+  - tensorboard=2.20
+  - setuptools=80 # TensorBoard 2.20 imports its pkg_resources

@@ -40,8 +40,9 @@ std::optional<std::string> quoted_cell(std::string_view text, size_t& at, std::s
 Parse parse(std::string_view text, char separator, size_t most_rows) {
   const std::string ends = {separator, '\r', '\n'};
   Parse result;
+  int number = 1;
   for (size_t at = 0; at < text.size() && result.rows.size() < most_rows; ++at) {
-    Csv::Row row{.number = static_cast<int>(result.rows.size()) + 1, .cells = {}};
+    Csv::Row row{.number = number, .cells = {}};
     for (;; ++at) {
       while (at < text.size() && text[at] == ' ') ++at;
       std::optional<std::string> cell;
@@ -57,11 +58,15 @@ Parse parse(std::string_view text, char separator, size_t most_rows) {
         return result;
       }
       const std::string_view value = trim(*cell);
-      row.cells.emplace_back(value.starts_with('\'') && needs_guard(value) ? value.substr(1) : value);
+      // Some spreadsheets pad each row to their 16,384 columns. What lies further out is refused by its count.
+      if (row.cells.size() < Csv::kMostColumns || (row.cells.size() == Csv::kMostColumns && !value.empty()))
+        row.cells.emplace_back(value.starts_with('\'') && needs_guard(value) ? value.substr(1) : value);
       if (at == text.size() || text[at] != separator) break;
     }
     if (text.substr(at).starts_with("\r\n")) ++at;
-    result.rows.push_back(std::move(row));
+    ++number;
+    if (std::ranges::any_of(row.cells, [](const std::string& cell) { return !cell.empty(); }))
+      result.rows.push_back(std::move(row));
   }
   return result;
 }
@@ -100,12 +105,20 @@ Csv::Csv(std::string_view text, std::string name, const std::vector<std::string>
       return;
     }
   }
-  refuse("{} has no column {}; add it to the header row", name_, one_of(fewest_missing));
+  throw MissingColumn(fmt::format("{} has no column {}; add it to the header row", name_, one_of(fewest_missing)));
+}
+
+Csv::Csv(std::string name, std::vector<Row> header_and_rows) : name_(std::move(name)), unit_("line") {
+  keep_rows(std::move(header_and_rows), 0);
 }
 
 void Csv::keep_rows(std::vector<Row> rows, size_t header) {
   const auto is_empty = [](const std::string& cell) { return cell.empty(); };
-  const std::vector<std::string>& titles = rows[header].cells;
+  std::vector<std::string> titles = rows[header].cells;
+  while (!titles.empty() && titles.back().empty()) titles.pop_back();
+  if (titles.size() > kMostColumns)
+    refuse("{} has more than {} columns; remove those that miva does not read", name_, kMostColumns);
+  titles.resize(std::min(rows[header].cells.size(), kMostColumns));
   for (const std::string& title : titles) {
     if (!title.empty() && column(title)) {
       refuse("{}: two columns are called {}; rename one", place(rows[header]), quote(title));
@@ -135,7 +148,7 @@ std::optional<size_t> Csv::column(std::string_view name) const {
   return found - columns_.begin();
 }
 
-std::string Csv::place(const Row& row) const { return fmt::format("{}, row {}", name_, row.number); }
+std::string Csv::place(const Row& row) const { return fmt::format("{}, {} {}", name_, unit_, row.number); }
 
 std::string csv_row(const std::vector<std::string>& cells) {
   std::string row;

@@ -13,6 +13,12 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A file that a later release wrote. Unlike a damaged one, it must not be replaced or passed over.
+class NewerFormat : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 // Throws an InputError. Name the file, the place and the cure.
 template <class... Args>
 [[noreturn]] void refuse(fmt::format_string<Args...> message, Args&&... args) {

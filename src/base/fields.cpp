@@ -1,6 +1,7 @@
 #include "base/fields.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -87,6 +88,24 @@ void Fields::number(const char* key, double& value, double least, double most) {
   field(key, value, fmt::format("a number from {} to {}", least, most), [&](const Json& given) {
     return given.is_number() && given.get<double>() >= least && given.get<double>() <= most;
   });
+}
+
+void Fields::names(const char* key, std::optional<std::vector<std::string>>& value) {
+  Json json = value ? Json(*value) : Json();
+  field(key, json, R"(a list of different names, such as ["a", "b"])", [](const Json& given) {
+    std::set<std::string> seen = {""};
+    return given.is_null() || (given.is_array() && std::ranges::all_of(given, [&](const Json& name) {
+                                 return name.is_string() && seen.insert(snake_case(name.get<std::string>())).second;
+                               }));
+  });
+  value = json.is_null() ? std::nullopt : std::optional(json.get<std::vector<std::string>>());
+}
+
+void Fields::list(const char* key, std::string& json) {
+  Json value = json.empty() ? Json() : Json::parse(json);
+  field(key, value, "a list, in square brackets",
+        [](const Json& given) { return given.is_null() || given.is_array(); });
+  json = value.is_null() ? "" : json_text(value, -1);
 }
 
 void Fields::nest(const char* key, const Description& description) {

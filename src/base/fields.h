@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,11 +18,23 @@ class Fields {
   static void read(const nlohmann::ordered_json& json, const std::string& place, const Description& description);
   static nlohmann::ordered_json write(const Description& description);
 
+  // The same for a whole struct.
+  template <class Options>
+  static void read_all(const nlohmann::ordered_json& json, const std::string& place, Options& options) {
+    read(json, place, [&](Fields& fields) { describe(fields, options); });
+  }
+  template <class Options>
+  static auto write_all(Options options) {
+    return write([&](Fields& fields) { describe(fields, options); });
+  }
+
   void flag(const char* key, bool& value);
   void text(const char* key, std::string& value);
   void choice(const char* key, std::string& value, const std::vector<std::string>& allowed);
   void integer(const char* key, int& value, int least, int most);
   void number(const char* key, double& value, double least, double most);
+  void names(const char* key, std::optional<std::vector<std::string>>& value);  // a list of different ones, or null
+  void list(const char* key, std::string& json);  // a list of anything, kept as JSON text; null is no text
 
   template <class Options>
   void section(const char* key, Options& options) {

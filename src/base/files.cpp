@@ -9,7 +9,6 @@
 #include <cstdlib>
 #include <fstream>
 #include <random>
-#include <sstream>
 #include <system_error>
 
 #include "base/error.h"
@@ -28,11 +27,21 @@ void refuse_folder(const fs::path& path) {
 
 std::string read_bytes(const fs::path& path) {
   refuse_folder(path);
-  const std::ifstream file(path, std::ios::binary);
+  constexpr size_t kLargest = size_t{1} << 30;
+  std::ifstream file(path, std::ios::binary);
   if (!file) refuse("cannot read {}: {}", path.string(), last_error());
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return std::move(bytes).str();
+  const size_t size = fs::is_regular_file(path) ? fs::file_size(path) : 0;
+  std::string bytes;
+  std::string part(size_t{1} << 16, '\0');
+  while (file) {
+    if (std::max(size, bytes.size()) > kLargest)
+      refuse("{} is larger than 1 GiB; split it into several files", path.string());
+    bytes.reserve(size);
+    file.read(part.data(), std::ssize(part));
+    bytes.append(part, 0, static_cast<size_t>(file.gcount()));
+  }
+  if (file.bad()) fail("cannot read {}: {}", path.string(), last_error());
+  return bytes;
 }
 
 std::string read_text(const fs::path& path) { return to_utf8(read_bytes(path)); }
@@ -96,6 +105,18 @@ MappedFile::MappedFile(const fs::path& path) {
 
 MappedFile::~MappedFile() {
   if (start_ != nullptr) ::munmap(start_, size_);
+}
+
+void MappedFile::release() const {
+  if (start_ != nullptr) ::madvise(start_, size_, MADV_DONTNEED);
+}
+
+fs::path here_or_installed(const fs::path& path) {
+  if (path.empty() || fs::exists(path)) return path;
+  std::error_code unknown;
+  const fs::path installed =
+      fs::read_symlink("/proc/self/exe", unknown).parent_path().parent_path() / "share/miva" / path;
+  return fs::exists(installed) ? installed : path;
 }
 
 std::vector<fs::path> list_files(const fs::path& folder, std::string_view extension) {

@@ -10,7 +10,7 @@ namespace miva {
 
 namespace fs = std::filesystem;
 
-std::string read_bytes(const fs::path& path);
+std::string read_bytes(const fs::path& path);  // refuses more than 1 GiB
 
 // The file as UTF-8, whichever way it was saved (see `to_utf8`).
 std::string read_text(const fs::path& path);
@@ -43,6 +43,7 @@ class MappedFile {
   MappedFile& operator=(const MappedFile&) = delete;
   ~MappedFile();
 
+  void release() const;  // gives that memory back; the bytes can still be read
   std::string_view bytes() const { return {static_cast<const char*>(start_), size_}; }
 
  private:
@@ -52,6 +53,9 @@ class MappedFile {
 
 // The files of `folder` with this lower-case extension, sorted by name. Hidden files and editors' locks are left out.
 std::vector<fs::path> list_files(const fs::path& folder, std::string_view extension);
+
+// `path` if it exists, or else the file of that name that was installed with the program, if there is one.
+fs::path here_or_installed(const fs::path& path);
 
 // An environment variable, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);

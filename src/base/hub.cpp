@@ -10,6 +10,8 @@
 namespace miva {
 namespace {
 
+bool downloads_forbidden = false;
+
 fs::path hub_home() {
   if (const auto home = environment("HF_HOME")) return *home;
   return cache_folder() / "huggingface";
@@ -50,9 +52,18 @@ fs::path cache_folder() {
   return environment("XDG_CACHE_HOME").value_or(fs::path(environment("HOME").value_or(".")) / ".cache");
 }
 
+void forbid_downloads() { downloads_forbidden = true; }
+
 Request hub_request(const std::string& repository, const std::string& revision, const std::string& file) {
+  if (downloads_forbidden) {
+    refuse("{} of {} is not on this machine, and only rank 0 downloads; set HF_HOME to a folder that all nodes share",
+           file, repository);
+  }
   if (is_set("HF_HUB_OFFLINE")) {
-    refuse("{} of {} is not on this machine and HF_HUB_OFFLINE is set; unset it to download", file, repository);
+    refuse(
+        "{} of {} is not on this machine and HF_HUB_OFFLINE is set; unset it, or run `miva prepare` where there is a "
+        "network",
+        file, repository);
   }
   std::string endpoint = environment("HF_ENDPOINT").value_or("https://huggingface.co");
   while (endpoint.ends_with('/')) endpoint.pop_back();

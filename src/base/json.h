@@ -24,6 +24,9 @@ Json format_header(std::string_view format, int version);
 // Refuses a file of another format, or of a version later than `newest`.
 void check_format(const Json& json, std::string_view format, int newest, const std::string& place);
 
+// As in "train.epochs is 4, not 3", for each value of two objects that differs.
+std::vector<std::string> json_differences(const Json& found, const Json& wanted);
+
 // The value of a key that must be there.
 const Json& member(const Json& object, std::string_view key, std::string_view place);
 

@@ -11,7 +11,9 @@ namespace {
 
 constexpr const char* kClearLine = "\r\033[K";
 
-bool on_terminal() { return ::isatty(STDERR_FILENO) != 0; }
+bool silent = false;
+
+bool on_terminal() { return !silent && ::isatty(STDERR_FILENO) != 0; }
 
 size_t terminal_width() {
   winsize size{};
@@ -20,7 +22,16 @@ size_t terminal_width() {
 
 }  // namespace
 
-void print_note(std::string_view text) { fmt::print(stderr, "{}{}\n", on_terminal() ? kClearLine : "", text); }
+void print_note(std::string_view text) {
+  // Not fmt::print, which throws: a log on a full disk must not keep a checkpoint from being saved.
+  if (!silent) std::fputs(fmt::format("{}{}\n", on_terminal() ? kClearLine : "", text).c_str(), stderr);
+}
+
+void print_error(std::string_view text) {
+  std::fputs(fmt::format("{}miva: {}\n", on_terminal() ? kClearLine : "", text).c_str(), stderr);
+}
+
+void silence_notes() { silent = true; }
 
 Progress::~Progress() {
   if (on_terminal()) std::fputs(kClearLine, stderr);

@@ -17,6 +17,11 @@ void note(fmt::format_string<Args...> message, Args&&... args) {
   print_note(fmt::format(message, std::forward<Args>(args)...));
 }
 
+void print_error(std::string_view text);  // even where notes are off
+
+// Turns notes and progress off, for all but one process of a job.
+void silence_notes();
+
 class Stopwatch {
  public:
   double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }

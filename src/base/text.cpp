@@ -122,6 +122,30 @@ std::string quote(std::string_view text) {
   return fmt::format("{:?}...", text.substr(0, length));
 }
 
+std::string escape_markup(std::string_view text) {
+  std::string result;
+  for (const char c : text) {
+    if (std::string_view("&<>\"'").find(c) != std::string_view::npos) {
+      result += fmt::format("&#{};", static_cast<int>(c));
+    } else {
+      result += static_cast<unsigned char>(c) < ' ' && c != '\n' ? ' ' : c;  // XML forbids control characters
+    }
+  }
+  return result;
+}
+
+std::string base64(std::string_view bytes) {
+  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string result;
+  for (size_t at = 0; at < bytes.size(); at += 3) {
+    const size_t count = std::min<size_t>(3, bytes.size() - at);
+    unsigned bits = 0;
+    for (size_t i = 0; i < count; ++i) bits |= unsigned{static_cast<unsigned char>(bytes[at + i])} << (16 - (8 * i));
+    for (size_t i = 0; i < 4; ++i) result += i <= count ? kDigits[(bits >> (18 - (6 * i))) & 63] : '=';
+  }
+  return result;
+}
+
 std::optional<double> parse_number(std::string_view text) {
   text = trim(text);
   double value = 0;

@@ -32,8 +32,11 @@ std::string one_of(const std::vector<std::string>& words);
 // The text in quotes for a message: cut if it is long, with control characters escaped.
 std::string quote(std::string_view text);
 
+std::string escape_markup(std::string_view text);  // for HTML and SVG, in text and in attributes
+
 std::optional<double> parse_number(std::string_view text);  // finite numbers only
-std::string percent_encode(std::string_view path);          // keeps '/'
+std::string base64(std::string_view bytes);
+std::string percent_encode(std::string_view path);  // keeps '/'
 std::string percent_decode(std::string_view text);
 
 // FNV-1a. It tells data apart; it is no defence against forgery.
