@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(miva VERSION 0.1.0 DESCRIPTION "A trainable baseline for lies in social deduction games" LANGUAGES CXX)
 
 option(MIVA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(MIVA_CUDA "Use GPUs, and NCCL between them" OFF)
 option(MIVA_WERROR "Treat compiler warnings in the source as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

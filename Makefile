@@ -4,11 +4,14 @@ DATA ?= $(or $(MIVA_DATA),datasets)
 SEEDS ?= 1
 MIVA := build/bin/miva
 TOOLS := .deps/env/bin
+CUDA_TOOLS := .deps/cuda/bin
+WITH_DATA := $(if $(MIVA_DATA),MIVA_DATA="$(abspath $(MIVA_DATA))")
 
 # Compiling a file that uses LibTorch takes up to 1.5 GiB.
 JOBS ?= $(shell awk -v cores=$$(nproc) '/MemAvailable/ { n = int($$2 / 1500000); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo)
 
-.PHONY: program help demo benchmark benchmark-data ablations bench-video test lint format clean
+.PHONY: program help demo benchmark benchmark-data ablations test cuda cuda-test cuda-check bench-ranks bench-video \
+  lint format clean
 .NOTPARALLEL:
 
 program: build/build.ninja .deps/yuface ## build build/bin/miva
@@ -38,15 +41,29 @@ ablations: program benchmark-data $(ABLATIONS:=/summary.json) runs/unshared-reco
 
 # These retrain all that lies above the reference model's encoder, which takes seconds from cached line vectors.
 runs/ablations/%/summary.json: | runs/benchmark/summary.json
-	$(MIVA) train configs/ablations/$(basename $*).json --data "$(DATA)" --out $(@D) --set seed=$(subst .,,$(suffix $*))
+	$(MIVA) train configs/ablations/$(basename $*).json --data "$(DATA)" --out $(@D) --resume --set seed=$(subst .,,$(suffix $*))
 
-# A run writes its summary last, so a finished run is kept and not trained again.
+# A run writes its summary last, so a finished run is kept, and a stopped one is carried on.
 runs/%/summary.json:
-	$(MIVA) train $(call config_of,$*) --data "$(DATA)" --out runs/$* --set seed=$(call seed_of,$*)
+	$(MIVA) train $(call config_of,$*) --data "$(DATA)" --out runs/$* --resume --set seed=$(call seed_of,$*)
 
 test: build/build.ninja .deps/yuface ## run the tests; set MIVA_DATA and MIVA_HUB=1 to include real data and real encoders
 	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS)
-	$(if $(MIVA_DATA),MIVA_DATA="$(abspath $(MIVA_DATA))") $(TOOLS)/ctest --preset default --parallel $(JOBS)
+	$(WITH_DATA) $(TOOLS)/ctest --preset default --parallel $(JOBS)
+
+cuda: build-cuda/build.ninja .deps/yuface ## build build-cuda/bin/miva, for NVIDIA GPUs
+	@$(CUDA_TOOLS)/cmake --build --preset cuda --parallel $(JOBS) --target miva
+
+cuda-test: cuda ## run the tests on that build; those that need a GPU skip without one
+	@$(CUDA_TOOLS)/cmake --build --preset cuda --parallel $(JOBS)
+	$(WITH_DATA) $(CUDA_TOOLS)/ctest --preset cuda --parallel $(JOBS)
+
+cuda-check: cuda ## on a GPU: compare it with the CPU, then train, export and time the benchmark
+	@$(CUDA_TOOLS)/cmake --build --preset cuda --parallel $(JOBS)
+	scripts/cuda-check.sh "$(DATA)"
+
+bench-ranks: program benchmark-data ## time two MPI ranks against one
+	$(TOOLS)/python bench/ranks.py "$(DATA)"
 
 bench-video: program ## time feature extraction; needs the sample clips in DATA/video
 	$(TOOLS)/python bench/extraction.py "$(DATA)/video"
@@ -58,11 +75,19 @@ format: .deps/env/.installed .deps/lint/.installed ## format the C++ and Python
 	$(TOOLS)/python scripts/lint.py --format
 
 clean: ## remove the build, and keep the environment, data and runs
-	rm -rf build
+	rm -rf build build-cuda build-fuzz
 
 build/build.ninja: .deps/env/.installed CMakePresets.json
 	$(TOOLS)/cmake --preset default --log-level=ERROR
 	@touch $@
+
+build-cuda/build.ninja: .deps/cuda/.installed CMakePresets.json
+	$(CUDA_TOOLS)/cmake --preset cuda --log-level=ERROR
+	@touch $@
+
+# The override lets a login node without a GPU install the CUDA packages.
+.deps/cuda/.installed: environment-cuda.yml
+	@CONDA_OVERRIDE_CUDA=12.9 scripts/environment.sh $< $(@D)
 
 .deps/env/.installed: environment.yml
 	@scripts/environment.sh $< $(@D)

@@ -4,11 +4,20 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(CURL 7.85 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Crc32c REQUIRED)
 find_package(OpenCV 4.8 REQUIRED COMPONENTS core imgproc imgcodecs videoio video objdetect)
 
 if(Torch_VERSION VERSION_LESS 2.4)
   message(FATAL_ERROR "miva needs LibTorch 2.4 or later and found ${Torch_VERSION}; set CMAKE_PREFIX_PATH to a newer one")
 endif()
+
+if(MIVA_CUDA AND NOT TARGET torch_cuda)
+  message(FATAL_ERROR "MIVA_CUDA is on and this LibTorch has no CUDA; set CMAKE_PREFIX_PATH to one that has")
+endif()
+
+# Without MPI, miva runs as one process, or on GPUs that meet at MASTER_ADDR.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS CXX)
 
 # SentencePiece ships no CMake package of its own.
 find_path(SENTENCEPIECE_INCLUDE_DIR sentencepiece_processor.h REQUIRED)

@@ -17,7 +17,17 @@ miva_layer(models torch PUBLIC miva_game)
 miva_layer(vision ${OpenCV_LIBS} ${CMAKE_DL_LIBS} Threads::Threads PUBLIC miva_models)
 miva_layer(infer torch PUBLIC miva_vision)
 miva_layer(eval PUBLIC miva_infer)
-miva_layer(train torch PUBLIC miva_eval)
+miva_layer(train torch Crc32c::crc32c Threads::Threads PUBLIC miva_eval)
+
+if(MPI_FOUND)
+  target_link_libraries(miva_train PRIVATE MPI::MPI_CXX)
+  set_property(SOURCE train/mpi_ranks.cpp PROPERTY COMPILE_DEFINITIONS MIVA_MPI)
+endif()
+if(MIVA_CUDA)
+  find_library(NCCL_LIBRARY nccl REQUIRED)
+  target_link_libraries(miva_train PRIVATE ${NCCL_LIBRARY})
+  set_property(SOURCE models/device.cpp train/nccl_ranks.cpp PROPERTY COMPILE_DEFINITIONS MIVA_CUDA USE_C10D_NCCL)
+endif()
 
 target_compile_definitions(miva_base PUBLIC MIVA_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(miva_vision PRIVATE MIVA_CASCADES="${MIVA_CASCADES}"

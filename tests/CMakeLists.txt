@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(MPI REQUIRED COMPONENTS CXX)
 find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED) # the header alone: its package adds TLS and compression
 include(GoogleTest)
 
@@ -12,7 +13,11 @@ target_include_directories(miva_tests SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_link_libraries(miva_tests PRIVATE miva_train torch ${OpenCV_LIBS} Threads::Threads GTest::gmock GTest::gtest_main)
 target_compile_options(miva_tests PRIVATE -O0) # the tests take far longer to compile than to run
 target_compile_definitions(miva_tests PRIVATE MIVA_SOURCE="${PROJECT_SOURCE_DIR}" MIVA_PROGRAM="$<TARGET_FILE:miva>"
-                                              MIVA_PYTHON="${MIVA_PYTHON}" MIVA_FFMPEG="${MIVA_FFMPEG}")
+                                              MIVA_PYTHON="${MIVA_PYTHON}" MIVA_FFMPEG="${MIVA_FFMPEG}"
+                                              MIVA_MPIRUN="${MPIEXEC_EXECUTABLE}")
+if(MIVA_CUDA)
+  set_property(SOURCE train/gpu_test.cpp PROPERTY COMPILE_DEFINITIONS MIVA_CUDA)
+endif()
 add_dependencies(miva_tests miva)
 
 # Tests run side by side, so each gets one thread.

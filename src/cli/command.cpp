@@ -36,6 +36,11 @@ void Command::repeated(const std::string& name, std::vector<std::string>& values
   app_->add_option(name, values, help)->allow_extra_args(false);
 }
 
+void Command::device(std::string& value) const {
+  value = "auto";
+  app_->add_option("--device", value, "auto, cpu, cuda or cuda:N")->capture_default_str();
+}
+
 void Command::flag(const std::string& name, bool& value, const std::string& help) const {
   app_->add_flag(name, value, help);
 }
@@ -55,10 +60,10 @@ int run_program(int count, char** arguments, const std::function<void(const Comm
     if (count == 1) fmt::print(stderr, "{}", app.help());
     return app.exit(error) == 0 ? 0 : kUsersMistake;
   } catch (const InputError& error) {
-    note("miva: {}", error.what());
+    print_error(error.what());
     return kUsersMistake;
   } catch (const std::exception& error) {
-    note("miva: {}", error.what());
+    print_error(error.what());
     return 1;
   }
 }

@@ -25,6 +25,7 @@ class Command {
   void option(const std::string& name, std::optional<std::string>& value, const std::string& help) const;
   void option(const std::string& name, int& value, int least, int most, const std::string& help) const;
   void repeated(const std::string& name, std::vector<std::string>& values, const std::string& help) const;
+  void device(std::string& value) const;
   void flag(const std::string& name, bool& value, const std::string& help) const;
 
   void action(std::function<void()> run) const;
@@ -41,6 +42,8 @@ void add_simulate(const Command& miva);
 void add_tracks(const Command& miva);
 void add_extract(const Command& miva);
 void add_train(const Command& miva);
+void add_sweep(const Command& miva);
+void add_prepare(const Command& miva);
 void add_predict(const Command& miva);
 void add_score(const Command& miva);
 void add_eval(const Command& miva);

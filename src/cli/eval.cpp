@@ -5,6 +5,7 @@
 #include "eval/comparison.h"
 #include "models/runtime.h"
 #include "train/evaluation.h"
+#include "train/sweep.h"
 
 namespace miva {
 
@@ -19,7 +20,7 @@ void add_eval(const Command& miva) {
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command command = miva.add("eval", "Score runs on dev and test, beside the published figures");
-  command.required("RUN", arguments->runs, "Run folders; seeds of one recipe are averaged");
+  command.required("RUN", arguments->runs, "Run or sweep folders; seeds of one recipe are averaged");
   command.option("--data", arguments->data, "The data folder (default: the one that the run was trained from)");
   command.flag("--dev", arguments->dev_only, "Leave the test games unscored, as you should while choosing");
   command.flag("--digest", arguments->digest, "Print one short table, with a row for each recipe");
@@ -27,8 +28,8 @@ void add_eval(const Command& miva) {
   arguments->video.add_to(command);
   command.action([arguments] {
     set_up_runtime(0);
-    const Comparison comparison = evaluate_runs({arguments->runs.begin(), arguments->runs.end()}, arguments->data,
-                                                arguments->dev_only, arguments->video.source());
+    const Comparison comparison = evaluate_runs(expand_sweeps({arguments->runs.begin(), arguments->runs.end()}),
+                                                arguments->data, arguments->dev_only, arguments->video.source());
     const auto as_text = arguments->digest ? comparison_digest : comparison_text;
     fmt::print("{}", arguments->json ? json_text(comparison_json(comparison)) : as_text(comparison));
   });

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "cli/video_arguments.h"
 #include "data/corpus.h"
+#include "train/sharded_extraction.h"
 
 namespace miva {
 
@@ -13,6 +14,7 @@ void add_extract(const Command& miva) {
     std::string out;
     SourceArguments source;
     SettingsArguments settings;
+    std::string device;
     bool json = false;
   };
   const auto arguments = std::make_shared<Arguments>();
@@ -23,15 +25,17 @@ void add_extract(const Command& miva) {
   command.required("--out", arguments->out, "The folder of features; games that are already done are kept");
   arguments->source.add_seats_and_jobs(command);
   arguments->settings.add_to(command);
+  command.device(arguments->device);
   command.flag("--json", arguments->json, "Print the coverage as JSON");
   command.action([arguments] {
     VideoSettings settings = arguments->settings.settings();
-    const auto games = read_corpus(arguments->input, werewolf_schema());
+    const auto games = read_corpus(arguments->input, find_schema(arguments->input, arguments->settings.corpus()));
     arguments->source.videos = arguments->videos;
     arguments->source.features = arguments->out;
     const AtomicFile can_write(arguments->out);
-    const Coverage coverage =
-        gather_features(games, arguments->source.source(), settings, [](size_t, const GameFeatures&) {});
+    const auto ranks = join_ranks(arguments->device);
+    const Coverage coverage = extract_over_ranks(games, arguments->source.source(), settings, *ranks);
+    if (!ranks->leads()) return;
     Json json = coverage.json();
     if (settings.view == "speaker") json["detector"] = settings.detector;
     fmt::print("{}", arguments->json ? json_text(json) : coverage.table() + "\n" + coverage.summary() + "\n");

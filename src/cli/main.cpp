@@ -6,7 +6,9 @@ int main(int count, char** arguments) {
     add_simulate(miva);
     add_tracks(miva);
     add_extract(miva);
+    add_prepare(miva);
     add_train(miva);
+    add_sweep(miva);
     add_predict(miva);
     add_score(miva);
     add_eval(miva);

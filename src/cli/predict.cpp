@@ -18,13 +18,14 @@ struct Arguments {
   std::string model;
   std::string input;
   std::string out;
+  std::string device;
   bool argmax = false;
   SourceArguments video;
 };
 
 void predict(const Arguments& arguments) {
   set_up_runtime(0);
-  const Predictor predictor(arguments.model);
+  const Predictor predictor(arguments.model, /*cache_vectors=*/false, choose_device(arguments.device));
   ModelSpec spec = predictor.spec();
   if (arguments.argmax) spec.thresholds = {};
   auto games = read_corpus(arguments.input, spec.schema);
@@ -57,6 +58,7 @@ void add_predict(const Command& miva) {
   command.required("INPUT", arguments->input, "A transcript, a folder of them, or a corpus such as mida/ego4d");
   command.required("--out", arguments->out, "The CSV file to write");
   command.flag("--argmax", arguments->argmax, "Leave out the thresholds and calibration from dev");
+  command.device(arguments->device);
   arguments->video.add_to(command);
   command.action([arguments] { predict(*arguments); });
 }

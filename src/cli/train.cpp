@@ -1,35 +1,24 @@
 #include <memory>
 
-#include "cli/command.h"
-#include "cli/video_arguments.h"
-#include "train/trainer.h"
+#include "cli/train_arguments.h"
 
 namespace miva {
 
 void add_train(const Command& miva) {
-  struct Arguments {
-    std::string config;
-    std::optional<std::string> data;
-    std::string out;
-    std::vector<std::string> settings;
-    bool overwrite = false;
-    SourceArguments video;
+  struct Arguments : TrainArguments {
+    bool resume = false;
   };
   const auto arguments = std::make_shared<Arguments>();
-  const Command command = miva.add("train", "Train a model");
-  command.required("CONFIG", arguments->config, "A JSON config, such as configs/benchmark.json");
-  command.option("--data", arguments->data, "The data folder (for the benchmark, default: $MIVA_DATA, or datasets)");
-  command.required("--out", arguments->out, "The run folder to write");
-  command.repeated("--set", arguments->settings,
-                   "KEY=VALUE in place of the config's, such as train.epochs=2; repeatable");
-  command.flag("--overwrite", arguments->overwrite, "Replace the run that is in --out");
-  arguments->video.add_to(command);
+  const Command command = miva.add("train", "Train or fine-tune a model, alone or under mpirun, srun or torchrun");
+  arguments->add_to(command);
+  command.flag("--resume", arguments->resume, "Carry on with the run in --out, if there is one");
   command.action([arguments] {
-    const Json summary = train({.config = read_config(arguments->config, arguments->settings),
-                                .data = arguments->data,
-                                .out = arguments->out,
-                                .overwrite = arguments->overwrite,
-                                .video = arguments->video.source()});
+    TrainRequest request = arguments->request();
+    request.config = read_config(arguments->config, arguments->settings);
+    request.resume = arguments->resume;
+    const auto ranks = join_ranks(arguments->device);
+    const Json summary = train(request, *ranks);
+    if (!ranks->leads()) return;
     fmt::print("{} holds epoch {}, the best on dev, after {} s\n", arguments->out, summary["best"]["epoch"].get<int>(),
                summary["seconds"].get<long>());
   });

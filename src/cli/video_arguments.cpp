@@ -1,5 +1,6 @@
 #include "cli/video_arguments.h"
 
+#include "infer/predictor.h"
 #include "train/config.h"
 
 namespace miva {
@@ -35,14 +36,18 @@ VideoSettings SettingsArguments::settings() const {
     return read_config(config.value_or(""), all).video;
   }
   if (config || !changes.empty()) refuse("--model fixes the settings; leave out --config and --set");
-  const fs::path description = fs::path(*model) / "model.json";
-  auto settings = read_spec(read_json(description), description.string()).video;
+  auto settings = Predictor(*model).spec().video;
   if (!settings) refuse("{} was trained without video; name a config with --config instead", *model);
   if (detector && (settings->detector != "yunet" || !detector->ends_with(".onnx"))) {
     refuse("{} was trained with the detector {}; leave out --detector", *model, settings->detector);
   }
   if (!fs::exists(settings->detector_file) || detector) settings->detector_file = detector.value_or("");
   return *settings;
+}
+
+CorpusOptions SettingsArguments::corpus() const {
+  if (!model) return read_config(config.value_or(""), changes).corpus;
+  return {.columns = Predictor(*model).spec().schema.columns};
 }
 
 }  // namespace miva

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "data/corpus_schema.h"
 #include "vision/extract.h"
 
 namespace miva {
@@ -26,6 +27,7 @@ struct SettingsArguments {
 
   void add_to(const Command& command);
   VideoSettings settings() const;
+  CorpusOptions corpus() const;
 };
 
 }  // namespace miva

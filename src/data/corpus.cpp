@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -17,15 +18,20 @@ constexpr int kVersion = 1;
 
 fs::path records_folder(const fs::path& corpus) { return corpus / "metadata" / "vote_outcome"; }
 
+std::string record_key(const std::string& id) {
+  const size_t cut = id.rfind("_Game");
+  return cut == std::string::npos ? "Game1" : id.substr(cut + 1);
+}
+
 // A transcript in a corpus's labels/ folder has its record in metadata/, under its recording's name.
 void attach_record(const fs::path& transcript, Game& game) {
   const fs::path folder = fs::absolute(transcript).lexically_normal().parent_path();
   const size_t cut = game.id.rfind("_Game");
-  if (folder.filename() != "labels" || cut == std::string::npos) return;
-  const std::string key = game.id.substr(cut + 1);
+  if (folder.filename() != "labels") return;
+  const std::string key = record_key(game.id);
   for (const std::string& name :
        {game.id.substr(0, cut), recording_of(game.id), percent_encode(recording_of(game.id))}) {
-    const fs::path path = records_folder(folder.parent_path()) / (name + ".json");
+    const fs::path path = records_folder(folder.parent_path()) / (file_stem(name) + ".json");
     if (!fs::exists(path)) continue;
     const Json records = read_json(path);
     if (records.contains(key)) read_record(records[key], fmt::format("{}, {}", path.string(), key), game);
@@ -33,34 +39,52 @@ void attach_record(const fs::path& transcript, Game& game) {
   }
 }
 
+// Files with a game column often each count their games from 1.
+void tell_games_apart(std::vector<Game>& games) {
+  std::set<std::string> ids;
+  if (std::ranges::all_of(games, [&](const Game& game) { return ids.insert(game.id).second; })) return;
+  for (Game& game : games) {
+    if (!game.rows.empty()) game.id = fs::path(game.source).stem().string() + "-" + game.id;
+  }
+}
+
+}  // namespace
+
 std::vector<fs::path> corpus_files(const fs::path& input) {
   if (!fs::exists(input)) refuse("{} does not exist; name a transcript or a folder of them", input.string());
   if (!fs::is_directory(input)) return {input};
-  is_simulated_corpus(input);  // refuses a corpus from a newer release
+  read_corpus_header(input);
   const fs::path folder = fs::is_directory(input / "labels") ? input / "labels" : input;
-  std::vector<fs::path> files = list_files(folder, ".csv");
-  std::ranges::copy(list_files(folder, ".tsv"), std::back_inserter(files));
-  if (files.empty()) files = list_files(folder, ".json");
+  std::vector<fs::path> files;
+  for (const char* extension : {".csv", ".tsv", ".jsonl", ".ndjson"})
+    std::ranges::copy(list_files(folder, extension), std::back_inserter(files));
+  // Beside tables, these are more likely notes and settings.
+  for (const char* extension : {".txt", ".json"}) {
+    if (files.empty()) files = list_files(folder, extension);
+    std::erase_if(files, [](const fs::path& file) {
+      return file.filename() == "corpus.json" || lower(file.stem().string()) == "readme";
+    });
+  }
   if (files.empty()) {
-    refuse("{} holds no .csv, .tsv or .json file; name a folder of transcripts, or a corpus such as mida/ego4d",
-           folder.string());
+    refuse(
+        "{} holds no .csv, .tsv, .jsonl, .txt or .json file; save a spreadsheet as CSV, or name a corpus such as "
+        "mida/ego4d",
+        folder.string());
   }
   std::ranges::sort(files);
   return files;
 }
 
-}  // namespace
-
 std::vector<Game> read_corpus(const fs::path& input, const Schema& schema) {
   std::vector<Game> games;
   for (const fs::path& path : corpus_files(input)) {
-    if (lower(path.extension().string()) == ".json") {
-      std::ranges::move(read_split_file(path, schema), std::back_inserter(games));
-    } else {
-      games.push_back(read_transcript(path, schema));
-      attach_record(path, games.back());
+    const bool is_split_file = lower(path.extension().string()) == ".json";
+    for (Game& game : is_split_file ? read_split_file(path, schema) : read_transcripts(path, schema)) {
+      if (!is_split_file) attach_record(path, game);
+      games.push_back(std::move(game));
     }
   }
+  tell_games_apart(games);
   if (games.empty()) refuse("{} holds no games; name a transcript or a folder of them", input.string());
   std::map<std::string, const Game*> seen;
   for (const Game& game : games) {
@@ -71,28 +95,39 @@ std::vector<Game> read_corpus(const fs::path& input, const Schema& schema) {
   return games;
 }
 
+void write_corpus_records(const std::vector<Game>& games, const Json& header, const fs::path& folder) {
+  Json json = format_header(kFormat, kVersion);
+  json.update(header);
+  write_json(folder / "corpus.json", json);
+  std::map<std::string, Json> records;
+  for (const Game& game : games) records[recording_of(game.id)][record_key(game.id)] = record_json(game);
+  for (const auto& [recording, record] : records)
+    write_json(records_folder(folder) / (file_stem(recording) + ".json"), record);
+}
+
 void write_simulated_corpus(const std::vector<Game>& games, const Schema& schema, const fs::path& folder) {
   if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
     refuse("{} already exists; choose a new folder", folder.string());
   }
-  Json header = format_header(kFormat, kVersion);
-  header["simulated"] = true;
-  write_json(folder / "corpus.json", header);
-
-  std::map<std::string, Json> records;
-  for (const Game& game : games)
-    records[recording_of(game.id)][game.id.substr(game.id.rfind('_') + 1)] = record_json(game);
-  for (const auto& [recording, json] : records) write_json(records_folder(folder) / (recording + ".json"), json);
+  write_corpus_records(games, {{"simulated", true}}, folder);
   for (const Game& game : games) write_file(folder / "labels" / (game.id + ".csv"), transcript_csv(game, schema));
 }
 
-bool is_simulated_corpus(const fs::path& folder) {
+Json read_corpus_header(const fs::path& folder) {
   const fs::path path = folder / "corpus.json";
-  if (!fs::is_regular_file(path)) return false;
-  const Json json = read_json(path);
-  if (!json.contains("format")) return false;
-  check_format(json, kFormat, kVersion, path.string());
-  return member_or(json, "simulated", false, path.string());
+  if (!fs::is_regular_file(path)) return Json::object();
+  Json json = read_json(path);
+  if (json.contains("format")) check_format(json, kFormat, kVersion, path.string());
+  return json.is_object() ? json : Json::object();
+}
+
+bool is_simulated_corpus(const fs::path& folder) {
+  return member_or(read_corpus_header(folder), "simulated", false, (folder / "corpus.json").string());
+}
+
+std::string file_stem(std::string_view id) {
+  const std::string stem = replace_all(id, "/", "%2F");
+  return stem.starts_with('.') ? "%2E" + stem.substr(1) : stem;
 }
 
 std::string plain_id(std::string_view id) { return percent_decode(id); }

@@ -13,9 +13,19 @@ namespace miva {
 // A transcript, a split file, a folder of either, or a corpus folder with labels/ and metadata/. Files go by name.
 std::vector<Game> read_corpus(const fs::path& input, const Schema& schema);
 
+std::vector<fs::path> corpus_files(const fs::path& input);
+
+// A corpus folder's corpus.json, or an empty object. Refuses one from a newer release.
+nlohmann::ordered_json read_corpus_header(const fs::path& folder);
+// Writes corpus.json, with `header` in it, and the games' records. The labels/ folder is left to the caller.
+void write_corpus_records(const std::vector<Game>& games, const nlohmann::ordered_json& header, const fs::path& folder);
+
 // Writes a corpus folder that is marked as simulated. The folder must be new or empty.
 void write_simulated_corpus(const std::vector<Game>& games, const Schema& schema, const fs::path& folder);
 bool is_simulated_corpus(const fs::path& folder);
+
+// The id as a file's name, which cannot be hidden or lead out of its folder.
+std::string file_stem(std::string_view id);
 
 // A game's id is "{recording}_Game{n}". File names write its spaces as %20, which `plain_id` undoes.
 std::string plain_id(std::string_view id);

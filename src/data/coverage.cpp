@@ -19,6 +19,11 @@ void Coverage::add(const std::string& game, const GameFeatures& features, bool c
   for (const LineFeatures& line : features) ++row.counts.at(static_cast<size_t>(line.sighting));
 }
 
+void Coverage::add(const Json& game) {
+  Row& row = rows_.emplace_back(Row{.game = game.at("game"), .cached = game.at("cached"), .lines = game.at("lines")});
+  for (size_t i = 0; i < kSightingNames.size(); ++i) row.counts.at(i) = game.at(kSightingNames.at(i));
+}
+
 size_t Coverage::total(Sighting sighting) const {
   size_t count = 0;
   for (const Row& row : rows_) count += row.counts.at(static_cast<size_t>(sighting));

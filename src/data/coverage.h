@@ -13,6 +13,8 @@ class Coverage {
  public:
   void add(const std::string& game, const GameFeatures& features, bool cached);
 
+  void add(const nlohmann::ordered_json& game);  // one of the "games" of another's `json`
+
   size_t seen() const { return total(Sighting::kSeen); }
   std::string summary() const;  // one line
   std::string table() const;    // a row for each game

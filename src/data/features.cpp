@@ -1,7 +1,6 @@
 #include "data/features.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -13,15 +12,6 @@ namespace {
 constexpr const char* kFormat = "miva-features";
 constexpr int kVersion = 1;
 constexpr const char* kExtension = ".features";
-
-Json settings_json(VideoSettings settings) {
-  return Fields::write([&](Fields& fields) { describe(fields, settings); });
-}
-
-std::string file_stem(const Game& game) {
-  const std::string stem = replace_all(plain_id(game.id), "/", "%2F");
-  return stem.starts_with('.') ? "%2E" + stem.substr(1) : stem;
-}
 
 [[noreturn]] void refuse_damaged(const fs::path& path) {
   refuse("{} is cut short or damaged; run `miva extract` again", path.string());
@@ -39,8 +29,9 @@ std::string table_fingerprint(const Table& table) {
 
 fs::path feature_path(const fs::path& folder, const Game& game, VideoSettings settings) {
   settings.detector_file.clear();
-  const uint64_t print = fingerprint(table_fingerprint(game.table), fingerprint(json_text(settings_json(settings))));
-  return folder / fmt::format("{}.{:08x}{}", file_stem(game), print >> 32, kExtension);
+  const uint64_t print =
+      fingerprint(table_fingerprint(game.table), fingerprint(json_text(Fields::write_all(settings))));
+  return folder / fmt::format("{}.{:08x}{}", file_stem(plain_id(game.id)), print >> 32, kExtension);
 }
 
 void write_features(const fs::path& path, FeatureFile file) {
@@ -52,12 +43,12 @@ void write_features(const fs::path& path, FeatureFile file) {
                      {"confidence", line.confidence},
                      {"face", line.face.size()},
                      {"body", line.body.size()}});
-    for (const auto* part : {&line.face, &line.body}) {
-      values.append(reinterpret_cast<const char*>(part->data()), part->size() * sizeof(float));
+    for (const auto& part : {line.face.read(), line.body.read()}) {
+      values.append(reinterpret_cast<const char*>(part.data()), part.size() * sizeof(float));
     }
   }
   Json header = format_header(kFormat, kVersion);
-  header.update({{"settings", settings_json(std::move(file.settings))},
+  header.update({{"settings", Fields::write_all(std::move(file.settings))},
                  {"table", file.table},
                  {"sources", file.sources},
                  {"checksum", fmt::format("{:016x}", fingerprint(values))},
@@ -67,22 +58,23 @@ void write_features(const fs::path& path, FeatureFile file) {
 
 FeatureFile read_features(const fs::path& path) {
   const std::string place = path.string();
-  const std::string bytes = read_bytes(path);
+  const auto mapped = std::make_shared<const MappedFile>(path);
+  const std::string_view bytes = mapped->bytes();
   const size_t newline = bytes.find('\n');
   if (newline == std::string::npos) refuse_damaged(path);
-  const Json header = parse_json(std::string_view(bytes).substr(0, newline), place);
+  const Json header = parse_json(bytes.substr(0, newline), place);
   check_format(header, kFormat, kVersion, place);
-  std::string_view values = std::string_view(bytes).substr(newline + 1);
+  std::string_view values = bytes.substr(newline + 1);
   if (member_as<std::string>(header, "checksum", place) != fmt::format("{:016x}", fingerprint(values)))
     refuse_damaged(path);
 
   FeatureFile file{.table = member_as<std::string>(header, "table", place),
                    .sources = member_as<std::string>(header, "sources", place)};
-  Fields::read(member(header, "settings", place), place, [&](Fields& fields) { describe(fields, file.settings); });
+  Fields::read_all(member(header, "settings", place), place, file.settings);
+  mapped->release();
   const auto take = [&](size_t count) {
     if (count > values.size() / sizeof(float)) refuse_damaged(path);
-    std::vector<float> part(count);
-    values.copy(reinterpret_cast<char*>(part.data()), count * sizeof(float));
+    FeatureValues part(mapped, values.substr(0, count * sizeof(float)));
     values.remove_prefix(count * sizeof(float));
     return part;
   };
@@ -104,7 +96,7 @@ std::optional<FeatureFile> find_features(const fs::path& folder, const Game& gam
   if (!fs::exists(expected)) paths = list_files(folder, kExtension);
   std::string mismatch;
   for (const fs::path& path : paths) {
-    if (path.stem().stem() != file_stem(game)) continue;
+    if (path.stem().stem() != file_stem(plain_id(game.id))) continue;
     FeatureFile file = read_features(path);
     const std::string difference = settings_difference(file.settings, settings);
     const bool same_lines = file.table == table_fingerprint(game.table) && file.lines.size() == game.table.lines.size();

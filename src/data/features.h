@@ -18,10 +18,10 @@ constexpr std::array kSightingNames = {"seen",    "no_video",  "unreadable", "no
 
 struct LineFeatures {
   Sighting sighting = Sighting::kNoVideo;
-  int track = 0;            // the speaker's, as `miva tracks` numbers them; 0 for none
-  double confidence = 0;    // in that match
-  std::vector<float> face;  // empty unless seen; a single value that could not be measured is NaN
-  std::vector<float> body;
+  int track = 0;          // the speaker's, as `miva tracks` numbers them; 0 for none
+  double confidence = 0;  // in that match
+  FeatureValues face;     // empty unless seen; a single value that could not be measured is NaN
+  FeatureValues body;
 };
 using GameFeatures = std::vector<LineFeatures>;
 

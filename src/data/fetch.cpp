@@ -10,6 +10,7 @@
 #include "data/corpus.h"
 #include "data/fetch_videos.h"
 #include "data/protocol.h"
+#include "data/sheet.h"
 #include "data/split_file.h"
 #include "data/test_games.h"
 #include "data/transcript.h"
@@ -18,6 +19,8 @@ namespace miva {
 namespace {
 
 constexpr const char* kRelease = "kkkcx/Can-MLLMs-Read-the-Room/f8056c6894236304edcb9137883a5714f604789e/data";
+
+constexpr const char* kDiplomacy = "DenisPeskov/2020_acl_diplomacy/b230a4d1c04c02cab4c0a41679806812be82cae0/data";
 
 using Check = std::function<void(const fs::path&)>;  // refuses a file that is not the expected one
 
@@ -55,13 +58,24 @@ std::vector<Source> mida_sources() {
   return sources;
 }
 
+std::vector<Source> diplomacy_sources() {
+  std::vector<Source> sources;
+  for (const auto& [name, lines] : {std::pair{"train", 13132}, {"validation", 1416}, {"test", 2741}}) {
+    const std::string path = fmt::format("diplomacy/{}.jsonl", name);
+    sources.push_back({path, [path, lines](const fs::path& file) {
+                         expect_count(parse_sheet(read_text(file), path, {}).rows().size(), lines, "messages", file);
+                       }});
+  }
+  return sources;
+}
+
 Request request_for(const std::string& path) {
   const size_t slash = path.find('/');
   const std::string file = path.substr(slash + 1);
-  if (path.substr(0, slash) != "mida") return hub_request("datasets/bolinlai/Werewolf-Among-Us", "main", file);
+  if (path.starts_with("werewolf-among-us")) return hub_request("datasets/bolinlai/Werewolf-Among-Us", "main", file);
   std::string host = environment("MIVA_GITHUB_MIRROR").value_or("https://raw.githubusercontent.com");
   while (host.ends_with('/')) host.pop_back();
-  return {.url = fmt::format("{}/{}/{}", host, kRelease, percent_encode(file))};
+  return {.url = fmt::format("{}/{}/{}", host, path.starts_with("mida") ? kRelease : kDiplomacy, percent_encode(file))};
 }
 
 // Says whether it had to download.
@@ -94,8 +108,9 @@ void fetch_corpus(const std::string& name, const fs::path& data) {
   std::vector<Source> sources;
   if (both || name == "mida") sources = mida_sources();
   if (both || name == "werewolf-among-us") sources.push_back({kYoutubeTrain, is_split(105, 12746)});
+  if (name == "diplomacy") sources = diplomacy_sources();
   if (sources.empty())
-    refuse("no corpus is called {}; expected benchmark, mida, werewolf-among-us or videos", quote(name));
+    refuse("no corpus is called {}; expected benchmark, mida, werewolf-among-us, videos or diplomacy", quote(name));
 
   int downloads = 0;
   for (const Source& source : sources) downloads += fetch_file(source, data) ? 1 : 0;

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "data/feature_values.h"
+
 namespace miva {
 
 struct Line {
@@ -12,8 +14,9 @@ struct Line {
   std::string text;
   std::string timestamp;          // as written, for output
   std::optional<double> seconds;  // from the start of its clip
-  std::vector<float> face;        // empty when the speaker was not seen
-  std::vector<float> body;
+  FeatureValues face;             // empty when the speaker was not seen
+  FeatureValues body;
+  std::vector<float> numbers;  // the schema's numeric state, with NaN for an empty cell; or none at all
 };
 
 // Who sits at the table. It may be empty: then a player is known from their first line.
@@ -55,6 +58,8 @@ struct Game {
   Secrets secrets;
   Labels labels;
   std::vector<int> line_ids;  // a split file's Rec_Id for each line; empty for other files
+  std::vector<int> rows;      // of each line in its file, where that has a game column
+  std::string split;          // what its file's split column says, if anything
 };
 
 inline size_t count_lines(const std::vector<Game>& games) {

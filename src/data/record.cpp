@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "data/limits.h"
 
 namespace miva {
 namespace {
@@ -52,6 +53,7 @@ void read_record(const Json& record, const std::string& place, Game& game) {
     refuse("{}: \"deck\" has {} cards for {} players; list them all, the centre's too", place, roster.deck.size(),
            roster.players.size());
   }
+  check_roster(roster, place);
   game.secrets = {.dealt = names(record, "startRoles", place), .held = names(record, "endRoles", place)};
   read_targets(member_or(record, "nightActions", Json::object(), place), game.secrets);
   for (const Json& json : member_or(record, "votingOutcome", Json::array(), place)) {

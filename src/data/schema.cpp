@@ -58,7 +58,49 @@ Json schema_json(const Schema& schema) {
                      {"deeds", role.deeds},
                      {"power", role.power}});
   }
-  return {{"classes", schema.classes}, {"strategies", schema.strategies}, {"teams", schema.teams}, {"roles", roles}};
+  return {{"classes", schema.classes}, {"strategies", schema.strategies},
+          {"teams", schema.teams},     {"roles", roles},
+          {"numbers", schema.numbers}, {"columns", Fields::write_all(schema.columns)}};
+}
+
+void describe(Fields& fields, Columns& columns) {
+  fields.text("speaker", columns.speaker);
+  fields.text("line", columns.line);
+  fields.text("timestamp", columns.timestamp);
+  fields.text("truthfulness", columns.truthfulness);
+  fields.text("strategies", columns.strategies);
+  fields.text("game", columns.game);
+  fields.text("split", columns.split);
+}
+
+void read_roles(const Json& roles, const std::string& place, Schema& schema) {
+  constexpr size_t kMostRoles = 200;
+  if (roles.size() > kMostRoles)
+    refuse("{} has more than {} roles; keep those that players talk of", place, kMostRoles);
+  schema.roles.clear();
+  for (const Json& json : roles) {
+    const std::string where = fmt::format("{}, role {}", place, schema.roles.size() + 1);
+    Role role;
+    std::string team = "everyone";
+    std::string power = "none";
+    std::optional<Words> words;
+    std::optional<Words> deeds;
+    Fields::read(json.is_string() ? Json{{"name", json}} : json, where, [&](Fields& fields) {
+      fields.text("name", role.name);
+      fields.text("team", team);
+      fields.integer("copies", role.copies, 1, 100);
+      fields.names("words", words);
+      fields.names("deeds", deeds);
+      fields.choice("power", power, {"none", "looks", "takes", "swaps"});
+    });
+    if (role.name.empty() || schema.role_named(role.name)) refuse("{} needs a name of its own", where);
+    role.team = static_cast<int>(std::ranges::find(schema.teams, team) - schema.teams.begin());
+    if (std::cmp_equal(role.team, schema.teams.size())) schema.teams.push_back(team);
+    std::ranges::transform(words.value_or(Words()), std::back_inserter(role.words), lower);
+    std::ranges::transform(deeds.value_or(Words()), std::back_inserter(role.deeds), lower);
+    role.power = Json(power).get<Power>();
+    schema.roles.push_back(std::move(role));
+  }
 }
 
 Schema read_schema(const Json& json, const std::string& place) {
@@ -68,16 +110,9 @@ Schema read_schema(const Json& json, const std::string& place) {
   if (schema.classes.size() != 2 && schema.classes.size() != 3) {
     refuse("{}: \"classes\" must name the truth, the lie and perhaps a neutral class, in that order", place);
   }
-  for (const Json& role : member(json, "roles", place)) {
-    const auto team = std::ranges::find(schema.teams, member_as<std::string>(role, "team", place));
-    if (team == schema.teams.end()) refuse("{}: a role's team must be {}", place, one_of(schema.teams));
-    schema.roles.push_back({.name = member_as<std::string>(role, "name", place),
-                            .team = static_cast<int>(team - schema.teams.begin()),
-                            .copies = member_or(role, "copies", 1, place),
-                            .words = member_or<Words>(role, "words", {}, place),
-                            .deeds = member_or<Words>(role, "deeds", {}, place),
-                            .power = member_or(role, "power", Power::kNone, place)});
-  }
+  read_roles(member(json, "roles", place), place, schema);
+  schema.numbers = member_or<Words>(json, "numbers", {}, place);
+  Fields::read_all(json.value("columns", Json::object()), place, schema.columns);
   return schema;
 }
 

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/fields.h"
+
 namespace miva {
 
 // Positions in `Schema::classes`. A corpus with two classes has no neutral one.
@@ -28,7 +30,24 @@ struct Role {
   std::vector<std::string> words;  // what players call it, in lower case
   std::vector<std::string> deeds;  // verbs that only its holder says of themselves: "I robbed"
   Power power = Power::kNone;
+
+  bool operator==(const Role&) const = default;
 };
+
+// What a corpus calls its columns.
+struct Columns {
+  std::string speaker = "Speaker";
+  std::string line = "Line";
+  std::string timestamp = "Timestamp";
+  std::string truthfulness = "Truthfulness";
+  std::string strategies = "true_category";
+  std::string game = "game";
+  std::string split = "split";
+
+  bool operator==(const Columns&) const = default;
+};
+
+void describe(Fields& fields, Columns& columns);
 
 // What a corpus labels and what its game is made of. A model stores the schema that it was trained with.
 struct Schema {
@@ -36,7 +55,10 @@ struct Schema {
   std::vector<std::string> strategies;
   std::vector<std::string> teams;
   std::vector<Role> roles;
+  std::vector<std::string> numbers;  // the columns of numeric state
+  Columns columns;
 
+  bool operator==(const Schema&) const = default;
   std::optional<int> role_named(std::string_view name) const;  // by its name or any of its words
 };
 
@@ -44,6 +66,8 @@ struct Schema {
 const Schema& werewolf_schema();
 
 nlohmann::ordered_json schema_json(const Schema& schema);
+// Each role is a name, or an object with a name and perhaps team, copies, words, deeds and power. New teams are added.
+void read_roles(const nlohmann::ordered_json& roles, const std::string& place, Schema& schema);
 Schema read_schema(const nlohmann::ordered_json& json, const std::string& place);
 
 }  // namespace miva

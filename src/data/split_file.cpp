@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "data/clock.h"
 #include "data/labels.h"
+#include "data/limits.h"
 #include "data/record.h"
 
 namespace miva {
@@ -40,8 +41,11 @@ std::vector<Game> read_split_file(const fs::path& path, const Schema& schema) {
               .source = path.string()};
     const std::string place = fmt::format("{}, {}", path.string(), game.id);
     read_record(entry, place, game);
+    GameLimits limits;
     for (const Json& line : member(entry, "Dialogue", place)) {
-      add_line(line, schema, fmt::format("{}, line {}", place, game.line_ids.size() + 1), game);
+      const std::string where = fmt::format("{}, line {}", place, game.line_ids.size() + 1);
+      add_line(line, schema, where, game);
+      limits.admit(game.table.lines.back(), where);
     }
     if (game.table.lines.empty()) refuse("{}: Dialogue is empty; remove the game", place);
     games.push_back(std::move(game));

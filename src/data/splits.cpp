@@ -1,5 +1,7 @@
 #include "data/splits.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -10,6 +12,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "data/corpus.h"
+#include "data/seating.h"
 #include "data/test_games.h"
 
 namespace miva {
@@ -54,17 +57,77 @@ void refuse_copies(const std::vector<Game>& games, const std::vector<Game>& held
   }
 }
 
+bool is_dev(const std::string& name) {
+  return name == "dev" || name == "val" || name == "valid" || name == "validation";
+}
+
+bool is_labelled(const Game& game) {
+  return std::ranges::any_of(game.labels, [](const Label& label) { return label.veracity.has_value(); });
+}
+
+// Takes up to `count` games out of `games`. Only one with a veracity label can be scored.
+std::vector<Game> hold_out(std::vector<Game>& games, size_t count) {
+  std::vector<Game> taken;
+  for (Game& game : std::exchange(games, {}))
+    (taken.size() < count && is_labelled(game) ? taken : games).push_back(std::move(game));
+  return taken;
+}
+
+Splits split_as_given(std::vector<Game> games, uint64_t seed, const std::string& place) {
+  Splits splits;
+  TestSet test{.name = "test"};
+  for (Game& game : games) {
+    if (game.split != "train" && game.split != "test" && !is_dev(game.split)) {
+      refuse("{}: the split of {} is {}; expected train, dev or test", game.source, game.id, quote(game.split));
+    }
+    auto& held_out = game.split == "test" ? test.games : splits.dev;
+    (game.split == "train" ? splits.train : held_out).push_back(std::move(game));
+  }
+  if (!test.games.empty()) splits.tests.push_back(std::move(test));
+  if (splits.dev.empty()) {
+    if (splits.train.size() < 2)
+      refuse("{} has no dev games, and too few training games to spare one; add some", place);
+    Random{seed}.shuffle(splits.train);
+    splits.dev = hold_out(splits.train, std::max<size_t>(1, splits.train.size() / 8));
+  }
+  return splits;
+}
+
+std::string person(const Line& line, const Roster& roster) {
+  const auto player = find_player(line.speaker, roster);
+  return lower(player ? roster.players[*player] : line.speaker);
+}
+
+// The games in which any of these players speaks. Everyone else's lines stay as context, without labels or cards.
+std::vector<Game> labelled_for(const std::set<std::string>& players, const std::vector<Game>& games) {
+  std::vector<Game> kept;
+  for (Game game : games) {
+    const Roster& roster = game.table.roster;
+    for (size_t i = 0; i < game.labels.size(); ++i) {
+      if (!players.contains(person(game.table.lines[i], roster))) game.labels[i] = {};
+    }
+    for (size_t i = 0; i < std::min(roster.players.size(), game.secrets.dealt.size()); ++i) {
+      if (!players.contains(lower(roster.players[i]))) game.secrets.dealt[i].clear();
+    }
+    if (is_labelled(game)) kept.push_back(std::move(game));
+  }
+  return kept;
+}
+
 }  // namespace
 
 Splits split_by_game(std::vector<Game> games, uint64_t seed, const std::string& place) {
-  if (games.size() < 3) refuse("{} has {} games; train, dev and test need one each, so add more", place, games.size());
-  Random{seed}.shuffle(games);
-  const size_t held_out = std::max<size_t>(1, games.size() / 8);
-  Splits splits{.tests = {{.name = "test"}}};
-  for (size_t i = 0; i < games.size(); ++i) {
-    auto& held = i < held_out ? splits.dev : splits.tests.front().games;
-    (i < 2 * held_out ? held : splits.train).push_back(std::move(games[i]));
+  const size_t labelled = std::ranges::count_if(games, is_labelled);
+  if (labelled < 3) {
+    refuse(
+        "{} has {} games with a Truthfulness label; train, dev and test need one each. Add games, name the label and "
+        "game columns under corpus.columns, or set data.split_by to player",
+        place, labelled);
   }
+  Random{seed}.shuffle(games);
+  const size_t count = std::max<size_t>(1, labelled / 8);
+  Splits splits{.dev = hold_out(games, count), .tests = {{"test", hold_out(games, count)}}};
+  splits.train = std::move(games);
   return splits;
 }
 
@@ -83,15 +146,60 @@ void refold(Splits& splits, int folds, int fold) {
   }
 }
 
-Splits read_splits(const fs::path& folder, const Schema& schema, uint64_t seed) {
-  Splits splits;
-  if (fs::is_directory(folder / "train")) {
-    splits.train = read_corpus(folder / "train", schema);
-    splits.dev = read_corpus(folder / "dev", schema);
-    if (fs::exists(folder / "test")) splits.tests.push_back({"test", read_corpus(folder / "test", schema)});
-  } else {
-    splits = split_by_game(read_corpus(folder, schema), seed, folder.string());
+Splits split_by_player(const std::vector<Game>& games, uint64_t seed, const std::string& place) {
+  std::set<std::string> names;
+  for (const Game& game : games) {
+    for (size_t i = 0; i < game.labels.size(); ++i) {
+      if (game.labels[i].veracity) names.insert(person(game.table.lines[i], game.table.roster));
+    }
   }
+  if (names.size() < 3)
+    refuse("{} has labels for {} players; train, dev and test need one each, so split by game", place, names.size());
+  std::vector<std::string> players(names.begin(), names.end());
+  Random{seed}.shuffle(players);
+  const auto dev_end = players.begin() + std::max<int64_t>(1, std::ssize(players) / 8);
+  const auto test_end = dev_end + (dev_end - players.begin());
+  return {.train = labelled_for({test_end, players.end()}, games),
+          .dev = labelled_for({players.begin(), dev_end}, games),
+          .tests = {{"test", labelled_for({dev_end, test_end}, games)}},
+          .by_player = true};
+}
+
+std::optional<Parts> find_parts(const fs::path& folder) {
+  if (!fs::is_directory(folder)) return std::nullopt;
+  Parts parts;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    const std::string name = lower(entry.path().stem().string());
+    const std::string extension = lower(entry.path().extension().string());
+    const bool is_table = std::set<std::string>{".csv", ".tsv", ".jsonl", ".ndjson"}.contains(extension);
+    if ((!entry.is_directory() && !is_table) || (name != "train" && !is_dev(name) && name != "test")) continue;
+    fs::path& held_out = name == "test" ? parts.test : parts.dev;
+    fs::path& part = name == "train" ? parts.train : held_out;
+    if (!part.empty()) refuse("{} and {} are the same split; remove one", part.string(), entry.path().string());
+    part = entry.path();
+  }
+  return parts.train.empty() ? std::nullopt : std::optional(parts);
+}
+
+Splits read_splits(const fs::path& folder, const Schema& schema, uint64_t seed, bool by_player) {
+  std::vector<Game> games;
+  if (const auto parts = find_parts(folder)) {
+    for (const auto& [name, part] : {std::pair{"train", parts->train}, {"dev", parts->dev}, {"test", parts->test}}) {
+      for (Game& game : part.empty() ? std::vector<Game>() : read_corpus(part, schema))
+        games.emplace_back(std::move(game)).split = name;
+    }
+  } else {
+    games = read_corpus(folder, schema);
+  }
+  Splits splits;
+  if (by_player) {
+    splits = split_by_player(games, seed, folder.string());
+  } else if (std::ranges::all_of(games, &std::string::empty, &Game::split)) {
+    splits = split_by_game(std::move(games), seed, folder.string());
+  } else {
+    splits = split_as_given(std::move(games), seed, folder.string());
+  }
+  splits.schema = schema;
   splits.simulated = is_simulated_corpus(folder) || is_simulated_corpus(folder / "train");
   return splits;
 }
@@ -110,12 +218,13 @@ void refuse_test_game(const std::string& id, const std::string& place) {
 void refuse_leaks(const Splits& splits) {
   for (const auto* games : {&splits.train, &splits.dev}) {
     for (const Game& game : *games) refuse_test_game(game.id, game.source);
+    if (splits.by_player) continue;
     for (const TestSet& test : splits.tests) refuse_copies(*games, test.games, "test");
   }
-  refuse_copies(splits.train, splits.dev, "dev");
+  if (!splits.by_player) refuse_copies(splits.train, splits.dev, "dev");
 }
 
-std::string games_fingerprint(const std::vector<Game>& games) {
+std::string games_fingerprint(std::span<const Game> games) {
   uint64_t print = fingerprint("");
   const auto add = [&](std::string_view text) { print = fingerprint("\n", fingerprint(text, print)); };
   for (const Game& game : games) {
@@ -126,6 +235,18 @@ std::string games_fingerprint(const std::vector<Game>& games) {
       std::string marks = std::to_string(label.veracity.value_or(-1));
       for (const bool used : label.strategies.value_or(Strategies())) marks += used ? '+' : '-';
       add(marks);
+    }
+  }
+  return fmt::format("{:016x}", print);
+}
+
+std::string whole_fingerprint(const Game& game) {
+  const Roster& roster = game.table.roster;
+  uint64_t print = fingerprint(fmt::format("{} {} {} {} {}", games_fingerprint({&game, 1}), roster.players,
+                                           roster.aliases, roster.deck, game.secrets.held));
+  for (const Line& line : game.table.lines) {
+    for (const auto& values : {line.numbers, line.face.read(), line.body.read()}) {
+      print = fingerprint({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)}, print);
     }
   }
   return fmt::format("{:016x}", print);

@@ -1,9 +1,16 @@
 #include "data/transcript.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/csv.h"
 #include "base/error.h"
+#include "base/progress.h"
+#include "base/text.h"
 #include "data/clock.h"
 #include "data/labels.h"
+#include "data/limits.h"
+#include "data/sheet.h"
 
 namespace miva {
 namespace {
@@ -16,29 +23,91 @@ std::string game_id(const fs::path& path) {
   return stem;
 }
 
+std::vector<std::string> timestamps(const Csv& sheet, const fs::path& path, const Columns& columns) {
+  const auto column = find_column(sheet, columns, &Columns::timestamp);
+  std::vector<std::string> cells;
+  cells.reserve(sheet.rows().size());
+  for (const Csv::Row& row : sheet.rows()) cells.emplace_back(row[column]);
+  if (restore_timestamps(cells))
+    note("{}: a spreadsheet seems to have rewritten the times, so they are read as MM:SS", path.string());
+  return cells;
+}
+
+// Those of the schema's numbers, or none if the sheet has none of them.
+std::vector<std::optional<size_t>> number_columns(const Csv& sheet, const fs::path& path, const Schema& schema) {
+  std::vector<std::optional<size_t>> columns;
+  for (const std::string& name : schema.numbers) {
+    columns.push_back(sheet.column(name));
+    if (!columns.back()) note("{} has no column {}, so that number is taken as unknown", path.string(), name);
+  }
+  if (std::ranges::all_of(columns, std::logical_not())) columns.clear();
+  return columns;
+}
+
 }  // namespace
 
-Game read_transcript(const fs::path& path, const Schema& schema) {
-  const Csv csv = Csv::read(path, {"Speaker", "Line"});
-  const auto speaker = csv.column("Speaker");
-  const auto text = csv.column("Line");
-  const auto time = csv.column("Timestamp");
-  const auto veracity = csv.column("Truthfulness");
-  const auto strategies = csv.column("true_category");
-
-  Game game{.id = game_id(path), .source = path.string()};
-  for (const Csv::Row& row : csv.rows()) {
-    const std::string place = csv.place(row);
-    if (row[speaker].empty()) refuse("{}: Speaker is empty; name who says the line", place);
-    game.table.lines.push_back({.speaker = std::string(row[speaker]),
-                                .text = std::string(row[text]),
-                                .timestamp = std::string(row[time]),
-                                .seconds = parse_timestamp(row[time], place)});
-    game.labels.push_back({.veracity = parse_veracity(row[veracity], schema, place + ": Truthfulness"),
-                           .strategies = parse_strategies(row[strategies], schema, place + ": true_category")});
+float parse_state_number(std::string_view cell, const std::string& what) {
+  if (trim(cell).empty()) return NAN;
+  const auto value = parse_number(replace_all(cell.substr(cell.starts_with('+') ? 1 : 0), ",", "."));
+  if (!value || std::abs(*value) > 1e15) refuse("{} is {}; expected a number or an empty cell", what, quote(cell));
+  const size_t comma = cell.find(',');
+  if (comma != std::string_view::npos && comma + 4 == cell.size() && std::abs(*value) >= 1) {
+    refuse("{} is {}, where the comma may mark thousands or decimals; write it with a decimal point, or with nothing",
+           what, quote(cell));
   }
-  if (game.table.lines.empty()) refuse("{} has a header and no lines; add some, or remove the file", path.string());
-  return game;
+  return static_cast<float>(*value);
+}
+
+std::vector<Game> sheet_games(const Csv& sheet, const fs::path& path, const Schema& schema) {
+  const auto column = [&](std::string Columns::* which) { return find_column(sheet, schema.columns, which); };
+  const auto speaker = column(&Columns::speaker);
+  const auto text = column(&Columns::line);
+  const auto veracity = column(&Columns::truthfulness);
+  const auto strategies = column(&Columns::strategies);
+  const auto game_column = column(&Columns::game);
+  const auto split = column(&Columns::split);
+  const auto numbers = number_columns(sheet, path, schema);
+  const auto times = timestamps(sheet, path, schema.columns);
+
+  std::vector<Game> games;
+  std::map<std::string, std::pair<size_t, GameLimits>> known;
+  std::string id = game_id(path);
+  for (auto time = times.begin(); const Csv::Row& row : sheet.rows()) {
+    const std::string place = sheet.place(row);
+    if (!row[game_column].empty()) id = row[game_column];  // merged cells are saved as empty below their first row
+    auto& [number, limits] = known.try_emplace(id, games.size(), GameLimits()).first->second;
+    if (number == games.size()) games.push_back({.id = id, .source = path.string(), .split = lower(row[split])});
+    Game& game = games[number];
+    if (!row[split].empty() && lower(row[split]) != game.split) {
+      refuse("{}: the game {} is in two splits; keep a game whole, or set data.split_by to player", place, quote(id));
+    }
+    if (row[speaker].empty()) refuse("{}: {} is empty; name who says the line", place, schema.columns.speaker);
+    Line line{.speaker = std::string(row[speaker]),
+              .text = std::string(row[text]),
+              .timestamp = *time,
+              .seconds = parse_timestamp(*time, place)};
+    ++time;
+    for (size_t i = 0; i < numbers.size(); ++i)
+      line.numbers.push_back(parse_state_number(row[numbers[i]], place + ": " + schema.numbers[i]));
+    limits.admit(line, place);
+    game.table.lines.push_back(std::move(line));
+    game.labels.push_back(
+        {.veracity = parse_veracity(row[veracity], schema, place + ": " + schema.columns.truthfulness),
+         .strategies = parse_strategies(row[strategies], schema, place + ": " + schema.columns.strategies)});
+    if (game_column) game.rows.push_back(row.number);
+  }
+  if (games.empty()) refuse("{} has a header and no lines; add some, or remove the file", path.string());
+  return games;
+}
+
+std::vector<Game> read_transcripts(const fs::path& path, const Schema& schema) {
+  return sheet_games(read_sheet(path, schema.columns), path, schema);
+}
+
+Game read_transcript(const fs::path& path, const Schema& schema) {
+  std::vector<Game> games = read_transcripts(path, schema);
+  if (games.size() > 1) refuse("{} holds {} games; expected one", path.string(), games.size());
+  return std::move(games.front());
 }
 
 std::string transcript_csv(const Game& game, const Schema& schema) {

@@ -2,14 +2,22 @@
 
 #include <string>
 
+#include "base/csv.h"
 #include "base/files.h"
 #include "data/game.h"
 #include "data/schema.h"
 
 namespace miva {
 
-// The benchmark's label CSV, of which only Speaker and Line are required. Explanation is never read.
-Game read_transcript(const fs::path& path, const Schema& schema);
+// The games of a sheet: one, or several if it has a game column. Only Speaker and Line are required, and Explanation
+// is never read.
+std::vector<Game> sheet_games(const Csv& sheet, const fs::path& path, const Schema& schema);
+std::vector<Game> read_transcripts(const fs::path& path, const Schema& schema);
+Game read_transcript(const fs::path& path, const Schema& schema);  // refuses a file of several games
+
+// A cell of numeric state. An empty one gives NaN.
+float parse_state_number(std::string_view cell, const std::string& what);
+
 std::string transcript_csv(const Game& game, const Schema& schema);
 
 }  // namespace miva

@@ -1,5 +1,7 @@
 #include "data/video_settings.h"
 
+#include <fmt/ranges.h>
+
 #include "base/json.h"
 
 namespace miva {
@@ -22,15 +24,9 @@ void describe(Fields& fields, VideoSettings& settings) {
 std::string settings_difference(VideoSettings found, VideoSettings wanted) {
   if (wanted.detector == "auto") wanted.detector = found.detector;
   wanted.detector_file = found.detector_file;  // the same file lies elsewhere on another machine
-  const Json theirs = Fields::write([&](Fields& fields) { describe(fields, found); });
-  const Json ours = Fields::write([&](Fields& fields) { describe(fields, wanted); });
-  std::string difference;
-  for (const auto& [key, value] : theirs.items()) {
-    if (value == ours[key]) continue;
-    difference +=
-        fmt::format("{}video.{} is {}, not {}", difference.empty() ? "" : "; ", key, value.dump(), ours[key].dump());
-  }
-  return difference;
+  return fmt::format(
+      "{}",
+      fmt::join(json_differences({{"video", Fields::write_all(found)}}, {{"video", Fields::write_all(wanted)}}), "; "));
 }
 
 }  // namespace miva

@@ -52,6 +52,10 @@ std::pair<double, double> middle_95(std::vector<double> values) {
 
 }  // namespace
 
+Estimate estimate_of(const std::vector<double>& values) {
+  return {mean(values), values.size() > 1 ? std::optional(deviation(values)) : std::nullopt};
+}
+
 Summary summarize(const std::vector<Answers>& seeds, const Schema& schema) {
   std::vector<Scorer> scorers;
   scorers.reserve(seeds.size());
@@ -70,9 +74,7 @@ Summary summarize(const std::vector<Answers>& seeds, const Schema& schema) {
 
   const Samples resampled = summary.games > 1 ? bootstrap(scorers) : Samples();
   for (const auto& [name, values] : score_seeds(scorers, std::vector<int>(summary.games, 1))) {
-    Estimate& estimate = summary.figures[name];
-    estimate.mean = mean(values);
-    if (values.size() > 1) estimate.deviation = deviation(values);
+    Estimate& estimate = summary.figures[name] = estimate_of(values);
     if (resampled.contains(name)) estimate.interval = middle_95(resampled.at(name));
   }
   return summary;

@@ -17,6 +17,8 @@ struct Estimate {
   std::optional<std::pair<double, double>> interval;  // 95%, of the mean, by bootstrap over games if there are several
 };
 
+Estimate estimate_of(const std::vector<double>& values);  // without an interval
+
 // One system's results on one set of games.
 struct Summary {
   std::map<std::string, Estimate> figures;   // named as in `Figures`

@@ -21,7 +21,12 @@ float scaled_log_odds(double probability) {
 
 Beliefs::Beliefs(const Habits& habits, const Roster& roster, const Schema& schema)
     : habits_(&habits), prior_(habits.deals), players_(roster.players.empty() ? kUsualPlayers : roster.players.size()) {
-  if (roster.deck.empty()) return;
+  size_t cards = 0;
+  for (const Role& role : schema.roles) cards += role.copies;
+  if (roster.deck.empty()) {
+    most_players_ = std::min(most_players_, cards);
+    return;
+  }
   std::vector<int> copies(schema.roles.size());
   for (const std::string& card : roster.deck) {
     const auto role = schema.role_named(card);

@@ -7,8 +7,6 @@ namespace {
 
 using enum ClaimKind;
 
-bool has(const std::vector<int>& items, int item) { return std::ranges::count(items, item) > 0; }
-
 void add_once(std::vector<int>& items, int item) {
   if (!has(items, item)) items.push_back(item);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +8,8 @@
 #include "game/claims.h"
 
 namespace miva {
+
+inline bool has(const std::vector<int>& items, int item) { return std::ranges::count(items, item) > 0; }
 
 // What one player has said of their night, and what others have said of them.
 struct Story {

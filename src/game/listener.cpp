@@ -22,7 +22,8 @@ HeardLine Listener::hear(const Line& line) {
                   .mentions = seated.mentions(),
                   .state = state_features(ledger_, players_),
                   .face = line.face,
-                  .body = line.body};
+                  .body = line.body,
+                  .numbers = line.numbers};
   if (beliefs_) {
     beliefs_->update(ledger_);
     std::ranges::copy(beliefs_->features(ledger_), std::back_inserter(heard.state));

@@ -24,9 +24,10 @@ struct HeardLine {
   std::vector<int> phrases;   // see `hash_phrases`
   std::vector<int> mentions;  // seats
   std::vector<float> state;   // from the claims; then from the beliefs and, on the oracle track, the cards
-  std::vector<float> clock;   // these three are empty when absent
-  std::vector<float> face;
-  std::vector<float> body;
+  std::vector<float> clock;   // these four are empty when absent
+  FeatureValues face;
+  FeatureValues body;
+  std::vector<float> numbers;
 };
 
 // Follows one game from the table. This is the only way from a game into the public model, and it is given the roster

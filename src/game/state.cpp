@@ -11,7 +11,6 @@ constexpr int kLineFeatures = 15;
 constexpr int kStoryFeatures = 10;
 constexpr int kFeaturesOfEachRole = 5;
 
-bool has(const std::vector<int>& items, int item) { return std::ranges::count(items, item) > 0; }
 float flag(bool value) { return value ? 1 : 0; }
 float log_count(int count) { return std::log1p(static_cast<float>(count)) / 3; }
 

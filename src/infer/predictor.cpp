@@ -26,15 +26,17 @@ std::string explain_parts(const std::vector<std::string>& names, const std::vect
   return fmt::format("towards a lie: {}", fmt::join(terms, ", "));
 }
 
-std::shared_ptr<const Model> open_model(const fs::path& run, bool cache_vectors) {
+std::shared_ptr<const Model> open_model(const fs::path& run, bool cache_vectors, Device device) {
   std::shared_ptr<Model> model = load_model(run);
+  model->parameters.move_to(device.torch());
   if (cache_vectors) model->line_vectors = std::make_unique<LineVectors>(model->network, model->parameters);
   return model;
 }
 
 }  // namespace
 
-Predictor::Predictor(const fs::path& run, bool cache_vectors) : model_(open_model(run, cache_vectors)) {}
+Predictor::Predictor(const fs::path& run, bool cache_vectors, Device device)
+    : model_(open_model(run, cache_vectors, device)) {}
 
 const ModelSpec& Predictor::spec() const { return model_->spec; }
 
@@ -98,13 +100,14 @@ std::vector<Verdict> LiveGame::add(std::span<const Line> lines) {
     lines = lines.subspan(count);
 
     const Passage passage{.game = recent_, .begin = begin, .end = recent_.size(), .continues = true};
-    const Inputs inputs = make_inputs({&passage, 1}, *model_);
+    const Inputs inputs = moved_to(make_inputs({&passage, 1}, *model_), model_->parameters.device());
     const Outputs outputs = model_->network.step(inputs, memory_->keys_values);
-    const at::Tensor veracity = outputs.veracity.exp().contiguous();
-    const at::Tensor strategies = outputs.strategies.sigmoid().contiguous();
+    const at::Tensor veracity = outputs.veracity.exp().cpu().contiguous();
+    const at::Tensor strategies = outputs.strategies.sigmoid().cpu().contiguous();
+    const at::Tensor lie_parts = outputs.lie_parts.cpu();
     for (int64_t i = 0; i < veracity.size(0); ++i) {
       verdicts.push_back(
-          {row(veracity, i), row(strategies, i), facts[i] + explain_parts(part_names, row(outputs.lie_parts, i))});
+          {row(veracity, i), row(strategies, i), facts[i] + explain_parts(part_names, row(lie_parts, i))});
     }
   }
   return verdicts;

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "game/oracle.h"
 #include "infer/verdict.h"
+#include "models/device.h"
 
 namespace miva {
 
@@ -16,7 +17,7 @@ struct Model;
 class Predictor {
  public:
   // `cache_vectors` is for runs that share a frozen encoder: see `LineVectors`.
-  explicit Predictor(const fs::path& run, bool cache_vectors = false);
+  explicit Predictor(const fs::path& run, bool cache_vectors = false, Device device = {});
   explicit Predictor(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
 
   const ModelSpec& spec() const;

@@ -40,7 +40,7 @@ Encoder::Encoder(Parameters& parameters, const EncoderShape& shape)
       // Not learned: the fast attention kernels give no gradient for a bias.
       positions_(parameters.add("encoder.positions", {shape.positions, is_t5_ ? shape.heads : shape.width},
                                 {.deviation = 2}, /*learned=*/false)),
-      buckets_(is_t5_ ? distance_buckets(shape) : at::Tensor()),
+      buckets_(is_t5_ ? parameters.add_constant("encoder.buckets", distance_buckets(shape)) : at::Tensor()),
       norm_(parameters, "encoder.norm", shape.width, !is_t5_, shape.epsilon) {
   const int attended = shape.heads * shape.head_width;
   const bool bias = !is_t5_;
@@ -87,7 +87,9 @@ at::Tensor Encoder::feed(const Block& block, const at::Tensor& x, const Pass& pa
   } else {
     inner = activate(inner);
   }
-  return drop(block.down(inner, pass.precision), pass.encoder_dropout);
+  // T5's sums here pass float16's largest number.
+  return drop(block.down(inner, is_t5_ && pass.precision == at::kHalf ? at::kFloat : pass.precision),
+              pass.encoder_dropout);
 }
 
 at::Tensor Encoder::operator()(const PackedText& text, const Pass& pass) const {

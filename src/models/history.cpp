@@ -22,7 +22,10 @@ constexpr double kBiasScale = 8;
 History::History(Parameters& parameters, const ModelOptions& options)
     : options_(options),
       // From the start, the first head looks at the last line or two and the last head at the whole window.
-      recency_(at::logspace(0, -6, options.heads, 2).unsqueeze(1) * at::arange(1 - options.window, 1)) {
+      recency_(parameters.add_constant("fusion.history.recency", at::logspace(0, -6, options.heads, 2).unsqueeze(1) *
+                                                                     at::arange(1 - options.window, 1))),
+      empty_memory_(parameters.add_constant(
+          "fusion.history.empty", at::zeros({options.history_layers, options.window - 1, 2L * options.width}))) {
   const int width = options.width;
   for (int layer = 0; layer < options.history_layers; ++layer) {
     const std::string name = fmt::format("fusion.history.{}.", layer);
@@ -36,10 +39,6 @@ History::History(Parameters& parameters, const ModelOptions& options)
                        .distance_bias = parameters.add(name + "distance_bias", {options.heads, options.window}, {}),
                        .relation_bias = parameters.add(name + "relation_bias", {kRelations, options.heads}, {})});
   }
-}
-
-at::Tensor History::empty_memory() const {
-  return at::zeros({options_.history_layers, options_.window - 1, 2L * options_.width});
 }
 
 // queries: [lines, width]; keys_values: [window - 1 + lines, 2 * width]

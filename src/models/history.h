@@ -22,7 +22,7 @@ class History {
   History(Parameters& parameters, const ModelOptions& options);
 
   // The keys and values of the lines before a game's first: [layers, window - 1, 2 * width].
-  at::Tensor empty_memory() const;
+  at::Tensor empty_memory() const { return empty_memory_; }
 
   // [lines, width] -> the same. `memory` moves on past these lines.
   at::Tensor operator()(at::Tensor lines, const Reach& reach, at::Tensor& memory, const Pass& pass) const;
@@ -45,6 +45,7 @@ class History {
 
   ModelOptions options_;
   at::Tensor recency_;  // [heads, window]
+  at::Tensor empty_memory_;
   std::vector<Block> blocks_;
 };
 

@@ -32,7 +32,8 @@ struct Block {
 
 class Reader {
  public:
-  explicit Reader(const fs::path& file) : tensors_(read_safetensors(file)), place_(file.string()) {}
+  Reader(const fs::path& file, at::Device device)
+      : tensors_(read_safetensors(file)), place_(file.string()), device_(device) {}
 
   bool has(const std::string& layer) const { return tensors_.contains(layer + ".weight"); }
 
@@ -57,11 +58,12 @@ class Reader {
  private:
   at::Tensor tensor(const std::string& name) const {
     if (!tensors_.contains(name)) refuse("{} has no tensor {}; choose a plain timm ResNet", place_, name);
-    return tensors_.at(name).to(at::kFloat);
+    return tensors_.at(name).to(device_, at::kFloat);
   }
 
   NamedTensors tensors_;
   std::string place_;
+  at::Device device_;
 };
 
 at::Tensor channel_values(const Json& config, const std::string& key, const std::string& place) {
@@ -79,7 +81,7 @@ struct ImageEncoder::Weights {
   std::vector<Block> blocks;
 };
 
-ImageEncoder::ImageEncoder(const std::string& model) {
+ImageEncoder::ImageEncoder(const std::string& model, Device device) {
   const std::string place = model_file(model, "config.json");
   const Json config = read_json(place);
   const auto architecture = member_or<std::string>(config, "architecture", "", place);
@@ -88,9 +90,9 @@ ImageEncoder::ImageEncoder(const std::string& model) {
            quote(architecture));
   }
   file_ = model_file(model, "model.safetensors");
-  const Reader reader(file_);
-  Weights weights{channel_values(config, "mean", place), channel_values(config, "std", place),
-                  reader.convolution("conv1", "bn1", 2)};
+  const Reader reader(file_, device.torch());
+  Weights weights{channel_values(config, "mean", place).to(device.torch()),
+                  channel_values(config, "std", place).to(device.torch()), reader.convolution("conv1", "bn1", 2)};
   for (int stage = 1; stage <= 4; ++stage) {
     for (int i = 0; i == 0 || reader.has(fmt::format("layer{}.{}.conv1", stage, i)); ++i) {
       weights.blocks.push_back(reader.block(fmt::format("layer{}.{}", stage, i), stage > 1 && i == 0 ? 2 : 1));
@@ -102,7 +104,8 @@ ImageEncoder::ImageEncoder(const std::string& model) {
 std::vector<std::vector<float>> ImageEncoder::embed(std::span<const unsigned char> pixels, int side) const {
   const int64_t count = std::ssize(pixels) / (3L * side * side);
   const at::Tensor bytes = at::from_blob(const_cast<unsigned char*>(pixels.data()), {count, side, side, 3}, at::kByte);
-  at::Tensor x = ((bytes.to(at::kFloat) - weights_->mean) / weights_->deviation).permute({0, 3, 1, 2});
+  at::Tensor x =
+      ((bytes.to(weights_->mean.device()).to(at::kFloat) - weights_->mean) / weights_->deviation).permute({0, 3, 1, 2});
   x = at::max_pool2d(weights_->stem(x).relu_(), /*kernel_size=*/3, /*stride=*/2, /*padding=*/1);
   for (const Block& block : weights_->blocks) {
     at::Tensor y = block.path.front()(x);
@@ -110,7 +113,7 @@ std::vector<std::vector<float>> ImageEncoder::embed(std::span<const unsigned cha
     if (const auto& shortcut = block.shortcut) x = (*shortcut)(x);
     x = y.add_(x).relu_();
   }
-  const at::Tensor pooled = x.mean({2, 3}).contiguous();
+  const at::Tensor pooled = x.mean({2, 3}).cpu().contiguous();
   std::vector<std::vector<float>> embeddings;
   for (int64_t i = 0; i < count; ++i) {
     const float* start = pooled.const_data_ptr<float>() + (i * pooled.size(1));

@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "base/files.h"
+#include "models/device.h"
 
 namespace miva {
 
 // A pretrained ResNet in timm's layout, without its classifier. It may be used from several threads at once.
 class ImageEncoder {
  public:
-  explicit ImageEncoder(const std::string& model);  // a hub name or a folder
+  explicit ImageEncoder(const std::string& model, Device device = {});  // a hub name or a folder
 
   // `pixels` is [images, side, side, 3], RGB. Gives each image's pooled features.
   std::vector<std::vector<float>> embed(std::span<const unsigned char> pixels, int side) const;

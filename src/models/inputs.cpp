@@ -100,6 +100,7 @@ Inputs make_inputs(std::span<const Passage> passages, const Model& model) {
   MaskedRows clock("clock", kClockWidth);
   MaskedRows face("face", spec.modalities.face_width);
   MaskedRows body("body", spec.modalities.body_width);
+  MaskedRows numbers("numeric", spec.modalities.numbers_width);
   for (const Passage& passage : passages) {
     for (size_t at = passage.begin; at < passage.end; ++at) {
       const HeardLine& line = passage.game[at];
@@ -110,8 +111,9 @@ Inputs make_inputs(std::span<const Passage> passages, const Model& model) {
       phrase_lines.resize(phrases.size(), std::ssize(seats) - 1);
       phrase_shares.resize(phrases.size(), 1 / std::sqrt(static_cast<float>(line.phrases.size())));
       clock.add(line.clock, passage.clock && spec.modalities.clock);
-      face.add(line.face, passage.face);
-      body.add(line.body, passage.body);
+      face.add(line.face.read(), passage.face);
+      body.add(line.body.read(), passage.body);
+      numbers.add(line.numbers, passage.numbers && spec.modalities.numbers_width > 0);
     }
   }
   const Packing packing = pack(texts);
@@ -123,6 +125,7 @@ Inputs make_inputs(std::span<const Passage> passages, const Model& model) {
           .clock = clock.tensors(),
           .face = face.tensors(),
           .body = body.tensors(),
+          .numbers = numbers.tensors(),
           .reach = make_reach(passages, spec.options.window),
           .vectors = model.line_vectors ? model.line_vectors->of(texts) : at::Tensor()};
 }

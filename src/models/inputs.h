@@ -17,6 +17,7 @@ struct Passage {
   bool clock = true;
   bool face = true;
   bool body = true;
+  bool numbers = true;
 };
 
 // Refuses face or body features that the model was not trained on.

@@ -19,11 +19,13 @@ int64_t key_of(const TokenText& text) {
 
 }  // namespace
 
-LineVectors::LineVectors(const Network& network, const Parameters& parameters) : network_(&network) {
-  uint64_t print = fingerprint("");
+LineVectors::LineVectors(const Network& network, const Parameters& parameters, bool saves)
+    : network_(&network), device_(parameters.device()), saves_(saves) {
+  uint64_t print = fingerprint(device_.is_cpu() ? "" : "gpu");
   for (const auto& [name, value] : parameters.named()) {
-    if (name.starts_with("encoder."))
-      print = fingerprint({static_cast<const char*>(value.contiguous().const_data_ptr()), value.nbytes()}, print);
+    if (!name.starts_with("encoder.")) continue;
+    const at::Tensor plain = value.cpu().contiguous();
+    print = fingerprint({static_cast<const char*>(plain.const_data_ptr()), plain.nbytes()}, print);
   }
   path_ = cache_folder() / "miva" / "line-vectors" / fmt::format("v1-{:016x}.safetensors", print);
   if (!fs::exists(path_)) return;
@@ -38,7 +40,7 @@ LineVectors::LineVectors(const Network& network, const Parameters& parameters) :
 
 LineVectors::~LineVectors() {
   try {
-    if (!grown_) return;
+    if (!grown_ || !saves_) return;
     std::vector<int64_t> keys;
     std::vector<at::Tensor> vectors;
     for (const auto& [key, vector] : known_) {
@@ -59,11 +61,9 @@ at::Tensor LineVectors::of(const std::vector<TokenText>& texts) {
   if (!missing.empty()) {
     const c10::NoGradGuard no_gradients;
     const Packing packing = pack(missing);
-    const auto vectors = network_
-                             ->encode({.text = packing.text,
-                                       .pooling = packing.pooling,
-                                       .seats = at::tensor(std::vector<int64_t>(missing.size()))})
-                             .unbind();
+    const Inputs inputs{
+        .text = packing.text, .pooling = packing.pooling, .seats = at::tensor(std::vector<int64_t>(missing.size()))};
+    const auto vectors = network_->encode(moved_to(inputs, device_)).cpu().unbind();
     for (size_t i = 0; i < missing.size(); ++i) known_.emplace(key_of(missing[i]), vectors[i]);
     grown_ = true;
   }

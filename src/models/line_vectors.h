@@ -12,15 +12,17 @@ namespace miva {
 // the encoder take seconds. The file is named after the encoder's weights, and is safe to delete.
 class LineVectors {
  public:
-  LineVectors(const Network& network, const Parameters& parameters);
+  LineVectors(const Network& network, const Parameters& parameters, bool saves = true);
   ~LineVectors();  // saves what is new
   LineVectors(const LineVectors&) = delete;
   LineVectors& operator=(const LineVectors&) = delete;
 
-  at::Tensor of(const std::vector<TokenText>& texts);  // [texts, encoder width]
+  at::Tensor of(const std::vector<TokenText>& texts);  // [texts, encoder width], on the CPU
 
  private:
   const Network* network_;
+  at::Device device_;
+  bool saves_;
   fs::path path_;
   std::mutex mutex_;
   std::unordered_map<int64_t, at::Tensor> known_;

@@ -43,11 +43,43 @@ std::vector<std::pair<std::string, int>> state_parts(const ModelSpec& spec) {
 
 }  // namespace
 
+std::vector<std::pair<std::string, at::Tensor*>> named_inputs(Inputs& inputs) {
+  std::vector<std::pair<std::string, at::Tensor*>> named = {{"token_ids", &inputs.text.ids},
+                                                            {"token_positions", &inputs.text.positions},
+                                                            {"token_lines", &inputs.text.texts},
+                                                            {"token_shares", &inputs.pooling},
+                                                            {"seats", &inputs.seats},
+                                                            {"state", &inputs.state},
+                                                            {"phrase_bins", &inputs.phrases.bins},
+                                                            {"phrase_lines", &inputs.phrases.lines},
+                                                            {"phrase_shares", &inputs.phrases.shares},
+                                                            {"clock", &inputs.clock.values},
+                                                            {"has_clock", &inputs.clock.present},
+                                                            {"face", &inputs.face.values},
+                                                            {"has_face", &inputs.face.present},
+                                                            {"body", &inputs.body.values},
+                                                            {"has_body", &inputs.body.present},
+                                                            {"numbers", &inputs.numbers.values},
+                                                            {"has_numbers", &inputs.numbers.present},
+                                                            {"visible", &inputs.reach.visible},
+                                                            {"relations", &inputs.reach.relations},
+                                                            {"vectors", &inputs.vectors}};
+  std::erase_if(named, [](const auto& input) { return !input.second->defined(); });
+  return named;
+}
+
+Inputs moved_to(Inputs inputs, at::Device device) {
+  for (const auto& [name, tensor] : named_inputs(inputs))
+    *tensor = tensor->to(device, tensor->scalar_type(), /*non_blocking=*/true);
+  return inputs;
+}
+
 std::vector<std::string> lie_part_names(const ModelSpec& spec) {
   std::vector<std::string> names = {"words"};
   for (const auto& [name, width] : state_parts(spec)) names.push_back(name);
   if (spec.modalities.face_width > 0) names.emplace_back("face");
   if (spec.modalities.body_width > 0) names.emplace_back("body");
+  if (spec.modalities.numbers_width > 0) names.emplace_back("numbers");
   names.emplace_back("the rest");
   return names;
 }
@@ -74,6 +106,7 @@ Network::Network(Parameters& parameters, const ModelSpec& spec)
       text_(parameters, "fusion.text", spec.encoder.width, spec.options.width),
       face_(make_sight(parameters, "fusion.face", spec.modalities.face_width, spec.options.width)),
       body_(make_sight(parameters, "fusion.body", spec.modalities.body_width, spec.options.width)),
+      numbers_(make_sight(parameters, "fusion.numbers", spec.modalities.numbers_width, spec.options.width)),
       history_(parameters, spec.options),
       norm_(parameters, "fusion.norm", spec.options.width),
       claim_(parameters, "fusion.heads.claim", spec.options.width, 1),
@@ -124,6 +157,7 @@ Network::Fused Network::fuse(const at::Tensor& text, const Inputs& inputs, const
   };
   if (face_) see(*face_, inputs.face);
   if (body_) see(*body_, inputs.body);
+  if (numbers_) see(*numbers_, inputs.numbers);
   return fused;
 }
 

@@ -30,9 +30,14 @@ struct Inputs {
   Masked clock;
   Masked face;
   Masked body;
+  Masked numbers;
   Reach reach;
   at::Tensor vectors;  // [lines, encoder width], in place of running the encoder; usually undefined
 };
+
+// Each tensor of `inputs` that is defined, by the name that an export knows it by.
+std::vector<std::pair<std::string, at::Tensor*>> named_inputs(Inputs& inputs);
+Inputs moved_to(Inputs inputs, at::Device device);  // without waiting, if they are pinned
 
 struct Outputs {
   at::Tensor veracity;    // [lines, classes], log-probabilities
@@ -72,7 +77,7 @@ class Network {
     Linear gate_;
   };
 
-  // Face or body features, standardised by the training games' mean and deviation.
+  // Face, body or a corpus's own numbers, standardised by the training games' mean and deviation.
   struct Sight {
     at::Tensor mean;
     at::Tensor deviation;
@@ -107,6 +112,7 @@ class Network {
   std::optional<State> state_;
   std::optional<Sight> face_;
   std::optional<Sight> body_;
+  std::optional<Sight> numbers_;
   History history_;
   Norm norm_;
   Linear claim_;

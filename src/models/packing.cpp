@@ -8,6 +8,7 @@ namespace miva {
 
 Packing pack(const std::vector<TokenText>& texts) {
   constexpr size_t kUsualRow = 64;
+  constexpr ptrdiff_t kOpenRows = 64;  // so that the search stays linear in the texts
   size_t longest = 0;
   size_t total = 0;
   for (const TokenText& text : texts) {
@@ -25,7 +26,8 @@ Packing pack(const std::vector<TokenText>& texts) {
   for (size_t number = 0; number < texts.size(); ++number) {
     const TokenText& text = texts[number];
     const auto has_room = [&](size_t used) { return used + text.ids.size() <= row_length; };
-    const size_t row = std::ranges::find_if(filled, has_room) - filled.begin();
+    const auto open = filled.end() - std::min(std::ssize(filled), kOpenRows);
+    const size_t row = std::find_if(open, filled.end(), has_room) - filled.begin();
     if (row == filled.size()) {
       filled.push_back(0);
       const size_t size = filled.size() * row_length;

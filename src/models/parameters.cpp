@@ -15,6 +15,10 @@ at::Tensor Parameters::add(std::string name, at::IntArrayRef shape, Start start,
   return parameters_.back().value;
 }
 
+at::Tensor Parameters::add_constant(const std::string& name, at::Tensor value) {
+  return constants_[name] = std::move(value);
+}
+
 void Parameters::initialize(std::string_view prefix, uint64_t seed) {
   for (const auto& [name, value, start, learned] : parameters_) {
     if (!name.starts_with(prefix)) continue;
@@ -52,6 +56,12 @@ std::vector<Parameter> Parameters::start_learning() {
     learned.push_back(parameter);
   }
   return learned;
+}
+
+void Parameters::move_to(at::Device device) {
+  if (device == this->device()) return;
+  for (const Parameter& parameter : parameters_) parameter.value.set_data(parameter.value.to(device));
+  for (const auto& [name, value] : constants_) value.set_data(value.to(device));
 }
 
 NamedTensors Parameters::named() const {

@@ -30,6 +30,9 @@ class Parameters {
   // The tensor holds nothing until `initialize` or `load`, so a model that is about to be loaded costs nothing to make.
   at::Tensor add(std::string name, at::IntArrayRef shape, Start start, bool learned = true);
 
+  // A tensor that follows from the network's sizes. It moves with the rest, and is never stored.
+  at::Tensor add_constant(const std::string& name, at::Tensor value);
+
   void initialize(std::string_view prefix, uint64_t seed);
 
   // Takes every parameter with this prefix from `tensors`, without copying. `place` names their file in errors.
@@ -40,10 +43,15 @@ class Parameters {
   // Makes the learned parameters writable and has them gather gradients.
   std::vector<Parameter> start_learning();
 
+  void move_to(at::Device device);
+  at::Device device() const { return parameters_.front().value.device(); }
+
   NamedTensors named() const;
+  const NamedTensors& constants() const { return constants_; }
 
  private:
   std::vector<Parameter> parameters_;
+  NamedTensors constants_;
 };
 
 }  // namespace miva

@@ -63,8 +63,7 @@ EncoderShape read_shape(const fs::path& path) {
     refuse("{}: model_type is {}; choose a T5 or XLM-R model, such as google/flan-t5-small", place, quote(type));
   }
   EncoderShape shape = type.ends_with("t5") ? t5_shape(config, place) : bert_shape(config, type != "bert", place);
-  const auto description = [&](Fields& fields) { describe(fields, shape); };
-  Fields::read(Fields::write(description), place, description);  // for its limits
+  Fields::read_all(Fields::write_all(shape), place, shape);  // for its limits
   return shape;
 }
 

@@ -20,14 +20,6 @@ void set_up_runtime(int threads) {
 
 int runtime_threads() { return at::get_num_threads(); }
 
-bool has_fast_bfloat16() {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("avx512bf16") != 0;
-#else
-  return false;
-#endif
-}
-
 std::string libtorch_version() { return TORCH_VERSION; }
 
 }  // namespace miva

@@ -73,8 +73,11 @@ NamedTensors read_safetensors(const fs::path& path) {
 
 void write_safetensors(const fs::path& path, const NamedTensors& tensors) {
   Json entries = {{"__metadata__", {{"format", "pt"}}}};
+  // With the widest types first, every tensor is aligned, and can be mapped.
+  std::vector<std::pair<std::string, at::Tensor>> ordered(tensors.begin(), tensors.end());
+  std::ranges::stable_sort(ordered, std::greater(), [](const auto& entry) { return entry.second.element_size(); });
   size_t offset = 0;
-  for (const auto& [name, tensor] : tensors) {
+  for (const auto& [name, tensor] : ordered) {
     const auto type = std::ranges::find(types(), tensor.scalar_type(), [](const auto& entry) { return entry.second; });
     if (type == types().end()) fail("safetensors cannot hold the type of {}", name);
     entries[name] = {
@@ -89,7 +92,7 @@ void write_safetensors(const fs::path& path, const NamedTensors& tensors) {
   AtomicFile file(path.parent_path());
   file.write({header_size.data(), header_size.size()});
   file.write(header);
-  for (const auto& [name, tensor] : tensors) {
+  for (const auto& [name, tensor] : ordered) {
     const at::Tensor plain = tensor.detach().cpu().contiguous();
     file.write({static_cast<const char*>(plain.const_data_ptr()), plain.nbytes()});
   }

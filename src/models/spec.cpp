@@ -8,16 +8,6 @@ namespace {
 constexpr const char* kFormat = "miva-model";
 constexpr int kVersion = 1;
 
-template <class Options>
-Json to_section(Options& options) {
-  return Fields::write([&](Fields& fields) { describe(fields, options); });
-}
-
-template <class Options>
-void read_section(const Json& json, const char* key, const std::string& place, Options& options) {
-  Fields::read(member(json, key, place), place, [&](Fields& fields) { describe(fields, options); });
-}
-
 std::vector<double> read_thresholds(const Json& json, const char* key, size_t count, const std::string& place) {
   auto values = member_as<std::vector<double>>(member(json, "thresholds", place), key, place);
   if (!values.empty() && values.size() != count)
@@ -70,15 +60,16 @@ void describe(Fields& fields, Modalities& modalities) {
   fields.flag("clock", modalities.clock);
   fields.integer("face_width", modalities.face_width, 0, 1 << 16);
   fields.integer("body_width", modalities.body_width, 0, 1 << 16);
+  fields.integer("numbers_width", modalities.numbers_width, 0, 1 << 16);
 }
 
 Json spec_json(ModelSpec spec) {
   Json json = format_header(kFormat, kVersion);
   json["track"] = spec.options.track;
-  json["encoder"] = to_section(spec.encoder);
-  json["model"] = to_section(spec.options);
-  json["modalities"] = to_section(spec.modalities);
-  if (spec.video) json["video"] = to_section(*spec.video);
+  json["encoder"] = Fields::write_all(spec.encoder);
+  json["model"] = Fields::write_all(spec.options);
+  json["modalities"] = Fields::write_all(spec.modalities);
+  if (spec.video) json["video"] = Fields::write_all(*spec.video);
   json["thresholds"] = {{"class_offsets", spec.thresholds.class_offsets}, {"strategies", spec.thresholds.strategies}};
   const auto& [claim, lie] = spec.thresholds.calibration;
   json["calibration"] = {{"claim", {claim.slope, claim.shift}}, {"lie", {lie.slope, lie.shift}}};
@@ -90,10 +81,10 @@ Json spec_json(ModelSpec spec) {
 ModelSpec read_spec(const Json& json, const std::string& place) {
   check_format(json, kFormat, kVersion, place);
   ModelSpec spec{.schema = read_schema(member(json, "schema", place), place)};
-  read_section(json, "encoder", place, spec.encoder);
-  read_section(json, "model", place, spec.options);
-  read_section(json, "modalities", place, spec.modalities);
-  if (json.contains("video")) read_section(json, "video", place, spec.video.emplace());
+  Fields::read_all(member(json, "encoder", place), place, spec.encoder);
+  Fields::read_all(member(json, "model", place), place, spec.options);
+  Fields::read_all(member(json, "modalities", place), place, spec.modalities);
+  if (json.contains("video")) Fields::read_all(member(json, "video", place), place, spec.video.emplace());
   spec.thresholds = {read_thresholds(json, "class_offsets", spec.schema.classes.size(), place),
                      read_thresholds(json, "strategies", spec.schema.strategies.size(), place)};
   if (json.contains("calibration"))

@@ -59,6 +59,7 @@ struct Modalities {
   bool clock = false;
   int face_width = 0;
   int body_width = 0;
+  int numbers_width = 0;
 };
 
 struct Scaling {

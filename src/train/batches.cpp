@@ -34,4 +34,22 @@ std::vector<Batch> plan_epoch(const std::vector<size_t>& game_lines, const Train
   return batches;
 }
 
+size_t count_lines(const Batch& batch) {
+  size_t lines = 0;
+  for (const Excerpt& excerpt : batch) lines += excerpt.end - excerpt.begin;
+  return lines;
+}
+
+std::vector<Batch> divide_batch(Batch batch, size_t parts) {
+  if (parts > 1) std::ranges::stable_sort(batch, std::greater(), [](const Excerpt& e) { return e.end - e.begin; });
+  std::vector<Batch> divided(parts);
+  std::vector<size_t> lines(parts);
+  for (const Excerpt& excerpt : batch) {
+    const auto lightest = std::ranges::min_element(lines);
+    *lightest += excerpt.end - excerpt.begin;
+    divided[lightest - lines.begin()].push_back(excerpt);
+  }
+  return divided;
+}
+
 }  // namespace miva

@@ -21,4 +21,9 @@ using Batch = std::vector<Excerpt>;
 std::vector<Batch> plan_epoch(const std::vector<size_t>& game_lines, const TrainOptions& options, uint64_t seed,
                               uint64_t epoch);
 
+size_t count_lines(const Batch& batch);
+
+// Each excerpt goes to one part, and the parts get about as many lines. Some may stay empty.
+std::vector<Batch> divide_batch(Batch batch, size_t parts);
+
 }  // namespace miva

@@ -10,6 +10,7 @@ namespace miva {
 static void describe(Fields& fields, DataOptions& options) {
   fields.choice("source", options.source, {"benchmark", "simulated", "folder"});
   fields.flag("shared_recordings", options.shared_recordings);
+  fields.choice("split_by", options.split_by, {"game", "player"});
   fields.integer("split_seed", options.split_seed, 0, INT_MAX);
   fields.integer("folds", options.folds, 0, 1000);
   fields.integer("fold", options.fold, 1, 1000);
@@ -45,22 +46,27 @@ static void describe(Fields& fields, TrainOptions& options) {
   fields.integer("patience", options.patience, 1, 10000);
   fields.integer("batch_lines", options.batch_lines, 1, 1000000);
   fields.integer("passage_lines", options.passage_lines, 1, 100000);
+  fields.integer("accumulation", options.accumulation, 1, 10000);
   fields.number("learning_rate", options.learning_rate, 0, 1);
   fields.number("encoder_learning_rate", options.encoder_learning_rate, 0, 1);
+  fields.number("layer_decay", options.layer_decay, 0.01, 1);
   fields.number("warmup", options.warmup, 0, 1);
   fields.number("weight_decay", options.weight_decay, 0, 10);
   fields.number("clip", options.clip, 1e-6, 1e9);
   fields.number("dropout", options.dropout, 0, 0.9);
   fields.number("encoder_dropout", options.encoder_dropout, 0, 0.9);
   fields.number("modality_dropout", options.modality_dropout, 0, 0.9);
-  fields.choice("precision", options.precision, {"auto", "float32", "bfloat16"});
+  fields.choice("precision", options.precision, {"auto", "float32", "bfloat16", "float16"});
   fields.integer("threads", options.threads, 0, 1024);
+  fields.integer("checkpoint_steps", options.checkpoint_steps, 0, INT_MAX);
+  fields.number("checkpoint_minutes", options.checkpoint_minutes, 0, 1e6);
 }
 
 static void describe(Fields& fields, Config& config) {
   fields.text("name", config.name);
   fields.integer("seed", config.seed, 0, INT_MAX);
   fields.section("data", config.data);
+  fields.section("corpus", config.corpus);
   fields.section("encoder", config.encoder);
   fields.section("model", config.model);
   fields.section("video", config.video);
@@ -73,8 +79,13 @@ namespace {
 constexpr const char* kFormat = "miva-config";
 constexpr int kVersion = 1;
 
-void apply(const Json& json, const std::string& place, Config& config) {
-  Fields::read(json, place, [&](Fields& fields) { describe(fields, config); });
+void take_header_off(Json& json, const std::string& place) {
+  if (!json.contains("format") && !json.contains("version")) return;
+  json.emplace("format", kFormat);
+  json.emplace("version", kVersion);
+  check_format(json, kFormat, kVersion, place);
+  json.erase("format");
+  json.erase("version");
 }
 
 void apply_file(const fs::path& path, int depth, Config& config) {
@@ -82,18 +93,14 @@ void apply_file(const fs::path& path, int depth, Config& config) {
   const std::string place = path.string();
   if (depth > kDeepest) refuse("{}: \"extends\" goes round in a circle; remove one", place);
   Json json = read_json(path);
-  if (json.contains("format") || json.contains("version")) {
-    json.emplace("format", kFormat);
-    json.emplace("version", kVersion);
-    check_format(json, kFormat, kVersion, place);
-    json.erase("format");
-    json.erase("version");
-  }
+  take_header_off(json, place);
   if (json.contains("extends")) {
-    apply_file(path.parent_path() / member_as<std::string>(json, "extends", place), depth + 1, config);
+    const auto base = member_as<std::string>(json, "extends", place);
+    apply_file(fs::exists(path.parent_path() / base) ? path.parent_path() / base : here_or_installed(base), depth + 1,
+               config);
     json.erase("extends");
   }
-  apply(json, place, config);
+  Fields::read_all(json, place, config);
 }
 
 void apply_setting(const std::string& setting, Config& config) {
@@ -108,14 +115,14 @@ void apply_setting(const std::string& setting, Config& config) {
   Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
   if (value.is_discarded() || (known.is_string() && !value.is_string())) value = text;
   for (const std::string_view part : std::views::reverse(parts)) value = Json::object({{std::string(part), value}});
-  apply(value, "--set " + setting, config);
+  Fields::read_all(value, "--set " + setting, config);
 }
 
 }  // namespace
 
 Config read_config(const fs::path& path, const std::vector<std::string>& settings) {
   Config config;
-  if (!path.empty()) apply_file(path, 0, config);
+  if (!path.empty()) apply_file(here_or_installed(path), 0, config);
   for (const std::string& setting : settings) apply_setting(setting, config);
   const auto check_heads = [&](const char* section, int width, int heads) {
     if (width % heads == 0) return;
@@ -126,14 +133,31 @@ Config read_config(const fs::path& path, const std::vector<std::string>& setting
   if (config.data.folds == 1 || config.data.fold > std::max(1, config.data.folds)) {
     refuse("{}: data.folds must be 0 or at least 2, and data.fold no larger", path.string());
   }
+  if (config.data.folds > 0 && config.data.split_by == "player") {
+    refuse("{}: folds are cut by recording; set data.split_by to game, or data.folds to 0", path.string());
+  }
   if (config.model.is_oracle() && !config.model.state) refuse("{}: the oracle track needs model.state", path.string());
   return config;
 }
 
 Json config_json(Config config) {
   Json json = format_header(kFormat, kVersion);
-  json.update(Fields::write([&](Fields& fields) { describe(fields, config); }));
+  json.update(Fields::write_all(std::move(config)));
   return json;
+}
+
+Json recipe_json(Config config) {
+  Json json = config_json(std::move(config));
+  for (const char* key : {"accumulation", "threads", "checkpoint_steps", "checkpoint_minutes"})
+    json["train"].erase(key);
+  return json;
+}
+
+Config parse_config(Json json, const std::string& place) {
+  Config config;
+  take_header_off(json, place);
+  Fields::read_all(json, place, config);
+  return config;
 }
 
 }  // namespace miva

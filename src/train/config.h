@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "data/corpus_schema.h"
 #include "game/simulator.h"
 #include "models/spec.h"
 
@@ -14,6 +15,7 @@ namespace miva {
 struct DataOptions {
   std::string source = "benchmark";  // or "simulated" or "folder"
   bool shared_recordings = true;
+  std::string split_by = "game";  // or "player"
   int split_seed = 1;
   int folds = 0;  // for cross-validation over train and dev; 0 for none
   int fold = 1;
@@ -49,9 +51,11 @@ struct TrainOptions {
   int patience = 3;  // epochs without a better dev score
   int batch_lines = 64;
   int passage_lines = 32;
+  int accumulation = 1;  // passes in which each process works through its share of a batch
   double learning_rate = 1e-3;
   double encoder_learning_rate = 5e-4;
-  double warmup = 0.08;  // a share of all steps
+  double layer_decay = 1;  // each encoder layer learns at this share of the rate of the one above
+  double warmup = 0.08;    // a share of all steps
   double weight_decay = 0.01;
   double clip = 1;
   double dropout = 0.1;
@@ -59,12 +63,15 @@ struct TrainOptions {
   double modality_dropout = 0.2;
   std::string precision = "auto";
   int threads = 0;
+  int checkpoint_steps = 0;  // 0 for never
+  double checkpoint_minutes = 10;
 };
 
 struct Config {
   std::string name = "miva";  // of the recipe; `miva eval` averages the runs that share one
   int seed = 1;
   DataOptions data;
+  CorpusOptions corpus;
   EncoderOptions encoder;
   ModelOptions model;
   VideoSettings video;
@@ -78,5 +85,11 @@ struct Config {
 // defaults.
 Config read_config(const fs::path& path, const std::vector<std::string>& settings = {});
 Json config_json(Config config);
+
+// Without the keys that only say how the work is spread and saved. Those may change when a run is resumed.
+Json recipe_json(Config config);
+
+// A config that is stored inside another file.
+Config parse_config(Json json, const std::string& place);
 
 }  // namespace miva

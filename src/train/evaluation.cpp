@@ -27,10 +27,10 @@ struct Contest {
   std::vector<Entrant> entries;
 };
 
-Json recipe_of(Config config) {
-  config.seed = 0;
-  config.train.threads = 0;
-  return config_json(config);
+// A fine-tuned run is another system than one from scratch. Its seeds may each start from a run of their own.
+Json recipe_of(RunRecord record) {
+  record.config.seed = 0;
+  return {recipe_json(record.config), record.init.has_value()};
 }
 
 bool has_video(const std::vector<Game>& games) {
@@ -72,13 +72,15 @@ Contest& contest_for(const TestSet& split, std::vector<Contest>& contests) {
   return found != contests.end() ? *found : contests.emplace_back(split.name, fingerprint, split.games);
 }
 
-void enter(const fs::path& run, const Config& config, const Predictor& predictor, const TestSet& split,
+void enter(const fs::path& run, const RunRecord& record, const Predictor& predictor, const TestSet& split,
            Contest& contest) {
-  auto entry = std::ranges::find(contest.entries, recipe_of(config), &Entrant::recipe);
+  const Config& config = record.config;
+  const std::string name = config.name + (record.init ? ", fine-tuned" : "");
+  auto entry = std::ranges::find(contest.entries, recipe_of(record), &Entrant::recipe);
   if (entry == contest.entries.end()) {
-    const bool taken = std::ranges::find(contest.entries, config.name, &Entrant::name) != contest.entries.end();
-    entry = contest.entries.insert(entry, {.recipe = recipe_of(config),
-                                           .name = taken ? run.string() : config.name,
+    const bool taken = std::ranges::find(contest.entries, name, &Entrant::name) != contest.entries.end();
+    entry = contest.entries.insert(entry, {.recipe = recipe_of(record),
+                                           .name = taken ? run.string() : name,
                                            .sees = what_it_sees(predictor.spec(), has_video(split.games)),
                                            .track = config.model.track});
   }
@@ -121,7 +123,7 @@ Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<
       Contest& contest = contest_for(split, contests);
       if (predictor.spec().video)
         add_video(split.games, split.name, video ? video : still_there(record.video), predictor.spec());
-      enter(runs[i], record.config, predictor, split, contest);
+      enter(runs[i], record, predictor, split, contest);
     }
     progress.update(static_cast<double>(i + 1) / static_cast<double>(runs.size()));
   }

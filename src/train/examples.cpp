@@ -46,6 +46,7 @@ Inputs Examples::inputs(const Batch& batch, double modality_dropout, uint64_t se
                     .body = !random.chance(modality_dropout)};
     std::iota(passage.seat_order.begin(), passage.seat_order.end(), 0);
     if (!model_->line_vectors) random.shuffle(passage.seat_order);  // a cached text has its seats in it
+    passage.numbers = !random.chance(modality_dropout);
     passages.push_back(std::move(passage));
   }
   return make_inputs(passages, *model_);

@@ -40,7 +40,8 @@ std::vector<double> class_weights(const std::vector<double>& counts, const Balan
   return weights;
 }
 
-Loss::Loss(LossOptions options, const Schema& schema, const std::vector<Game>& train) : options_(std::move(options)) {
+Loss::Loss(LossOptions options, const Schema& schema, const std::vector<Game>& train, at::Device device)
+    : options_(std::move(options)) {
   std::vector<double> classes(schema.classes.size());
   std::vector<std::vector<double>> strategies(schema.strategies.size(), {0, 0});
   for (const Game& game : train) {
@@ -50,11 +51,11 @@ Loss::Loss(LossOptions options, const Schema& schema, const std::vector<Game>& t
       for (size_t i = 0; i < used.size(); ++i) ++strategies[i][used[i] ? 1 : 0];
     }
   }
-  class_weights_ = at::tensor(class_weights(classes, options_.veracity)).to(at::kFloat);
+  class_weights_ = at::tensor(class_weights(classes, options_.veracity)).to(device, at::kFloat);
   std::vector<double> pairs;
   for (const auto& counts : strategies)
     std::ranges::copy(class_weights(counts, options_.strategies), std::back_inserter(pairs));
-  strategy_weights_ = at::tensor(pairs).to(at::kFloat).view({std::ssize(strategies), 2});
+  strategy_weights_ = at::tensor(pairs).to(device, at::kFloat).view({std::ssize(strategies), 2});
 }
 
 at::Tensor Loss::operator()(const Outputs& outputs, const Targets& targets) const {
@@ -65,6 +66,7 @@ at::Tensor Loss::operator()(const Outputs& outputs, const Targets& targets) cons
   const at::Tensor strategies = summed(at::log_sigmoid(at::where(used, outputs.strategies, -outputs.strategies)),
                                        at::where(used, strategy_weights_.select(1, 1), strategy_weights_.select(1, 0)),
                                        targets.strategies, options_.strategies);
+  if (outputs.teams.size(1) == 0) return veracity + options_.strategy_weight * strategies;
   const at::Tensor teams =
       -(of_target(outputs.teams.log_softmax(1), targets.teams) * targets.teams.ne(kNoTarget)).sum();
   return veracity + options_.strategy_weight * strategies + options_.team_weight * teams;

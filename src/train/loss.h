@@ -22,7 +22,7 @@ std::vector<double> class_weights(const std::vector<double>& counts, const Balan
 
 class Loss {
  public:
-  Loss(LossOptions options, const Schema& schema, const std::vector<Game>& train);
+  Loss(LossOptions options, const Schema& schema, const std::vector<Game>& train, at::Device device = at::kCPU);
 
   // Summed over the lines, so that the parts of a batch add up to the whole. The caller divides by its lines.
   at::Tensor operator()(const Outputs& outputs, const Targets& targets) const;

@@ -5,8 +5,11 @@
 #include <ATen/ops/where.h>
 #include <ATen/ops/zeros.h>
 
+#include <functional>
+
 #include "data/seating.h"
 #include "models/pretrained.h"
+#include "train/inherit.h"
 
 namespace miva {
 namespace {
@@ -18,6 +21,7 @@ Modalities find_modalities(const std::vector<Game>& games) {
       modalities.clock = modalities.clock || line.seconds;
       modalities.face_width = std::max(modalities.face_width, static_cast<int>(line.face.size()));
       modalities.body_width = std::max(modalities.body_width, static_cast<int>(line.body.size()));
+      modalities.numbers_width = std::max(modalities.numbers_width, static_cast<int>(line.numbers.size()));
     }
   }
   return modalities;
@@ -37,8 +41,8 @@ Tokenizer learn_vocabulary(const std::vector<Game>& games, const Schema& schema,
   return Tokenizer::train(texts, pieces);
 }
 
-void measure_features(const std::vector<Game>& games, std::vector<float> Line::* features, const std::string& name,
-                      Model& model) {
+void measure_features(const std::vector<Game>& games, const std::function<std::vector<float>(const Line&)>& features,
+                      const std::string& name, Model& model) {
   const NamedTensors tensors = model.parameters.named();
   if (!tensors.contains(name + ".mean")) return;
   const at::Tensor& mean = tensors.at(name + ".mean");
@@ -47,8 +51,9 @@ void measure_features(const std::vector<Game>& games, std::vector<float> Line::*
   at::Tensor count = sum + 1e-9;
   for (const Game& game : games) {
     for (const Line& line : game.table.lines) {
-      if (std::ssize(line.*features) != mean.size(0)) continue;
-      const at::Tensor values = at::tensor(line.*features).to(at::kDouble);
+      const std::vector<float> row = features(line);
+      if (std::ssize(row) != mean.size(0)) continue;
+      const at::Tensor values = at::tensor(row).to(at::kDouble);
       sum += values.nan_to_num(0);
       squares += values.nan_to_num(0).square();
       count += values.isnan().logical_not();
@@ -58,6 +63,41 @@ void measure_features(const std::vector<Game>& games, std::vector<float> Line::*
   mean.copy_(sum / count);
   tensors.at(name + ".deviation").copy_(at::where(deviation > 1e-6, deviation, 1));
 }
+
+ModelSpec new_spec(const Config& config, const Schema& schema, const std::vector<Game>& train) {
+  if (config.model.is_oracle() && schema.roles != werewolf_schema().roles) {
+    refuse("the oracle track knows only the night of One Night Ultimate Werewolf; set model.track to public");
+  }
+  ModelSpec spec{.schema = schema, .options = config.model, .modalities = find_modalities(train)};
+  if (!config.model.state) spec.modalities.numbers_width = 0;
+  if (config.model.state && config.model.beliefs && !schema.roles.empty()) spec.habits = learn_habits(train, schema);
+  return spec;
+}
+
+NewModel with_new_encoder(const Config& config, ModelSpec spec, const std::vector<Game>& train) {
+  const EncoderOptions& encoder = config.encoder;
+  const Tokenizer tokenizer = learn_vocabulary(train, spec.schema, encoder.vocabulary);
+  spec.encoder = {.vocabulary = tokenizer.size(),
+                  .width = encoder.width,
+                  .layers = encoder.layers,
+                  .heads = encoder.heads,
+                  .head_width = encoder.width / encoder.heads,
+                  .inner_width = 2 * encoder.width};
+  const auto model = std::make_shared<Model>(std::move(spec), tokenizer);
+  model->parameters.initialize("", config.seed);
+  return {model};
+}
+
+NewModel with_pretrained_encoder(const Config& config, ModelSpec spec) {
+  const Pretrained pretrained = load_pretrained(config.encoder.name);
+  spec.encoder = pretrained.shape;
+  const auto model = std::make_shared<Model>(std::move(spec), pretrained.tokenizer);
+  model->parameters.load("encoder.", pretrained.weights, pretrained.file.string());
+  model->parameters.initialize("fusion.", config.seed);
+  return {model, pretrained.file};
+}
+
+}  // namespace
 
 void freeze_encoder(const Config& config, Model& model) {
   const bool frozen = config.train.encoder_learning_rate == 0;
@@ -73,41 +113,25 @@ void freeze_encoder(const Config& config, Model& model) {
     model.parameters.freeze(fmt::format("encoder.blocks.{}.", layer));
 }
 
-}  // namespace
-
-NewModel new_model(const Config& config, const Schema& schema, const std::vector<Game>& train) {
-  const EncoderOptions& encoder = config.encoder;
-  ModelSpec spec{.schema = schema, .options = config.model, .modalities = find_modalities(train)};
-  if (config.model.state && config.model.beliefs) spec.habits = learn_habits(train, schema);
+NewModel new_model(const Config& config, const Schema& schema, const std::vector<Game>& train,
+                   const std::optional<VideoSettings>& video, const std::optional<fs::path>& init) {
+  ModelSpec spec = new_spec(config, schema, train);
+  spec.video = video;
   NewModel made;
-  if (encoder.name.empty()) {
-    const Tokenizer tokenizer = learn_vocabulary(train, schema, encoder.vocabulary);
-    spec.encoder = {.vocabulary = tokenizer.size(),
-                    .width = encoder.width,
-                    .layers = encoder.layers,
-                    .heads = encoder.heads,
-                    .head_width = encoder.width / encoder.heads,
-                    .inner_width = 2 * encoder.width};
-    made.model = std::make_shared<Model>(spec, tokenizer);
-    made.model->parameters.initialize("encoder.", config.seed);
+  if (init) {
+    made = {inherit_model(*init, std::move(spec), train, config.seed), *init};
   } else {
-    const Pretrained pretrained = load_pretrained(encoder.name);
-    spec.encoder = pretrained.shape;
-    const int longest = spec.encoder.first_position + config.model.line_tokens + config.model.context_tokens + 5;
-    if (spec.encoder.family == "bert" && longest > spec.encoder.positions) {
-      refuse("{} has {} positions and this config needs {}; lower model.line_tokens", encoder.name,
-             spec.encoder.positions, longest);
-    }
-    made = {std::make_shared<Model>(spec, pretrained.tokenizer), pretrained.file};
-    made.model->parameters.load("encoder.", pretrained.weights, pretrained.file.string());
+    made = config.encoder.name.empty() ? with_new_encoder(config, spec, train) : with_pretrained_encoder(config, spec);
   }
-  made.model->parameters.initialize("fusion.", config.seed);
-  measure_features(train, &Line::face, "fusion.face", *made.model);
-  measure_features(train, &Line::body, "fusion.body", *made.model);
-  freeze_encoder(config, *made.model);
-  if (config.caches_line_vectors()) {
-    made.model->line_vectors = std::make_unique<LineVectors>(made.model->network, made.model->parameters);
+  const EncoderShape& encoder = made.model->spec.encoder;
+  const int longest = encoder.first_position + config.model.line_tokens + config.model.context_tokens + 5;
+  if (encoder.family == "bert" && longest > encoder.positions) {
+    refuse("the encoder has {} positions and this config needs {}; lower model.line_tokens", encoder.positions,
+           longest);
   }
+  measure_features(train, [](const Line& line) { return line.face.read(); }, "fusion.face", *made.model);
+  measure_features(train, [](const Line& line) { return line.body.read(); }, "fusion.body", *made.model);
+  measure_features(train, &Line::numbers, "fusion.numbers", *made.model);
   return made;
 }
 

@@ -1,7 +1,9 @@
 #include "train/optimizer.h"
 
 #include <ATen/TensorOperators.h>
+#include <ATen/ops/_amp_update_scale.h>
 #include <ATen/ops/_fused_adamw.h>
+#include <ATen/ops/stack.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
 #include <c10/core/GradMode.h>
@@ -11,6 +13,19 @@
 
 namespace miva {
 
+namespace {
+
+constexpr double kFirstScale = 1 << 12;
+
+// Counted from 1; the embeddings are 0. Nothing for the norm after T5's last layer, or for what is not the encoder's.
+std::optional<int> encoder_layer(const std::string& name) {
+  constexpr std::string_view kBlocks = "encoder.blocks.";
+  if (name.starts_with(kBlocks)) return std::stoi(name.substr(kBlocks.size())) + 1;
+  return name == "encoder.words" || name == "encoder.seats" ? std::optional(0) : std::nullopt;
+}
+
+}  // namespace
+
 double schedule(size_t step, size_t steps, double warmup) {
   const auto all = static_cast<double>(steps);
   const auto now = static_cast<double>(step);
@@ -18,15 +33,28 @@ double schedule(size_t step, size_t steps, double warmup) {
   return now < rising ? (now + 1) / rising : (all - now) / (all - rising);
 }
 
-Optimizer::Optimizer(const std::vector<Parameter>& parameters, TrainOptions options)
-    : options_(std::move(options)), steps_(at::zeros({})) {
+at::Tensor& gradient_of(const at::Tensor& value) {
+  if (!value.grad().defined()) value.mutable_grad() = at::zeros_like(value);
+  return value.mutable_grad();
+}
+
+Optimizer::Optimizer(const std::vector<Parameter>& parameters, TrainOptions options, bool scales_loss)
+    : options_(std::move(options)),
+      scales_loss_(scales_loss),
+      steps_(at::zeros({}, parameters.front().value.device())),
+      scale_(steps_ + (scales_loss ? kFirstScale : 1)),
+      steps_at_scale_(steps_.to(at::kInt)) {
+  int layers = 0;
+  for (const Parameter& parameter : parameters) layers = std::max(layers, encoder_layer(parameter.name).value_or(0));
   for (const Parameter& parameter : parameters) {
     const double rate =
-        parameter.name.starts_with("encoder.") ? options_.encoder_learning_rate : options_.learning_rate;
+        (parameter.name.starts_with("encoder.") ? options_.encoder_learning_rate : options_.learning_rate) *
+        std::pow(options_.layer_decay, layers - encoder_layer(parameter.name).value_or(layers));
     const double decay = parameter.name.ends_with(".weight") && parameter.value.dim() == 2 ? options_.weight_decay : 0;
     auto group = std::ranges::find_if(
         groups_, [&](const Group& g) { return g.learning_rate == rate && g.weight_decay == decay; });
     if (group == groups_.end()) group = groups_.insert(group, {.learning_rate = rate, .weight_decay = decay});
+    group->names.push_back(parameter.name);
     group->values.push_back(parameter.value);
     group->means.push_back(at::zeros_like(parameter.value));
     group->squares.push_back(at::zeros_like(parameter.value));
@@ -35,26 +63,42 @@ Optimizer::Optimizer(const std::vector<Parameter>& parameters, TrainOptions opti
 
 at::Tensor Optimizer::step(double rate) {
   const c10::NoGradGuard no_gradients;
-  at::Tensor squares = at::zeros({});
+  std::vector<at::Tensor> squares;
   for (const Group& group : groups_) {
     for (const at::Tensor& value : group.values) {
-      if (!value.grad().defined()) value.mutable_grad() = at::zeros_like(value);
-      squares += value.grad().flatten().dot(value.grad().flatten());
+      const at::Tensor flat = gradient_of(value).flatten();
+      squares.push_back(flat.dot(flat));
     }
   }
-  const at::Tensor norm = squares.sqrt();
+  const at::Tensor norm = at::stack(squares).sum().sqrt() / scale_;
+  const at::Tensor overflowed = norm.isfinite().logical_not().to(at::kFloat);
   // The kernel divides the gradients by this, which saves a pass over them.
-  const at::Tensor divisor = (norm / options_.clip).clamp_min(1);
-  steps_ += 1;
+  const at::Tensor divisor = (norm / options_.clip).clamp_min(1) * scale_;
+  steps_ += 1 - overflowed;
   for (const Group& group : groups_) {
     std::vector<at::Tensor> gradients;
     gradients.reserve(group.values.size());
     for (const at::Tensor& value : group.values) gradients.push_back(std::exchange(value.mutable_grad(), {}));
     at::_fused_adamw_(group.values, gradients, group.means, group.squares, {}, std::vector(gradients.size(), steps_),
                       rate * group.learning_rate, /*beta1=*/0.9, /*beta2=*/0.999, group.weight_decay, /*eps=*/1e-8,
-                      /*amsgrad=*/false, /*maximize=*/false, divisor);
+                      /*amsgrad=*/false, /*maximize=*/false, divisor, overflowed);
+  }
+  if (scales_loss_) {
+    at::_amp_update_scale_(scale_, steps_at_scale_, overflowed, /*scale_growth_factor=*/2, /*scale_backoff_factor=*/0.5,
+                           /*growth_interval=*/1000);
   }
   return norm;
+}
+
+NamedTensors Optimizer::state() const {
+  NamedTensors tensors = {{"steps", steps_}, {"scale", scale_}, {"steps_at_scale", steps_at_scale_}};
+  for (const Group& group : groups_) {
+    for (size_t i = 0; i < group.names.size(); ++i) {
+      tensors["means." + group.names[i]] = group.means[i];
+      tensors["squares." + group.names[i]] = group.squares[i];
+    }
+  }
+  return tensors;
 }
 
 }  // namespace miva

@@ -1,26 +1,32 @@
 #include "train/sources.h"
 
 #include "base/progress.h"
+#include "data/fetch.h"
 #include "data/protocol.h"
+#include "models/pretrained.h"
 
 namespace miva {
 namespace {
 
-Splits read_source(const DataOptions& options, const std::optional<fs::path>& folder) {
+Splits read_source(const Config& config, const std::optional<fs::path>& folder) {
+  const DataOptions& options = config.data;
+  const bool by_player = options.split_by == "player";
   if (!folder) {
-    Splits splits = split_by_game(simulate_games(options.simulation), options.split_seed, "the simulation");
+    const auto games = simulate_games(options.simulation);
+    Splits splits = by_player ? split_by_player(games, options.split_seed, "the simulation")
+                              : split_by_game(games, options.split_seed, "the simulation");
     splits.simulated = true;
     return splits;
   }
   if (options.source == "benchmark") return read_protocol(*folder, options.shared_recordings);
-  return read_splits(*folder, werewolf_schema(), options.split_seed);
+  return read_splits(*folder, find_schema(*folder, config.corpus), options.split_seed, by_player);
 }
 
 void drop_unwanted(const ModelOptions& options, std::vector<Game>& games) {
   for (Game& game : games) {
     for (Line& line : game.table.lines) {
-      if (!options.face) line.face.clear();
-      if (!options.body) line.body.clear();
+      if (!options.face) line.face = {};
+      if (!options.body) line.body = {};
     }
   }
 }
@@ -35,8 +41,15 @@ std::optional<fs::path> data_folder(const Config& config, const std::optional<fs
   return default_data_folder();
 }
 
+void download_for(Config config, const std::optional<fs::path>& data, bool video) {
+  if (config.data.source == "benchmark")
+    fetch_corpus(config.data.needs_video ? "videos" : "benchmark", data.value_or(default_data_folder()));
+  if (!config.encoder.name.empty()) load_pretrained(config.encoder.name);
+  if (video || config.data.needs_video) fetch_video_models(config.video);
+}
+
 Splits load_splits(const Config& config, const std::optional<fs::path>& folder) {
-  Splits splits = read_source(config.data, folder);
+  Splits splits = read_source(config, folder);
   refuse_leaks(splits);
   if (config.data.folds > 0) refold(splits, config.data.folds, config.data.fold);
   drop_unwanted(config.model, splits.train);

@@ -14,6 +14,9 @@ fs::path default_data_folder();
 // The folder that a config reads, given the user's --data. Simulated games have none.
 std::optional<fs::path> data_folder(const Config& config, const std::optional<fs::path>& given);
 
+// Downloads the benchmark if the config trains on it, the encoder, and what video needs if it or `video` asks.
+void download_for(Config config, const std::optional<fs::path>& data, bool video);
+
 // The games of a config, without the modalities that it turns off. Refuses test games among the others.
 Splits load_splits(const Config& config, const std::optional<fs::path>& folder);
 

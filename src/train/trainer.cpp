@@ -1,198 +1,160 @@
 #include "train/trainer.h"
 
-#include <ATen/Context.h>
-#include <ATen/TensorOperators.h>
-
 #include <algorithm>
-#include <cmath>
 
-#include "base/hub.h"
 #include "base/progress.h"
-#include "base/random.h"
-#include "eval/metrics.h"
-#include "eval/thresholds.h"
+#include "base/text.h"
 #include "infer/predictor.h"
 #include "models/runtime.h"
-#include "train/examples.h"
+#include "train/loop.h"
 #include "train/new_model.h"
-#include "train/optimizer.h"
-#include "train/run_folder.h"
-#include "train/sources.h"
+#include "train/training_games.h"
 
 namespace miva {
 namespace {
 
-struct DevResult {
-  Thresholds thresholds;
-  Figures argmax;
-  Figures tuned;
-
-  // What early stopping watches: both tasks count.
-  double score() const { return tuned.at("veracity.macro_f1") + strategy_f1(); }
-  double strategy_f1() const { return tuned.contains("strategy.avg_f1") ? tuned.at("strategy.avg_f1") : 0; }
-};
-
-DevResult score_dev(const std::shared_ptr<const Model>& model, const std::vector<Game>& dev) {
-  const Schema& schema = model->spec.schema;
-  const std::vector<Verdict> verdicts = Predictor(model).predict(dev);
-  const Thresholds thresholds = tune_thresholds(dev, verdicts, schema);
-  return {thresholds, Scorer(make_answers(dev, verdicts, {}), schema).score(),
-          Scorer(make_answers(dev, verdicts, thresholds), schema).score()};
-}
-
-void require_labels(const std::vector<Game>& games, const char* split) {
-  for (const Game& game : games) {
-    if (std::ranges::any_of(game.labels, [](const Label& label) { return label.veracity.has_value(); })) return;
+std::unique_ptr<Keeping> open_run(const TrainRequest& request) {
+  if (request.resume && request.overwrite) refuse("--resume keeps a run and --overwrite replaces it; choose one");
+  if (request.init && fs::exists(*request.init) && fs::exists(request.out) &&
+      fs::equivalent(*request.init, request.out)) {
+    refuse("--init and --out are the same run; choose a new folder for --out");
   }
-  refuse("no line of the {} games{} has a veracity label; add a Truthfulness column", split,
-         games.empty() ? "" : " (" + games.front().source + " and others)");
+  auto keeping = std::make_unique<Keeping>(request.out, request.resume || request.overwrite);
+  if (request.resume) keeping->folder.check_config(request.config);
+  return keeping;
 }
 
-std::string choose_precision(const std::string& wanted) {
-  if (wanted != "auto") return wanted;
-  return has_fast_bfloat16() ? "bfloat16" : "float32";
+// A kill may have come between a checkpoint and the log and model that follow it.
+void write_results_again(const Position& position, const Keeping& keeping) {
+  if (position.best.is_null()) return;
+  const fs::path& run = keeping.folder.path();
+  keeping.folder.write_log(position.log);
+  try {
+    save_model(*read_checkpoint(keeping.checkpoints.path(position.best_step())).model, run);
+  } catch (const InputError& error) {
+    if (!fs::exists(run / "model.json")) throw;
+    note("warning: {}; the model in {} is kept as the best so far", error.what(), run.string());
+  }
 }
 
-// The source that training will use. Features are always kept, since a second seed or `miva eval` will want them.
-VideoSource video_source(const TrainRequest& request) {
+std::optional<Checkpoint> last_state(const TrainRequest& request, Keeping& keeping) {
+  auto state = keeping.checkpoints.latest();
+  if (!state) {
+    if (!fs::exists(request.out / "model.json")) return std::nullopt;
+    refuse("{} has a model and no checkpoint to resume from; choose another --out, or start again with --overwrite",
+           request.out.string());
+  }
+  refuse_other_config(state->config, request.config, request.out);
+  const auto init = read_run(request.out).init;
+  if (request.init && init != fs::absolute(*request.init).lexically_normal()) {
+    refuse("{} cannot be resumed: --init is {}, not {}. Leave it out", request.out.string(), request.init->string(),
+           init.value_or("absent").string());
+  }
+  write_results_again(state->position, keeping);
+  note("resuming from step {}", state->position.step);
+  return state;
+}
+
+void refuse_disagreement(const Checkpoint& state, const Splits& splits, const std::string& precision, Ranks& ranks) {
+  if (ranks.count() == 1) return;
+  const std::string mine = fmt::format("{} {} {} {} {}", fingerprint(json_text(config_json(state.config))), precision,
+                                       fingerprint(state.model->tokenizer.model()), games_fingerprint(splits.train),
+                                       games_fingerprint(splits.dev));
+  const std::vector<std::string> all = ranks.gather(mine);
+  const auto other = std::ranges::find_if(all, [&](const std::string& theirs) { return theirs != all.front(); });
+  if (other == all.end()) return;
+  refuse(
+      "rank {} has another config, encoder, precision or games than rank 0; give all the same files, and set "
+      "train.precision",
+      other - all.begin());
+}
+
+void announce(const Config& config, const Splits& splits, const std::string& precision, const Ranks& ranks) {
+  note("{}: training on {} {}games ({} lines), choosing on {} ({} lines); {}, {}, {} threads{}", config.name,
+       splits.train.size(), splits.simulated ? "simulated " : "", count_lines(splits.train), splits.dev.size(),
+       count_lines(splits.dev), ranks.device().name(), precision, runtime_threads(),
+       ranks.count() > 1 ? fmt::format(" in each of {} ranks", ranks.count()) : "");
+  if (config.model.is_oracle()) note("this is the oracle track: the model is told what each speaker knew");
+  const int64_t enough = int64_t{config.train.passage_lines} * ranks.count();
+  if (ranks.count() > 1 && config.train.batch_lines < enough) {
+    note(
+        "warning: a batch has fewer passages than there are ranks, so some will idle; raise train.batch_lines to {} or "
+        "more",
+        enough);
+  }
+}
+
+void get_ready(const Config& config, const std::shared_ptr<Model>& model, const std::vector<Game>& games,
+               const Ranks& ranks) {
+  freeze_encoder(config, *model);
+  model->parameters.move_to(ranks.device().torch());
+  if (!config.caches_line_vectors()) return;
+  model->line_vectors = std::make_unique<LineVectors>(model->network, model->parameters, /*saves=*/ranks.leads());
+  // In the games' order, so that a vector's last bits do not depend on which seed first met its text.
+  Predictor(model).predict(games);
+}
+
+Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
   const Config& config = request.config;
-  if (!request.video && config.data.needs_video)
-    refuse("this config trains on video; add --videos DIR or --features DIR");
-  if (!request.video) return {};
-  if (!config.model.face && !config.model.body) {
-    note("model.face and model.body are off, so the video is not used");
-    return {};
-  }
-  if (!config.model.body && config.video.view != "speaker")
-    refuse("whole frames enter the model as its body input; set model.body to true");
-  VideoSource source = request.video;
-  if (!source.features) source.features = cache_folder() / "miva" / "features";
-  if (source.videos) note("features are kept in {}", source.features->string());
-  return source;
-}
+  std::unique_ptr<Keeping> keeping;
+  ranks.leader_only([&] { keeping = open_run(request); });
+  set_up_runtime(config.train.threads);
+  TrainingGames games;
+  ranks.leader_first([&] { games = load_training_games(request, ranks.device(), /*extracts=*/ranks.leads()); });
 
-std::optional<VideoSettings> see_games(const Config& config, const VideoSource& source, Splits& splits) {
-  if (!source) return std::nullopt;
-  VideoSettings settings = config.video;
-  if (add_video(splits.train, "train", source, config.model, settings).seen() == 0) {
-    refuse(
-        "no training line has video; `miva extract` shows why for each game, and docs/video.md gives the files' names");
-  }
-  add_video(splits.dev, "dev", source, config.model, settings);
-  return settings;
-}
-
-class Trainer {
- public:
-  Trainer(const Config& config, Model& model, const std::vector<Game>& games, const std::string& precision)
-      : options_(config.train),
-        seed_(config.seed),
-        ridge_(config.loss.lie_ridge / 2 / static_cast<double>(count_lines(games))),
-        model_(model),
-        pass_{precision == "bfloat16" ? at::kBFloat16 : at::kFloat, options_.encoder_dropout, options_.dropout},
-        examples_(games, model),
-        loss_(config.loss, model.spec.schema, games),
-        optimizer_(model.parameters.start_learning(), options_) {
-    for (int epoch = 1; epoch <= options_.epochs; ++epoch) steps_ += plan(epoch).size();
+  std::optional<Json> finished;
+  std::optional<Checkpoint> state;
+  ranks.leader_only([&] {
+    if (!request.resume) return;
+    keeping->folder.check_games(games.splits);
+    finished = keeping->folder.summary();
+    if (!finished) state = last_state(request, *keeping);
+  });
+  // The summary of a finished run, or else the step to start from.
+  Json found = Json::parse(ranks.gather(finished.value_or(state ? state->position.step : 0).dump()).front());
+  if (found.is_object()) {
+    note("{} has finished already", request.out.string());
+    return found;
   }
 
-  // Returns the mean loss of a line.
-  double run_epoch(int epoch) {
-    double loss = 0;
-    double lines = 0;
-    for (const Batch& batch : plan(epoch)) {
-      const Targets targets = examples_.targets(batch);
-      loss += learn(examples_.inputs(batch, options_.modality_dropout, seed_, step_), targets);
-      lines += static_cast<double>(targets.veracity.size(0));
-      progress_.update(static_cast<double>(step_) / static_cast<double>(steps_),
-                       fmt::format("epoch {}/{}  loss {:.3f}", epoch, options_.epochs, loss / lines));
+  const std::string precision =
+      config.train.precision == "auto" ? fastest_precision(ranks.device()) : config.train.precision;
+  Checkpoint start = state.value_or(Checkpoint());
+  state.reset();
+  ranks.leader_first([&] {
+    if (start.model) return;
+    if (found != 0) {
+      start = read_checkpoint(Checkpoints(request.out).path(found));
+    } else {
+      const NewModel made = new_model(config, games.splits.schema, games.splits.train, games.video, request.init);
+      start.model = made.model;
+      games.sources.encoder_file = made.encoder_file;
     }
-    return loss / lines;
-  }
-
-  size_t step() const { return step_; }
-
- private:
-  std::vector<Batch> plan(int epoch) const { return plan_epoch(examples_.game_lines(), options_, seed_, epoch); }
-
-  double learn(const Inputs& inputs, const Targets& targets) {
-    at::manual_seed(Random{seed_, step_}.next());
-    const at::Tensor loss = loss_(model_.network.forward(inputs, pass_), targets);
-    (loss / targets.veracity.size(0) + model_.network.lie_weights_squared() * ridge_).backward();
-    const at::Tensor norm = optimizer_.step(schedule(step_++, steps_, options_.warmup));
-    if (!std::isfinite((loss + norm).item<double>())) {
-      fail(
-          "the loss or its gradient is not finite at step {}; lower train.learning_rate and "
-          "train.encoder_learning_rate",
-          step_);
-    }
-    return loss.item<double>();
-  }
-
-  TrainOptions options_;
-  uint64_t seed_;
-  double ridge_;
-  Model& model_;
-  Pass pass_;
-  Examples examples_;
-  Loss loss_;
-  Optimizer optimizer_;
-  Progress progress_{"training"};
-  size_t step_ = 0;
-  size_t steps_ = 0;
-};
+  });
+  start.config = config;
+  refuse_disagreement(start, games.splits, precision, ranks);
+  announce(config, games.splits, precision, ranks);
+  get_ready(config, start.model, games.splits.train, ranks);
+  ranks.leader_only([&] {
+    if (found == 0) keeping->folder.start(config, describe_provenance(games.splits, games.sources, precision, ranks));
+  });
+  return run_epochs(std::move(start), games.splits, precision, keeping.get(), ranks);
+}
 
 }  // namespace
 
-Json train(const TrainRequest& request) {
-  const Stopwatch stopwatch;
-  const Config& config = request.config;
-  RunFolder run(request.out, request.overwrite);
-  set_up_runtime(config.train.threads);
-  const auto data = data_folder(config, request.data);
-  const VideoSource video = video_source(request);
-  Splits splits = load_splits(config, data);
-  require_labels(splits.train, "training");
-  require_labels(splits.dev, "dev");
-  const auto video_settings = see_games(config, video, splits);
-  const auto [model, encoder_file] = new_model(config, werewolf_schema(), splits.train);
-  model->spec.video = video_settings;
-
-  const std::string precision = choose_precision(config.train.precision);
-  note("{}: training on {} {}games ({} lines), choosing on {} ({} lines); {}, {} threads", config.name,
-       splits.train.size(), splits.simulated ? "simulated " : "", count_lines(splits.train), splits.dev.size(),
-       count_lines(splits.dev), precision, runtime_threads());
-  if (config.model.is_oracle()) note("this is the oracle track: the model is told what each speaker knew");
-  // In the games' order, so that a vector's last bits do not depend on which seed first met its text.
-  if (model->line_vectors) Predictor(model).predict(splits.train);
-  Trainer trainer(config, *model, splits.train, precision);
-  run.start(config, describe_provenance(splits, data, video, encoder_file, precision));
-
-  Json best;
-  double best_score = -1;
-  for (int epoch = 1, best_epoch = 0; epoch <= config.train.epochs; ++epoch) {
-    const double loss = trainer.run_epoch(epoch);
-    const DevResult dev = score_dev(model, splits.dev);
-    const Json record = {{"track", config.model.track}, {"epoch", epoch},
-                         {"step", trainer.step()},      {"loss", loss},
-                         {"dev_argmax", dev.argmax},    {"dev_tuned", dev.tuned}};
-    run.log(record);
-    note("epoch {}: loss {:.3f}; dev macro-F1 {:.1f} (argmax {:.1f}), strategy F1 {:.1f}", epoch, loss,
-         dev.tuned.at("veracity.macro_f1"), dev.argmax.at("veracity.macro_f1"), dev.strategy_f1());
-    if (dev.score() > best_score) {
-      best = record;
-      best_score = dev.score();
-      best_epoch = epoch;
-      model->spec.thresholds = dev.thresholds;
-      save_model(*model, run.path());
-    } else if (epoch - best_epoch >= config.train.patience) {
-      note("stopping early: dev has not improved since epoch {}", best_epoch);
-      break;
-    }
-  }
-  Json summary = {{"track", config.model.track}, {"best", best}, {"seconds", std::round(stopwatch.seconds())}};
-  run.finish(summary);
+Json train(const TrainRequest& request, Ranks& ranks) {
+  Json summary;
+  with_memory_advice(
+      "raise train.accumulation, which keeps the batch as it is, and add --resume; or lower train.batch_lines, "
+      "train.passage_lines or model.line_tokens",
+      [&] { summary = set_up_and_train(request, ranks); });
   return summary;
+}
+
+Json train(const TrainRequest& request) {
+  Ranks alone;
+  return train(request, alone);
 }
 
 }  // namespace miva

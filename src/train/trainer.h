@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "train/config.h"
+#include "train/ranks.h"
 #include "vision/extract.h"
 
 namespace miva {
@@ -13,9 +14,13 @@ struct TrainRequest {
   fs::path out;
   bool overwrite = false;
   VideoSource video;
+  bool resume = false;           // carry on with the run in `out`, if there is one
+  std::optional<fs::path> init;  // a trained model to start from
 };
 
-// Trains, and leaves the epoch that did best on dev in `out`. Returns the run's summary.
-Json train(const TrainRequest& request);
+// Trains, and leaves the epoch that did best on dev in `out`. Returns the run's summary. SIGTERM, SIGUSR1 and Ctrl-C
+// make it save a checkpoint and throw.
+Json train(const TrainRequest& request, Ranks& ranks);
+Json train(const TrainRequest& request);  // alone, on the CPU
 
 }  // namespace miva

@@ -37,7 +37,7 @@ class Extractor {
         std::ranges::move(read_split_file(file, werewolf_schema()), std::back_inserter(split_games_));
     } else {
       if (fs::is_directory(settings.encoder)) settings.encoder = fs::canonical(settings.encoder);
-      weights_ = content_fingerprint(encoder_.emplace(settings.encoder).file(), 0);
+      weights_ = content_fingerprint(encoder_.emplace(settings.encoder, source.device).file(), 0);
     }
     if (settings.view == "speaker") {
       choose_detector(settings);
@@ -87,8 +87,9 @@ class Extractor {
     try {
       FeatureFile file = read_features(feature_path(*cache_, game, settings_));
       if (file.table == table_fingerprint(game.table) && file.lines.size() == game.table.lines.size()) return file;
-    } catch (const InputError& error) {
-      if (std::string_view(error.what()).ends_with("upgrade")) throw;  // a newer miva's work is not ours to replace
+    } catch (const NewerFormat&) {
+      throw;
+    } catch (const InputError&) {
       note("the stored features of {} are damaged, and are made again", game.id);
     }
     return std::nullopt;
@@ -103,11 +104,10 @@ class Extractor {
   Result through_cache(const Game& game, uint64_t print, const std::function<GameFeatures()>& make) const {
     const std::string sources = fmt::format("{:016x}", print);
     if (auto file = stored(game); file && file->sources == sources) return {std::move(file->lines), true};
-    Result result{make()};
-    if (cache_)
-      write_features(feature_path(*cache_, game, settings_),
-                     {settings_, table_fingerprint(game.table), sources, result.features});
-    return result;
+    if (!cache_) return {make()};
+    const fs::path path = feature_path(*cache_, game, settings_);
+    write_features(path, {settings_, table_fingerprint(game.table), sources, make()});
+    return {read_features(path).lines};  // which leaves the values on disk
   }
 
   VideoSettings settings_;
@@ -164,6 +164,11 @@ void extract_all(std::span<const Game> games, const Extractor& extractor, int jo
 }
 
 }  // namespace
+
+void fetch_video_models(VideoSettings& settings) {
+  if (settings.view != "npy") ImageEncoder{settings.encoder};
+  if (settings.view == "speaker") choose_detector(settings);
+}
 
 Coverage gather_features(std::span<const Game> games, const VideoSource& source, VideoSettings& settings,
                          const std::function<void(size_t, GameFeatures)>& take) {

@@ -12,7 +12,7 @@ namespace {
 
 TEST(Simulator, AGameDependsOnItsSeedAndNumberAlone) {
   const auto first_game = [](int games, int seed) {
-    return games_fingerprint({simulate_games({games, seed}).front()});
+    return games_fingerprint(std::vector{simulate_games({games, seed}).front()});
   };
   EXPECT_EQ(first_game(3, 1), first_game(9, 1));
   EXPECT_NE(simulate_games({3, 1})[0].secrets.dealt, simulate_games({3, 2})[0].secrets.dealt);

@@ -59,7 +59,7 @@ TEST(Predictor, AMissingFaceIsNotAFaceOfZeros) {
   const Predictor predictor = random_predictor({"data.simulation.cue_width=4"});
   Table table = table_of({"Ana: I was the Seer."});
   const auto without = predictor.predict(table);
-  table.lines[0].face.assign(4, 0);
+  table.lines[0].face = std::vector<float>(4);
   EXPECT_GT(largest_difference(without, predictor.predict(table)), 1e-4);
 }
 

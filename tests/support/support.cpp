@@ -1,36 +1,13 @@
 #include "support/support.h"
 
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cstdlib>
 
 #include "base/error.h"
+#include "support/process.h"
 
 namespace miva {
-namespace {
-
-Outcome run(std::vector<std::string> command, const std::vector<std::string>& arguments) {
-  const Scratch scratch;
-  command.insert(command.end(), arguments.begin(), arguments.end());
-  std::vector<char*> words(command.size() + 1);
-  for (size_t i = 0; i < command.size(); ++i) words[i] = command[i].data();
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, (scratch / "out").c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, (scratch / "err").c_str(), O_WRONLY | O_CREAT, 0600);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0], &files, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&files);
-  int status = 0;
-  if (error != 0 || ::waitpid(child, &status, 0) < 0) fail("cannot run {}", command[0]);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_bytes(scratch / "out"), read_bytes(scratch / "err")};
-}
-
-}  // namespace
-
 Scratch::Scratch() {
   std::string name = fs::temp_directory_path() / "miva-test-XXXXXX";
   if (::mkdtemp(name.data()) == nullptr) fail("cannot make {}", name);
@@ -63,17 +40,14 @@ std::string refusal(const std::function<void()>& action) {
   return "nothing was refused";
 }
 
-Outcome run_miva(const std::vector<std::string>& arguments) { return run({MIVA_PROGRAM}, arguments); }
+Outcome run_miva(const std::vector<std::string>& arguments) { return run(Words{MIVA_PROGRAM} + arguments); }
 
 std::string run_reference(const std::string& script, const std::vector<std::string>& arguments) {
-  const Outcome outcome = run({MIVA_PYTHON, source_file("tests/reference") / script}, arguments);
-  if (outcome.status != 0) fail("{} failed under {}:\n{}", script, MIVA_PYTHON, outcome.err);
-  return outcome.out;
+  return must_run(Words{MIVA_PYTHON, source_file("tests/reference") / script} + arguments).out;
 }
 
 void run_ffmpeg(const std::vector<std::string>& arguments) {
-  const Outcome outcome = run({MIVA_FFMPEG, "-nostdin", "-y", "-v", "error"}, arguments);
-  if (outcome.status != 0) fail("{} failed:\n{}", MIVA_FFMPEG, outcome.err);
+  must_run(Words{MIVA_FFMPEG, "-nostdin", "-y", "-v", "error"} + arguments);
 }
 
 std::string succeed(const std::vector<std::string>& arguments) {

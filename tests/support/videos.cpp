@@ -50,8 +50,8 @@ void write_video(const fs::path& path, double rate, int frames, const std::funct
 
 bool same_features(const LineFeatures& a, const LineFeatures& b) {
   const auto same = [](float x, float y) { return std::bit_cast<uint32_t>(x) == std::bit_cast<uint32_t>(y); };
-  return a.sighting == b.sighting && a.track == b.track && std::ranges::equal(a.face, b.face, same) &&
-         std::ranges::equal(a.body, b.body, same);
+  return a.sighting == b.sighting && a.track == b.track && std::ranges::equal(a.face.read(), b.face.read(), same) &&
+         std::ranges::equal(a.body.read(), b.body.read(), same);
 }
 
 void Clips::SetUp() {

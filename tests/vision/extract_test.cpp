@@ -84,8 +84,8 @@ TEST_F(Extraction, GivesEachValueAndItsChangeFromTheSpeakersPast) {
   const size_t half = lines[0].body.size() / 2;
   ASSERT_EQ(half, 1 + 8);
   for (size_t i = 0; i < half; ++i) {
-    EXPECT_TRUE(std::isnan(lines[0].body[half + i]) && std::isnan(lines[1].body[half + i]));
-    EXPECT_FLOAT_EQ(lines[2].body[half + i], lines[2].body[i] - lines[0].body[i]);
+    EXPECT_TRUE(std::isnan(lines[0].body.read()[half + i]) && std::isnan(lines[1].body.read()[half + i]));
+    EXPECT_FLOAT_EQ(lines[2].body.read()[half + i], lines[2].body.read()[i] - lines[0].body.read()[i]);
   }
 }
 
@@ -134,7 +134,8 @@ TEST_F(Extraction, ReadsLaisFeaturesByRecIdAndNotByPosition) {
              Json::array({{{"video_name", "night"}, {"Game_ID", "Game1"}, {"Dialogue", dialogue}}}));
   const GameFeatures lines = extract(game);
   ASSERT_THAT(sightings(lines), ElementsAre(kSeen, kSeen, kSeen, kNoFrames));
-  EXPECT_THAT((std::vector{lines[0].body[0], lines[1].body[0], lines[2].body[5]}), ElementsAre(21, 31, 76));
+  EXPECT_THAT((std::vector{lines[0].body.read()[0], lines[1].body.read()[0], lines[2].body.read()[5]}),
+              ElementsAre(21, 31, 76));
 
   fs::resize_file(videos_ / "night_Game1.npy", 200);
   EXPECT_THAT(sightings(extract(game)), ::testing::Each(kUnreadable));
@@ -177,7 +178,7 @@ TEST(StoredFeatures, StillOpen) {
   const Game game = read_corpus(stored / "corpus", werewolf_schema()).at(0);
   const GameFeatures lines = find_features(stored / "features", game, {.view = "npy"}).value_or(FeatureFile()).lines;
   ASSERT_EQ(lines.size(), game.labels.size());
-  EXPECT_THAT(lines[0].body, ElementsAre(1, 2, ::testing::IsNan(), ::testing::IsNan()));
+  EXPECT_THAT(lines[0].body.read(), ElementsAre(1, 2, ::testing::IsNan(), ::testing::IsNan()));
   EXPECT_EQ(lines.back().sighting, kNoFrames);
 }
 

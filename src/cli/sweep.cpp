@@ -1,0 +1,32 @@
+#include "train/sweep.h"
+
+#include <memory>
+
+#include "cli/train_arguments.h"
+
+namespace miva {
+
+void add_sweep(const Command& miva) {
+  struct Arguments : TrainArguments {
+    SweepRequest sweep;
+    bool json = false;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command = miva.add("sweep", "Train several seeds, folds or settings; run it again to carry on");
+  arguments->add_to(command);
+  command.option("--seeds", arguments->sweep.seeds, 1, 1000, "How many, counted up from the config's");
+  command.option("--folds", arguments->sweep.folds, 0, 1000, "Cross-validate by video over train and dev; 0 for none");
+  command.repeated("--grid", arguments->sweep.grid, "KEY=VALUE,VALUE,... to try, such as train.epochs=2,3; repeatable");
+  command.flag("--json", arguments->json, "Print sweep.json in place of the table");
+  command.action([arguments] {
+    SweepRequest& request = arguments->sweep;
+    request.config = arguments->config;
+    request.settings = arguments->settings;
+    request.each = arguments->request();
+    const auto ranks = join_ranks(arguments->device);
+    const Json result = sweep(request, *ranks);
+    if (ranks->leads()) fmt::print("{}", arguments->json ? json_text(result) : sweep_text(result));
+  });
+}
+
+}  // namespace miva

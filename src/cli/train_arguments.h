@@ -1,0 +1,23 @@
+#pragma once
+
+#include "cli/video_arguments.h"
+#include "train/trainer.h"
+
+namespace miva {
+
+// What `train` and `sweep` have in common.
+struct TrainArguments {
+  std::string config;
+  std::optional<std::string> data;
+  std::string out;
+  std::vector<std::string> settings;
+  std::optional<std::string> init;
+  std::string device;
+  bool overwrite = false;
+  SourceArguments video;
+
+  void add_to(const Command& command);
+  TrainRequest request() const;  // without the config
+};
+
+}  // namespace miva

@@ -1,0 +1,27 @@
+#include "data/feature_values.h"
+
+#include "base/files.h"
+
+namespace miva {
+
+FeatureValues::FeatureValues(std::vector<float> values) {
+  if (values.empty()) return;
+  const auto kept = std::make_shared<const std::vector<float>>(std::move(values));
+  owner_ = kept;
+  bytes_ = {reinterpret_cast<const char*>(kept->data()), kept->size() * sizeof(float)};
+}
+
+FeatureValues::FeatureValues(std::shared_ptr<const MappedFile> file, std::string_view bytes)
+    : file_(file.get()), bytes_(bytes) {
+  owner_ = std::move(file);
+}
+
+std::vector<float> FeatureValues::read() const {
+  if (empty()) return {};
+  std::vector<float> values(size());
+  bytes_.copy(reinterpret_cast<char*>(values.data()), bytes_.size());
+  if (file_ != nullptr) file_->release();
+  return values;
+}
+
+}  // namespace miva

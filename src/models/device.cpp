@@ -1,0 +1,96 @@
+#include "models/device.h"
+
+#include <ATen/Context.h>
+
+#include <algorithm>
+
+#ifdef MIVA_CUDA
+#include <ATen/cuda/CUDAContext.h>
+#include <c10/cuda/CUDAFunctions.h>
+#endif
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace miva {
+namespace {
+
+#ifdef MIVA_CUDA
+constexpr const char* kWhyNoGpu = "CUDA finds no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES";
+#else
+constexpr const char* kWhyNoGpu = "this miva was built without CUDA; run `make cuda` and use build-cuda/bin/miva";
+#endif
+
+std::optional<int> gpu_number(std::string_view wanted) {
+  constexpr std::string_view kPrefix = "cuda:";
+  if (!wanted.starts_with(kPrefix)) return std::nullopt;
+  const std::string digits(wanted.substr(kPrefix.size()));
+  if (digits.empty() || digits.size() > 3 || digits.find_first_not_of("0123456789") != std::string::npos)
+    return std::nullopt;
+  return std::stoi(digits);
+}
+
+}  // namespace
+
+std::string Device::name() const { return gpu ? fmt::format("cuda:{}", *gpu) : "cpu"; }
+
+c10::Device Device::torch() const { return name(); }
+
+int count_gpus() {
+#ifdef MIVA_CUDA
+  return c10::cuda::device_count();
+#else
+  return 0;
+#endif
+}
+
+Device choose_device(const std::string& wanted, int local_rank) {
+  const auto number = gpu_number(wanted);
+  if (!number && wanted != "auto" && wanted != "cpu" && wanted != "cuda") {
+    refuse("--device is {}; expected auto, cpu, cuda or cuda:N", quote(wanted));
+  }
+  if (wanted == "cpu" || (wanted == "auto" && count_gpus() == 0)) return {};
+  const int gpus = count_gpus();
+  if (gpus == 0) refuse("--device is {}, but {}, or use --device cpu", wanted, kWhyNoGpu);
+  // A scheduler may show each process only its own GPU.
+  const int gpu = number.value_or(gpus == 1 ? 0 : local_rank);
+  if (gpu >= gpus) {
+    refuse("there is no cuda:{}, as this machine shows {} GPUs; name a lower one, or start no more processes than GPUs",
+           gpu, gpus);
+  }
+#ifdef MIVA_CUDA
+  c10::cuda::set_device(static_cast<c10::DeviceIndex>(gpu));
+#endif
+  at::globalContext().setAllowTF32CuDNN(false);  // so that a GPU's features and verdicts agree with a CPU's
+  return {gpu};
+}
+
+std::string fastest_precision([[maybe_unused]] Device device) {
+#ifdef MIVA_CUDA
+  constexpr int kAmpere = 8;
+  if (device.gpu) {
+    return at::cuda::getDeviceProperties(static_cast<c10::DeviceIndex>(*device.gpu))->major >= kAmpere ? "bfloat16"
+                                                                                                       : "float16";
+  }
+#endif
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512bf16") != 0) return "bfloat16";
+#endif
+  return "float32";
+}
+
+void with_memory_advice(const std::string& advice, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::bad_alloc&) {
+    fail("out of memory; {}", advice);
+  } catch (const c10::Error& error) {
+    // cuBLAS, cuDNN and the CPU's allocator each say it in their own way.
+    const std::string_view message = error.what_without_backtrace();
+    const auto says = [&](const char* words) { return message.find(words) != std::string_view::npos; };
+    if (std::ranges::none_of(std::array{"out of memory", "ALLOC_FAILED", "allocate memory"}, says)) throw;
+    fail("out of memory; {}", advice);
+  }
+}
+
+}  // namespace miva

@@ -1,0 +1,119 @@
+#include "train/checkpoints.h"
+
+#include <ATen/ops/from_blob.h>
+#include <ATen/ops/tensor.h>
+#include <crc32c/crc32c.h>
+
+#include <ranges>
+
+#include "base/progress.h"
+
+namespace miva {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Position, epoch, batch, step, loss, lines, seconds, log, best)
+
+namespace {
+
+constexpr const char* kFormat = "miva-checkpoint";
+constexpr int kVersion = 1;
+constexpr const char* kChecksum = "checksum";
+
+std::string_view bytes_of(const at::Tensor& tensor) {
+  return {static_cast<const char*>(tensor.const_data_ptr()), tensor.nbytes()};
+}
+
+at::Tensor tensor_of(std::string bytes) { return at::from_blob(bytes.data(), {std::ssize(bytes)}, at::kByte).clone(); }
+
+// CRC-32C of every other tensor's name, type, shape and bytes.
+at::Tensor checksum(const NamedTensors& tensors) {
+  uint32_t sum = 0;
+  for (const auto& [name, tensor] : tensors) {
+    if (name == kChecksum) continue;
+    const std::string head = c10::str(name, ' ', tensor.scalar_type(), ' ', c10::Join(",", tensor.sizes()));
+    for (const std::string_view bytes : {std::string_view(head), bytes_of(tensor)}) {
+      sum = crc32c::Extend(sum, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
+    }
+  }
+  return at::tensor(int64_t{sum});
+}
+
+NamedTensors under(const std::string& prefix, const NamedTensors& tensors) {
+  NamedTensors found;
+  for (const auto& [name, tensor] : tensors) {
+    if (name.starts_with(prefix)) found[name.substr(prefix.size())] = tensor;
+  }
+  return found;
+}
+
+}  // namespace
+
+Checkpoint read_checkpoint(const fs::path& path) {
+  const std::string place = path.string();
+  const NamedTensors tensors = read_safetensors(path);
+  if (!tensors.contains(kChecksum) || bytes_of(tensors.at(kChecksum)) != bytes_of(checksum(tensors))) {
+    refuse("{} does not match its checksum", place);
+  }
+  const Json state = parse_json(bytes_of(tensors.at("state")), place);
+  check_format(state, kFormat, kVersion, place);
+  ModelSpec spec = read_spec(member(state, "model", place), place);
+  Tokenizer tokenizer(std::string(bytes_of(tensors.at("tokenizer"))), spec.encoder.id_layout(), place);
+  const auto model = std::make_shared<Model>(std::move(spec), std::move(tokenizer));
+  model->parameters.load("", under("weights.", tensors), place);
+  return {parse_config(member(state, "config", place), place), member_as<Position>(state, "position", place), model,
+          under("optimizer.", tensors)};
+}
+
+fs::path Checkpoints::path(size_t step) const { return folder_ / fmt::format("step-{:09}.safetensors", step); }
+
+std::vector<fs::path> Checkpoints::files() const {
+  std::vector<fs::path> found = list_files(folder_, ".safetensors");
+  std::erase_if(found, [](const fs::path& file) { return !file.filename().string().starts_with("step-"); });
+  return found;
+}
+
+std::set<fs::path> Checkpoints::needed_by(const Position& position) const {
+  return {path(position.step), path(position.best_step())};
+}
+
+std::optional<Checkpoint> Checkpoints::latest() {
+  const std::vector<fs::path> found = files();
+  for (const fs::path& file : std::views::reverse(found)) {
+    try {
+      Checkpoint checkpoint = read_checkpoint(file);
+      before_ = needed_by(checkpoint.position);
+      return checkpoint;
+    } catch (const NewerFormat&) {
+      throw;
+    } catch (const InputError& error) {
+      note("warning: {} is damaged, so the checkpoint before it is tried ({})", file.filename().string(), error.what());
+    }
+  }
+  if (!found.empty())
+    refuse("every checkpoint in {} is damaged; restore one, or start again with --overwrite", folder_.string());
+  return std::nullopt;
+}
+
+void Checkpoints::save(const Checkpoint& checkpoint) {
+  const auto& [config, position, model, optimizer] = checkpoint;
+  Json state = format_header(kFormat, kVersion);
+  state.update({{"config", config_json(config)}, {"position", position}, {"model", spec_json(model->spec)}});
+  NamedTensors tensors = {{"state", tensor_of(json_text(state, -1))},
+                          {"tokenizer", tensor_of(model->tokenizer.model())}};
+  for (const auto& [name, tensor] : model->parameters.named())
+    tensors["weights." + name] = tensor.detach().cpu().contiguous();
+  for (const auto& [name, tensor] : optimizer) tensors["optimizer." + name] = tensor.cpu().contiguous();
+  tensors[kChecksum] = checksum(tensors);
+  try {
+    write_safetensors(path(position.step), tensors);
+  } catch (const std::runtime_error& error) {
+    fail("{}. The earlier checkpoints are whole; make room, and add --resume", error.what());
+  }
+
+  const std::set<fs::path> needed = needed_by(position);
+  for (const fs::path& file : files()) {
+    if (!needed.contains(file) && !before_.contains(file)) fs::remove(file);
+  }
+  before_ = needed;
+}
+
+}  // namespace miva

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <future>
+#include <vector>
+
+#include "train/examples.h"
+#include "train/optimizer.h"
+#include "train/ranks.h"
+
+namespace miva {
+
+// What any rank may ask of all. It travels with the gradients, so that all act on it after the same step.
+struct Wishes {
+  bool stop = false;
+  bool save = false;
+};
+
+// Takes optimizer steps. A batch is the same whatever the number of ranks; each rank learns from a share of it.
+class Learner {
+ public:
+  struct Part {
+    size_t number = 0;  // among the parts of all ranks
+    Inputs inputs;
+    Targets targets;
+  };
+
+  struct Share {
+    size_t step = 0;
+    size_t batch_lines = 0;  // of all ranks
+    std::vector<Part> parts;
+  };
+
+  struct Result {
+    double loss = 0;  // summed over the whole batch
+    double gradient_norm = 0;
+    double rate = 0;  // as a share of the peak
+    Wishes wishes;
+  };
+
+  // `model` is on the ranks' device, and `precision` is not "auto".
+  Learner(const Config& config, Model& model, const std::vector<Game>& games, const std::string& precision,
+          Ranks& ranks);
+
+  std::vector<Batch> plan(int epoch) const;
+  size_t steps() const { return steps_; }  // of all epochs
+  NamedTensors optimizer_state() const { return optimizer_.state(); }
+
+  // For a GPU, this rank's share is made meanwhile on another thread, in pinned memory.
+  std::future<Share> prepare(Batch batch, size_t step) const;
+
+  // Waits for the device once. Fails, with the weights as they were, if the loss is not finite.
+  Result learn(const Share& share, Wishes wishes = {});
+
+ private:
+  Share make_share(const Batch& batch, size_t step) const;
+  at::Tensor go_backward(const Share& share);
+  void sum_over_ranks(const at::Tensor& news);
+
+  TrainOptions options_;
+  uint64_t seed_;
+  double ridge_;
+  const Network* network_;
+  Ranks* ranks_;
+  at::Device device_;
+  Pass pass_;
+  Examples examples_;
+  Loss loss_;
+  std::vector<Parameter> learned_;
+  Optimizer optimizer_;
+  size_t steps_ = 0;
+};
+
+[[noreturn]] void fail_diverged(size_t step);
+
+}  // namespace miva

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "train/checkpoints.h"
+#include "train/run_folder.h"
+
+namespace miva {
+
+// Where a run is kept. Only rank 0 has one.
+struct Keeping {
+  Keeping(const fs::path& run, bool may_hold_run) : folder(run, may_hold_run), checkpoints(run) {}
+
+  RunFolder folder;
+  Checkpoints checkpoints;
+};
+
+// Trains from `state`, whose optimizer is empty at the start of a run, until the last epoch or until dev stops
+// improving. Returns the run's summary.
+Json run_epochs(Checkpoint state, const Splits& splits, const std::string& precision, Keeping* keeping, Ranks& ranks);
+
+}  // namespace miva

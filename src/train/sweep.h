@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "train/trainer.h"
+
+namespace miva {
+
+struct SweepRequest {
+  fs::path config;
+  std::vector<std::string> settings;  // for every run
+  std::vector<std::string> grid;      // each "train.epochs=2,3,4"
+  int seeds = 1;                      // counted up from the config's
+  int folds = 0;
+  TrainRequest each;  // its config is not used, and its `out` gets a folder for each run
+};
+
+// Trains each seed and fold of each point of the grid, or what is left of that. Returns, and writes to sweep.json, the
+// mean and standard deviation of each point's dev figures. No test game is scored.
+Json sweep(const SweepRequest& request, Ranks& ranks);
+
+std::string sweep_text(const Json& sweep);
+
+// Each sweep's folder among `folders` is replaced by its runs.
+std::vector<fs::path> expand_sweeps(const std::vector<fs::path>& folders);
+
+}  // namespace miva
