@@ -18,8 +18,11 @@ endif()
 
 include(cmake/dependencies.cmake)
 add_subdirectory(src)
+include(cmake/install.cmake)
 
 if(MIVA_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_executable(miva_bench bench/worker.cpp)
+  target_link_libraries(miva_bench PRIVATE miva_train miva_warnings torch)
 endif()

@@ -2,6 +2,8 @@
 
 DATA ?= $(or $(MIVA_DATA),datasets)
 SEEDS ?= 1
+PREFIX ?= $(HOME)/.local
+FUZZ_SECONDS ?= 60
 MIVA := build/bin/miva
 TOOLS := .deps/env/bin
 CUDA_TOOLS := .deps/cuda/bin
@@ -11,7 +13,7 @@ WITH_DATA := $(if $(MIVA_DATA),MIVA_DATA="$(abspath $(MIVA_DATA))")
 JOBS ?= $(shell awk -v cores=$$(nproc) '/MemAvailable/ { n = int($$2 / 1500000); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo)
 
 .PHONY: program help demo benchmark benchmark-data ablations test cuda cuda-test cuda-check bench-ranks bench-video \
-  lint format clean
+  install diplomacy fuzz lint format clean
 .NOTPARALLEL:
 
 program: build/build.ninja .deps/yuface ## build build/bin/miva
@@ -34,6 +36,14 @@ benchmark: program benchmark-data $(RUNS:=/summary.json) ## train and score on M
 benchmark-data:
 	$(MIVA) data fetch benchmark --data "$(DATA)"
 
+DIPLOMACY = $(MIVA) sweep configs/diplomacy.json --data "$(DATA)/diplomacy" --seeds 3 --out runs/diplomacy
+
+diplomacy: program benchmark-data runs/benchmark/summary.json ## train on Diplomacy, from scratch and fine-tuned, and score both
+	$(MIVA) data fetch diplomacy --data "$(DATA)"
+	$(DIPLOMACY)/from-scratch
+	$(DIPLOMACY)/fine-tuned --init runs/benchmark
+	$(MIVA) eval runs/diplomacy/from-scratch runs/diplomacy/fine-tuned
+
 ABLATIONS := $(foreach name,whole no-history no-state no-beliefs no-balancing oracle,$(addprefix runs/ablations/$(name),.1 .2 .3))
 
 ablations: program benchmark-data $(ABLATIONS:=/summary.json) runs/unshared-recordings/summary.json ## the ablation table
@@ -50,6 +60,12 @@ runs/%/summary.json:
 test: build/build.ninja .deps/yuface ## run the tests; set MIVA_DATA and MIVA_HUB=1 to include real data and real encoders
 	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS)
 	$(WITH_DATA) $(TOOLS)/ctest --preset default --parallel $(JOBS)
+
+install: program ## install the program, library, configs and labels; takes PREFIX=DIR
+	$(TOOLS)/cmake --install build --prefix "$(PREFIX)"
+
+fuzz: .deps/env/.installed .deps/lint/.installed ## fuzz the parsers under sanitizers; takes FUZZ_SECONDS
+	tests/fuzz/run.sh $(FUZZ_SECONDS)
 
 cuda: build-cuda/build.ninja .deps/yuface ## build build-cuda/bin/miva, for NVIDIA GPUs
 	@$(CUDA_TOOLS)/cmake --build --preset cuda --parallel $(JOBS) --target miva

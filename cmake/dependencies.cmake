@@ -4,6 +4,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(CURL 7.85 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Crc32c REQUIRED)
 find_package(OpenCV 4.8 REQUIRED COMPONENTS core imgproc imgcodecs videoio video objdetect)
 

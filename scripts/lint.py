@@ -13,13 +13,16 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 TOOLS = ROOT / ".deps/lint/bin"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "miva/clang-tidy"
-LAYERS = ["base", "data", "game", "models", "vision", "infer", "eval", "train", "llm", "cli"]
+LAYERS = ["base", "data", "game", "models", "vision", "infer", "eval", "train", "llm", "api", "cli"]
 TORCH_LAYERS = ["models", "infer", "train"]
 
 
 def cpp_files() -> list[Path]:
     return sorted(
-        path for folder in ("src", "tests") for path in (ROOT / folder).rglob("*") if path.suffix in (".h", ".cpp")
+        path
+        for folder in ("src", "include", "examples", "bench", "tests")
+        for path in (ROOT / folder).rglob("*")
+        if path.suffix in (".h", ".cpp")
     )
 
 
@@ -32,7 +35,7 @@ def with_headers(path: Path) -> list[Path]:
     found = [path]
     for file in found:
         for name in re.findall(r'#include "(.+)"', file.read_text()):
-            places = (ROOT / "src" / name, ROOT / "tests" / name)
+            places = (ROOT / "src" / name, ROOT / "tests" / name, ROOT / "include" / name)
             found += [place for place in places if place.exists() and place not in found]
     return found
 
@@ -42,7 +45,7 @@ def check_layers() -> bool:
     for path in (file for file in cpp_files() if file.parent.parent == ROOT / "src"):
         layer = path.parent.name
         for header in with_headers(path):
-            if LAYERS.index(header.parent.name) > LAYERS.index(layer):
+            if header.parent.name != "miva" and LAYERS.index(header.parent.name) > LAYERS.index(layer):
                 problems.append(f"{path}: {layer} may not use {header.parent.name}")
             if layer not in TORCH_LAYERS and re.search(r"#include <(ATen|c10|torch)/", header.read_text()):
                 problems.append(f"{path}: LibTorch's headers come in through {header.name}")

@@ -5,6 +5,7 @@ target_compile_options(miva_warnings INTERFACE -Wall -Wextra -Wpedantic -Wshadow
 # One library for each folder. A layer may use only the layers above it, which `make lint` checks.
 function(miva_layer name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/mpi_ranks.cpp$")
   add_library(miva_${name} STATIC ${sources})
   target_include_directories(miva_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
   target_link_libraries(miva_${name} PRIVATE $<BUILD_INTERFACE:miva_warnings> ${ARGN})
@@ -13,16 +14,16 @@ endfunction()
 miva_layer(base CURL::libcurl $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}> PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 miva_layer(data miva_sentencepiece PUBLIC miva_base)
 miva_layer(game PUBLIC miva_data)
-miva_layer(models torch PUBLIC miva_game)
+miva_layer(models torch OpenMP::OpenMP_CXX PUBLIC miva_game)
 miva_layer(vision ${OpenCV_LIBS} ${CMAKE_DL_LIBS} Threads::Threads PUBLIC miva_models)
 miva_layer(infer torch PUBLIC miva_vision)
 miva_layer(eval PUBLIC miva_infer)
-miva_layer(train torch Crc32c::crc32c Threads::Threads PUBLIC miva_eval)
+miva_layer(train torch Crc32c::crc32c ${CMAKE_DL_LIBS} Threads::Threads PUBLIC miva_eval)
 
-if(MPI_FOUND)
-  target_link_libraries(miva_train PRIVATE MPI::MPI_CXX)
-  set_property(SOURCE train/mpi_ranks.cpp PROPERTY COMPILE_DEFINITIONS MIVA_MPI)
-endif()
+# Without these, GCC leaves the kernels' comparisons and square roots scalar.
+set_property(SOURCE models/attention_kernel.cpp models/row_kernels.cpp models/simd.cpp
+             PROPERTY COMPILE_OPTIONS -O3 -fno-math-errno -fno-trapping-math -ffp-contract=fast)
+
 if(MIVA_CUDA)
   find_library(NCCL_LIBRARY nccl REQUIRED)
   target_link_libraries(miva_train PRIVATE ${NCCL_LIBRARY})
@@ -43,3 +44,21 @@ target_include_directories(miva_data PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generat
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(miva ${commands})
 target_link_libraries(miva PRIVATE miva_train miva_warnings CLI11::CLI11)
+
+if(MPI_FOUND)
+  add_library(miva_mpi MODULE train/mpi_ranks.cpp)
+  target_link_libraries(miva_mpi PRIVATE miva_base miva_warnings torch MPI::MPI_CXX)
+  set_target_properties(miva_mpi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib INSTALL_RPATH_USE_LINK_PATH ON)
+  add_dependencies(miva miva_mpi)
+  install(TARGETS miva_mpi LIBRARY DESTINATION lib)
+endif()
+
+# The installed library. It shows only include/miva, so its users need none of our dependencies' headers.
+add_library(miva_api SHARED api/miva.cpp)
+add_library(miva::miva ALIAS miva_api)
+target_include_directories(miva_api PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(miva_api INTERFACE cxx_std_17)
+target_link_libraries(miva_api PRIVATE miva_infer miva_warnings)
+target_link_options(miva_api PRIVATE LINKER:--as-needed LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
+set_target_properties(miva_api PROPERTIES OUTPUT_NAME miva EXPORT_NAME miva VERSION ${PROJECT_VERSION} SOVERSION 0)
+add_dependencies(miva miva_api)

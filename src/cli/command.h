@@ -45,6 +45,8 @@ void add_train(const Command& miva);
 void add_sweep(const Command& miva);
 void add_prepare(const Command& miva);
 void add_predict(const Command& miva);
+void add_export(const Command& miva);
+void add_encode(const Command& miva);
 void add_score(const Command& miva);
 void add_eval(const Command& miva);
 

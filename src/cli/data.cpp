@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <memory>
 
-#include "cli/command.h"
+#include "base/progress.h"
+#include "cli/games.h"
 #include "data/check.h"
 #include "data/corpus.h"
 #include "data/fetch.h"
@@ -15,20 +16,24 @@ namespace {
 struct Arguments {
   std::string input;
   std::optional<std::string> data;
+  std::optional<std::string> config;
+
+  Schema schema() const { return find_schema(input, read_config(config.value_or("")).corpus); }
 };
 
-void print_stats(const fs::path& input) {
-  const auto games = read_corpus(input, werewolf_schema());
+void print_stats(const fs::path& input, const Schema& schema) {
+  const auto games = read_corpus(input, schema);
   fmt::print("{} {}games, {} lines\n\n{}", games.size(), is_simulated_corpus(input) ? "simulated " : "",
-             count_lines(games), markdown_table(strategy_table(games, werewolf_schema())));
+             count_lines(games), markdown_table(strategy_table(games, schema)));
 }
 
-void print_findings(const fs::path& input) {
-  const auto games = read_corpus(input, werewolf_schema());
+void print_findings(const fs::path& input, const Schema& schema) {
+  const auto games = read_corpus(input, schema);
+  note("the corpus has {}", schema_summary(schema));
   size_t findings = 0;
   for (const Game& game : games) {
-    std::vector<std::string> found = check_game(game, werewolf_schema());
-    std::ranges::move(check_night(game), std::back_inserter(found));
+    std::vector<std::string> found = check_game(game, schema);
+    if (schema.roles == werewolf_schema().roles) std::ranges::move(check_night(game), std::back_inserter(found));
     for (const std::string& finding : found) {
       fmt::print("{}: {}\n", game.id, finding);
       ++findings;
@@ -40,22 +45,24 @@ void print_findings(const fs::path& input) {
 }  // namespace
 
 void add_data(const Command& miva) {
-  constexpr const char* kInput = "A transcript, a split file, a folder of them, or a corpus such as mida/ego4d";
+  constexpr const char* kConfigHelp = "A config whose corpus section describes INPUT";
   const auto arguments = std::make_shared<Arguments>();
   const Command data = miva.add("data", "Download, count and check corpora");
 
   const Command fetch = data.add("fetch", "Download a public corpus");
-  fetch.required("NAME", arguments->input, "benchmark (or its parts, mida and werewolf-among-us), or videos");
+  fetch.required("NAME", arguments->input, "benchmark (or its parts, mida and werewolf-among-us), videos or diplomacy");
   fetch.option("--data", arguments->data, "Where to put it (default: $MIVA_DATA, or datasets)");
   fetch.action([arguments] { fetch_corpus(arguments->input, arguments->data.value_or(default_data_folder())); });
 
   const Command stats = data.add("stats", "Count lines by strategy and veracity, as in the paper's Table 1");
-  stats.required("INPUT", arguments->input, kInput);
-  stats.action([arguments] { print_stats(arguments->input); });
+  stats.required("INPUT", arguments->input, kInputHelp);
+  stats.option("--config", arguments->config, kConfigHelp);
+  stats.action([arguments] { print_stats(arguments->input, arguments->schema()); });
 
   const Command check = data.add("check", "List what is odd in a corpus");
-  check.required("INPUT", arguments->input, kInput);
-  check.action([arguments] { print_findings(arguments->input); });
+  check.required("INPUT", arguments->input, kInputHelp);
+  check.option("--config", arguments->config, kConfigHelp);
+  check.action([arguments] { print_findings(arguments->input, arguments->schema()); });
 }
 
 }  // namespace miva

@@ -1,7 +1,7 @@
 #include <memory>
 
 #include "base/json.h"
-#include "cli/video_arguments.h"
+#include "cli/games.h"
 #include "data/corpus.h"
 #include "train/sharded_extraction.h"
 
@@ -19,8 +19,7 @@ void add_extract(const Command& miva) {
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command command = miva.add("extract", "Get face and body features for every line from the games' videos");
-  command.required("INPUT", arguments->input,
-                   "A transcript, a split file, a folder of them, or a corpus such as mida/ego4d");
+  command.required("INPUT", arguments->input, kInputHelp);
   command.required("--videos", arguments->videos, "The folder of the games' videos, frame folders or .npy files");
   command.required("--out", arguments->out, "The folder of features; games that are already done are kept");
   arguments->source.add_seats_and_jobs(command);

@@ -10,6 +10,8 @@ int main(int count, char** arguments) {
     add_train(miva);
     add_sweep(miva);
     add_predict(miva);
+    add_export(miva);
+    add_encode(miva);
     add_score(miva);
     add_eval(miva);
   });

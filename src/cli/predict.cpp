@@ -1,66 +1,75 @@
 #include <algorithm>
+#include <iostream>
 #include <memory>
 
-#include "base/error.h"
 #include "base/progress.h"
-#include "cli/command.h"
-#include "cli/video_arguments.h"
-#include "data/corpus.h"
+#include "base/text.h"
+#include "cli/games.h"
 #include "eval/predictions.h"
-#include "infer/predictor.h"
+#include "infer/stream.h"
 #include "models/runtime.h"
-#include "train/sources.h"
 
 namespace miva {
 namespace {
 
 struct Arguments {
   std::string model;
-  std::string input;
-  std::string out;
+  std::optional<std::string> input;
+  std::optional<std::string> out;
   std::string device;
+  bool stream = false;
   bool argmax = false;
   SourceArguments video;
 };
 
+void answer_input(Stream stream) {
+  for (std::string line; std::getline(std::cin, line);) {
+    if (trim(line).empty()) continue;
+    if (!(std::cout << json_text(stream.answer(line), -1) << std::flush)) fail("cannot write to standard output");
+  }
+}
+
 void predict(const Arguments& arguments) {
+  if (arguments.stream ? arguments.input || arguments.out || arguments.video.source()
+                       : !arguments.input || !arguments.out) {
+    refuse("predict takes either INPUT and --out FILE, or --stream alone");
+  }
   set_up_runtime(0);
-  const Predictor predictor(arguments.model, /*cache_vectors=*/false, choose_device(arguments.device));
+  const Device device = choose_device(arguments.device);
+  const Predictor predictor(arguments.model, /*cache_vectors=*/false, device);
   ModelSpec spec = predictor.spec();
   if (arguments.argmax) spec.thresholds = {};
-  auto games = read_corpus(arguments.input, spec.schema);
-  for (const Game& game : games) {
-    if (fs::exists(arguments.out) && fs::equivalent(arguments.out, game.source)) {
-      refuse("--out {} is one of the transcripts; choose another file", arguments.out);
-    }
-  }
-  if (const VideoSource video = arguments.video.source()) {
-    add_video(games, arguments.input, video, spec);
-  } else if (spec.video) {
-    note("this model can also see the speaker; add --videos DIR to let it");
-  }
+  if (!arguments.input || !arguments.out) return answer_input({predictor, spec.thresholds});
+
+  VideoSource video = arguments.video.source();
+  video.device = device;
+  const auto games = read_games_for(spec, *arguments.input, video);
+  refuse_to_replace(*arguments.out, games, arguments.model);
   std::vector<Verdict> verdicts;
   const auto lines = static_cast<double>(count_lines(games));
   for (Progress progress("predicting"); const Game& game : games) {
     std::ranges::move(predictor.predict(game), std::back_inserter(verdicts));
     progress.update(static_cast<double>(verdicts.size()) / lines);
   }
-  write_file(arguments.out, predictions_csv(games, verdicts, spec));
-  note("wrote {} {}predictions to {}", verdicts.size(), spec.options.is_oracle() ? "oracle " : "", arguments.out);
+  write_file(*arguments.out, predictions_csv(games, verdicts, spec));
+  note("wrote {} {}predictions to {}", verdicts.size(), spec.options.is_oracle() ? "oracle " : "", *arguments.out);
 }
 
 }  // namespace
 
 void add_predict(const Command& miva) {
   const auto arguments = std::make_shared<Arguments>();
-  const Command command = miva.add("predict", "Write a verdict for every line, in the benchmark's predictions CSV");
-  command.required("MODEL", arguments->model, "A run folder");
-  command.required("INPUT", arguments->input, "A transcript, a folder of them, or a corpus such as mida/ego4d");
-  command.required("--out", arguments->out, "The CSV file to write");
+  const Command command =
+      miva.add("predict", "Give a verdict for every line: in the benchmark's predictions CSV, or live");
+  command.required("MODEL", arguments->model, kModelHelp);
+  command.option("INPUT", arguments->input, kInputHelp);
+  command.option("--out", arguments->out, "The CSV file to write");
+  command.flag("--stream", arguments->stream, R"(Answer each {"speaker": ..., "line": ...} on standard input at once)");
   command.flag("--argmax", arguments->argmax, "Leave out the thresholds and calibration from dev");
   command.device(arguments->device);
   arguments->video.add_to(command);
-  command.action([arguments] { predict(*arguments); });
+  command.action(
+      [arguments] { with_memory_advice("lower --jobs, or use --device cpu", [&] { predict(*arguments); }); });
 }
 
 }  // namespace miva

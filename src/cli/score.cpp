@@ -13,7 +13,7 @@ struct Arguments {
 };
 
 void score(const Arguments& arguments) {
-  const Schema& schema = werewolf_schema();
+  const Schema schema = predictions_schema(arguments.file);
   const Predictions predictions = read_predictions(arguments.file, schema);
   const Summary summary = summarize({predictions.answers}, schema);
   if (arguments.json) {

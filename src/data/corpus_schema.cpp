@@ -177,7 +177,8 @@ Schema find_schema(const fs::path& input, const CorpusOptions& options) {
   }
   if (!said.roles.empty()) {
     read_roles(Json::parse(said.roles), "corpus.roles", schema);
-  } else if (survey.has_split_files || survey.role_lines * 100 >= survey.lines) {
+  } else if (survey.has_split_files || fs::exists(input / "metadata/vote_outcome") ||
+             survey.role_lines * 100 >= survey.lines) {
     schema.teams = werewolf_schema().teams;
     schema.roles = werewolf_schema().roles;
   }

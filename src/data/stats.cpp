@@ -27,6 +27,10 @@ std::vector<size_t> row_order(const Schema& schema) {
   return order;
 }
 
+bool uses(const Strategies& used, size_t strategy) {
+  return strategy < used.size() ? used[strategy] : std::ranges::none_of(used, std::identity());
+}
+
 }  // namespace
 
 Grid strategy_table(const std::vector<Game>& games, const Schema& schema) {
@@ -38,7 +42,7 @@ Grid strategy_table(const std::vector<Game>& games, const Schema& schema) {
     std::vector<size_t> by_class(schema.classes.size());
     for (const Game& game : games) {
       for (const auto& [veracity, used] : game.labels) {
-        if (!used || !(none ? std::ranges::none_of(*used, std::identity()) : (*used)[strategy])) continue;
+        if (used ? !uses(*used, strategy) : !schema.strategies.empty()) continue;
         ++lines;
         if (veracity) ++by_class[*veracity];
       }

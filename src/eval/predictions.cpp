@@ -38,74 +38,178 @@ std::optional<double> probability(const Csv& csv, const Csv::Row& row, const std
   return value;
 }
 
-Answer read_answer(const Csv& csv, const Csv::Row& row, const Schema& schema) {
+Label read_gold(const Csv& csv, const Csv::Row& row, const Schema& schema) {
   const std::string place = csv.place(row);
-  Answer answer{.gold = {parse_veracity(row[csv.column("Truthfulness")], schema, place + ": Truthfulness"),
-                         parse_strategies(row[csv.column("true_category")], schema, place + ": true_category")},
-                .predicted = {parse_veracity(row[csv.column("pred_veracity")], schema, place + ": pred_veracity"),
-                              predicted_strategies(csv, row, schema)}};
-  if (!answer.predicted.veracity) {
-    refuse("{}: pred_veracity has no answer; give {}, or say why not under error", place, one_of(schema.classes));
+  return {parse_veracity(row[csv.column("Truthfulness")], schema, place + ": Truthfulness"),
+          parse_strategies(row[csv.column("true_category")], schema, place + ": true_category")};
+}
+
+Prediction read_prediction(const Csv& csv, const Csv::Row& row, const Schema& schema) {
+  Prediction prediction{.reasoning = std::string(row[csv.column("pred_reasoning")]),
+                        .error = std::string(row[csv.column("error")])};
+  if (!prediction.error.empty()) return prediction;
+  prediction.label = {parse_veracity(row[csv.column("pred_veracity")], schema, csv.place(row) + ": pred_veracity"),
+                      predicted_strategies(csv, row, schema)};
+  if (!prediction.label.veracity) {
+    refuse("{}: pred_veracity has no answer; give {}, or say why not under error", csv.place(row),
+           one_of(schema.classes));
   }
   for (const std::string& name : schema.classes) {
-    if (const auto value = probability(csv, row, name)) answer.probabilities.push_back(*value);
+    if (const auto value = probability(csv, row, name)) prediction.probabilities.push_back(*value);
   }
-  if (answer.probabilities.size() != schema.classes.size()) answer.probabilities.clear();
-  return answer;
+  if (prediction.probabilities.size() != schema.classes.size()) prediction.probabilities.clear();
+  return prediction;
+}
+
+std::vector<std::string> prediction_cells(const Prediction& prediction, const Schema& schema) {
+  std::vector<std::string> cells;
+  for (const bool used : prediction.label.strategies.value_or(Strategies()))
+    cells.emplace_back(used ? "TRUE" : "FALSE");
+  cells.resize(schema.strategies.size());
+  cells.insert(cells.end(),
+               {format_veracity(prediction.label.veracity, schema), prediction.reasoning, prediction.error});
+  const size_t all = cells.size() + schema.classes.size();
+  // Significant digits, because lie AUC rests on the ratio of two probabilities that may both be tiny.
+  for (const double value : prediction.probabilities) cells.push_back(fmt::format("{:.6g}", value));
+  cells.resize(all);
+  return cells;
+}
+
+Csv open_predictions(const fs::path& path) { return Csv::read(path, {"Truthfulness", "pred_veracity"}); }
+
+// As the file's cells spell it, if any does.
+std::string class_of_column(const std::string& column, const Csv& csv) {
+  const auto gold = csv.column("Truthfulness");
+  const auto said = csv.column("pred_veracity");
+  for (const Csv::Row& row : csv.rows()) {
+    for (const std::string_view cell : {row[gold], row[said]}) {
+      if (snake_case(cell) == column.substr(2)) return std::string(cell);
+    }
+  }
+  return column.substr(2);
+}
+
+std::vector<std::string> find_classes(const Csv& csv) {
+  const std::vector<std::string>& usual = werewolf_schema().classes;
+  std::vector<std::string> columns;
+  std::ranges::copy_if(csv.columns(), std::back_inserter(columns),
+                       [](const std::string& name) { return name.starts_with("p_"); });
+  const bool has_usual = csv.column("p_true") && csv.column("p_false");
+  if (columns.size() < 2 || columns.size() > 3 || (has_usual && csv.column("p_neutral"))) return usual;
+  if (has_usual && columns.size() == 2) {
+    const auto is_neutral = [&](const Csv::Row& row) {
+      return usual_class(row[csv.column("Truthfulness")]) == kNeutral ||
+             usual_class(row[csv.column("pred_veracity")]) == kNeutral;
+    };
+    return {usual.begin(), usual.begin() + (std::ranges::any_of(csv.rows(), is_neutral) ? 3 : 2)};
+  }
+  for (std::string& name : columns) name = class_of_column(name, csv);
+  return columns;
 }
 
 }  // namespace
 
-std::string predictions_csv(const std::vector<Game>& games, const std::vector<Verdict>& verdicts,
-                            const ModelSpec& spec) {
-  const Schema& schema = spec.schema;
+std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const Thresholds& thresholds) {
+  std::vector<Prediction> predictions;
+  predictions.reserve(verdicts.size());
+  for (const Verdict& verdict : verdicts)
+    predictions.push_back(
+        {decide(verdict, thresholds), calibrated(verdict, thresholds.calibration), verdict.reasoning});
+  return predictions;
+}
+
+std::string predictions_csv(const std::vector<Game>& games, const std::vector<Prediction>& predictions,
+                            const Schema& schema, bool is_oracle) {
   std::vector<std::string> cells = {"game_id", "timestamp", "speaker", "line", "true_category", "Truthfulness"};
   std::ranges::transform(schema.strategies, std::back_inserter(cells), strategy_column);
   cells.insert(cells.end(), {"pred_veracity", "pred_reasoning", "error"});
   std::ranges::transform(schema.classes, std::back_inserter(cells), probability_column);
-  if (spec.options.is_oracle()) cells.emplace_back("track");
+  if (is_oracle) cells.emplace_back("track");
   std::string csv = csv_row(cells);
 
-  auto verdict = verdicts.begin();
-  for (const Game& game : games) {
-    for (size_t i = 0; i < game.table.lines.size(); ++i, ++verdict) {
+  std::multimap<std::pair<size_t, int>, std::string> rows;  // by file and row, as a file's games may be interleaved
+  std::map<std::string, size_t> files;
+  for (auto prediction = predictions.begin(); const Game& game : games) {
+    const size_t file = files.emplace(game.source, files.size()).first->second;
+    for (size_t i = 0; i < game.table.lines.size(); ++i) {
       const Line& line = game.table.lines[i];
-      const Label predicted = decide(*verdict, spec.thresholds);
       cells = {game.id,
                line.timestamp,
                line.speaker,
                line.text,
                format_strategies(game.labels[i].strategies, schema),
                format_veracity(game.labels[i].veracity, schema)};
-      for (const bool used : predicted.strategies.value_or(Strategies())) cells.emplace_back(used ? "TRUE" : "FALSE");
-      cells.insert(cells.end(), {format_veracity(predicted.veracity, schema), verdict->reasoning, ""});
-      // Significant digits, because lie AUC rests on the ratio of two probabilities that may both be tiny.
-      for (const double value : calibrated(*verdict, spec.thresholds.calibration))
-        cells.push_back(fmt::format("{:.6g}", value));
-      if (spec.options.is_oracle()) cells.emplace_back("oracle");
-      csv += csv_row(cells);
+      std::ranges::move(prediction_cells(*prediction++, schema), std::back_inserter(cells));
+      if (is_oracle) cells.emplace_back("oracle");
+      rows.emplace(std::pair{file, game.rows.empty() ? 0 : game.rows[i]}, csv_row(cells));
     }
   }
+  for (const auto& [place, row] : rows) csv += row;
   return csv;
 }
 
-Predictions read_predictions(const fs::path& path, const Schema& schema) {
-  const Csv csv = Csv::read(path, {"Truthfulness", "pred_veracity"});
-  Predictions predictions;
-  std::map<std::string_view, size_t> games;
-  for (const Csv::Row& row : csv.rows()) {
-    if (!row[csv.column("error")].empty()) {
-      ++predictions.errors;
-      continue;
-    }
-    if (lower(row[csv.column("track")]) == "oracle") predictions.track = "oracle";
-    predictions.answers.push_back(read_answer(csv, row, schema));
-    predictions.answers.back().game = games.emplace(row[csv.column("game_id")], games.size()).first->second;
+std::string predictions_csv(const std::vector<Game>& games, const std::vector<Verdict>& verdicts,
+                            const ModelSpec& spec) {
+  return predictions_csv(games, decide_all(verdicts, spec.thresholds), spec.schema, spec.options.is_oracle());
+}
+
+Schema predictions_schema(const fs::path& path) {
+  const Csv csv = open_predictions(path);
+  Schema schema = werewolf_schema();
+  schema.classes = find_classes(csv);
+  const auto has_column = [&](const std::string& strategy) {
+    return csv.column(strategy_column(strategy)).has_value();
+  };
+  if (std::ranges::all_of(schema.strategies, has_column)) return schema;
+  std::vector<std::string> own;
+  for (const std::string& column : csv.columns()) {
+    if (column == "pred_veracity") break;
+    if (column.starts_with("pred_") && column != "pred_reasoning")
+      own.push_back(replace_all(column.substr(5), "_", " "));
   }
+  if (!own.empty() || schema.classes != werewolf_schema().classes) schema.strategies = own;
+  return schema;
+}
+
+Predictions read_predictions(const fs::path& path, const Schema& schema) {
+  const Csv csv = open_predictions(path);
+  Predictions predictions;
+  std::map<std::string_view, size_t> numbers;
+  std::vector<std::vector<Prediction>> by_game;
+  for (const Csv::Row& row : csv.rows()) {
+    const auto cell = [&](const char* column) { return std::string(row[csv.column(column)]); };
+    const size_t number = numbers.emplace(row[csv.column("game_id")], numbers.size()).first->second;
+    if (number == by_game.size()) predictions.games.push_back({.id = cell("game_id"), .source = path.string()});
+    by_game.resize(predictions.games.size());
+    predictions.games[number].table.lines.push_back({cell("speaker"), cell("line"), cell("timestamp")});
+    predictions.games[number].labels.push_back(read_gold(csv, row, schema));
+    by_game[number].push_back(read_prediction(csv, row, schema));
+    if (!cell("error").empty()) ++predictions.errors;
+    if (lower(cell("track")) == "oracle") predictions.track = "oracle";
+  }
+  for (auto& lines : by_game) std::ranges::move(lines, std::back_inserter(predictions.lines));
+  predictions.answers = make_answers(predictions.games, predictions.lines, schema);
   if (std::ranges::none_of(predictions.answers, [](const Answer& answer) { return answer.gold != Label(); })) {
     refuse("{} has no row to score; each needs a gold label under Truthfulness and an empty error", path.string());
   }
   return predictions;
+}
+
+Answers make_answers(const std::vector<Game>& games, const std::vector<Prediction>& predictions, const Schema& schema,
+                     std::optional<int> fallback) {
+  const bool says_strategies =
+      std::ranges::any_of(predictions, [](const Prediction& p) { return p.label.strategies.has_value(); });
+  const Label stand_in{fallback, says_strategies ? std::optional(Strategies(schema.strategies.size())) : std::nullopt};
+  Answers answers;
+  for (auto prediction = predictions.begin(); const Game& game : games) {
+    const size_t number = answers.empty() ? 0 : answers.back().game + 1;
+    for (const Label& gold : game.labels) {
+      if (prediction->error.empty()) answers.push_back({number, gold, prediction->label, prediction->probabilities});
+      if (!prediction->error.empty() && fallback) answers.push_back({number, gold, stand_in});
+      ++prediction;
+    }
+  }
+  return answers;
 }
 
 }  // namespace miva

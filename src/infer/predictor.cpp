@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "game/explanation.h"
 #include "models/inputs.h"
 #include "models/model.h"
@@ -111,6 +112,25 @@ std::vector<Verdict> LiveGame::add(std::span<const Line> lines) {
     }
   }
   return verdicts;
+}
+
+Verdict LiveGame::add_unchecked(Line line, const std::map<std::string, double>& numbers, const std::string& place) {
+  const ModelSpec& spec = model_->spec;
+  line.speaker = trim(to_utf8(line.speaker));
+  line.text = trim(to_utf8(line.text));
+  if (line.speaker.empty()) refuse("{}: the speaker is missing; name who says the line", place);
+  line.seconds = parse_timestamp(line.timestamp, place);
+  check_width("face", line.face.size(), spec.modalities.face_width);
+  check_width("body", line.body.size(), spec.modalities.body_width);
+  if (!numbers.empty()) line.numbers.assign(spec.schema.numbers.size(), NAN);
+  for (const auto& [name, value] : numbers) {
+    const auto known = std::ranges::find(spec.schema.numbers, name);
+    if (known == spec.schema.numbers.end())
+      refuse("{}: this model knows no number called {}; leave it out", place, quote(name));
+    line.numbers[known - spec.schema.numbers.begin()] = static_cast<float>(value);
+  }
+  limits_.admit(line, place);
+  return add({&line, 1}).front();
 }
 
 }  // namespace miva

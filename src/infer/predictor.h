@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "base/files.h"
+#include "data/limits.h"
 #include "game/oracle.h"
 #include "infer/verdict.h"
 #include "models/device.h"
@@ -27,6 +29,8 @@ class Predictor {
   std::vector<Verdict> predict(const Game& game) const;
   std::vector<Verdict> predict(const std::vector<Game>& games) const;
 
+  const Model& model() const { return *model_; }
+
  private:
   friend class LiveGame;
   std::shared_ptr<const Model> model_;
@@ -42,6 +46,9 @@ class LiveGame {
 
   std::vector<Verdict> add(std::span<const Line> lines);
 
+  // For a line that no reader has checked, with its numeric state by name. If it is refused, the game is as it was.
+  Verdict add_unchecked(Line line, const std::map<std::string, double>& numbers, const std::string& place);
+
  private:
   struct Memory;
 
@@ -50,6 +57,7 @@ class LiveGame {
   std::shared_ptr<const Model> model_;
   Listener listener_;
   std::optional<Oracle> oracle_;
+  GameLimits limits_;
   std::vector<HeardLine> recent_;
   std::unique_ptr<Memory> memory_;
 };

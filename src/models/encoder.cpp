@@ -10,6 +10,8 @@
 
 #include <cmath>
 
+#include "models/kernels.h"
+
 namespace miva {
 namespace {
 
@@ -55,41 +57,46 @@ Encoder::Encoder(Parameters& parameters, const EncoderShape& shape)
   }
 }
 
-// [rows, heads or 1, tokens, tokens]
-at::Tensor Encoder::attention_bias(const PackedText& text) const {
+Encoder::Layout Encoder::lay_out(const PackedText& text, const Pass& pass) const {
+  const at::Tensor by_offset = is_t5_ ? at::embedding(positions_, buckets_) : at::Tensor();
+  if (pass.fuses(text.ids)) return {text.texts, by_offset.defined() ? by_offset.detach() : by_offset};
   constexpr double kUnseen = -1e9;
   at::Tensor bias = text.texts.unsqueeze(1).ne(text.texts.unsqueeze(2)).unsqueeze(1).to(at::kFloat) * kUnseen;
-  if (!is_t5_) return bias;
-  const int longest = shape_.longest_distance;
-  const at::Tensor offsets = (text.positions.unsqueeze(1) - text.positions.unsqueeze(2)).clamp(-longest, longest);
-  const at::Tensor by_offset = at::embedding(positions_, buckets_);
-  return (at::embedding(by_offset, offsets + longest).permute({0, 3, 1, 2}) + bias).contiguous();
+  if (is_t5_) {
+    const int longest = shape_.longest_distance;
+    const at::Tensor offsets = (text.positions.unsqueeze(1) - text.positions.unsqueeze(2)).clamp(-longest, longest);
+    bias = (at::embedding(by_offset, offsets + longest).permute({0, 3, 1, 2}) + bias).contiguous();
+  }
+  return {.bias = bias.to(pass.precision)};
 }
 
-at::Tensor Encoder::attend(const Block& block, const at::Tensor& x, const at::Tensor& bias, const Pass& pass) const {
-  // Each is [rows, heads, tokens, head_width].
-  const auto qkv =
-      block.qkv(x, pass.precision).unflatten(-1, {3 * shape_.heads, shape_.head_width}).transpose(1, 2).chunk(3, 1);
+at::Tensor Encoder::attend(const Block& block, const at::Tensor& x, const Layout& layout, const Pass& pass) const {
+  const at::Tensor qkv = block.qkv(x, pass);
   const double scale = is_t5_ ? 1 : 1 / std::sqrt(shape_.head_width);
+  if (pass.fuses(x))
+    return block.attended(fused::attend_within_texts(qkv, layout.texts, layout.by_offset, shape_.heads, scale), pass);
+  // Each is [rows, heads, tokens, head_width].
+  const auto parts = qkv.unflatten(-1, {3 * shape_.heads, shape_.head_width}).transpose(1, 2).chunk(3, 1);
   const at::Tensor heads =
-      at::scaled_dot_product_attention(qkv[0], qkv[1], qkv[2], bias, 0, /*is_causal=*/false, scale);
-  return drop(block.attended(heads.transpose(1, 2).flatten(2), pass.precision), pass.encoder_dropout);
+      at::scaled_dot_product_attention(parts[0], parts[1], parts[2], layout.bias, 0, /*is_causal=*/false, scale);
+  return block.attended(heads.transpose(1, 2).flatten(2), pass);
 }
 
 at::Tensor Encoder::feed(const Block& block, const at::Tensor& x, const Pass& pass) const {
   const auto activate = [&](const at::Tensor& inner) {
     return shape_.activation == "relu" ? inner.relu() : at::gelu(inner, shape_.activation == "gelu" ? "none" : "tanh");
   };
-  at::Tensor inner = block.up(x, pass.precision);
-  if (shape_.gated) {
+  at::Tensor inner = block.up(x, pass);
+  if (!shape_.gated) {
+    inner = activate(inner);
+  } else if (pass.fuses(x) && shape_.activation == "gelu_tanh") {
+    inner = fused::gated_gelu(inner);
+  } else {
     const auto halves = inner.chunk(2, -1);
     inner = activate(halves[0]) * halves[1];
-  } else {
-    inner = activate(inner);
   }
   // T5's sums here pass float16's largest number.
-  return drop(block.down(inner, is_t5_ && pass.precision == at::kHalf ? at::kFloat : pass.precision),
-              pass.encoder_dropout);
+  return is_t5_ && pass.precision == at::kHalf ? block.down(inner) : block.down(inner, pass);
 }
 
 at::Tensor Encoder::operator()(const PackedText& text, const Pass& pass) const {
@@ -97,17 +104,20 @@ at::Tensor Encoder::operator()(const PackedText& text, const Pass& pass) const {
                            at::embedding(words_, text.ids.clamp_min(0)));
   if (!is_t5_) x = norm_(x + at::embedding(positions_, text.positions + shape_.first_position));
   x = drop(x, pass.encoder_dropout);
-  const at::Tensor bias = attention_bias(text).to(pass.precision);
+  const Layout layout = lay_out(text, pass);
+  const auto add = [&](const at::Tensor& change) {
+    return pass.fuses(x) ? fused::add_dropped(x, change, pass.encoder_dropout) : x + drop(change, pass.encoder_dropout);
+  };
   for (const Block& block : blocks_) {
     if (is_t5_) {
-      x = x + attend(block, block.attention_norm(x), bias, pass);
-      x = x + feed(block, block.feed_norm(x), pass);
+      x = add(attend(block, block.attention_norm(x, pass, pass.precision), layout, pass));
+      x = add(feed(block, block.feed_norm(x, pass, pass.precision), pass));
     } else {
-      x = block.attention_norm(x + attend(block, x, bias, pass));
-      x = block.feed_norm(x + feed(block, x, pass));
+      x = block.attention_norm(add(attend(block, x, layout, pass)));
+      x = block.feed_norm(add(feed(block, x, pass)));
     }
   }
-  return is_t5_ ? norm_(x) : x;
+  return is_t5_ ? norm_(x, pass, at::kFloat) : x;
 }
 
 }  // namespace miva

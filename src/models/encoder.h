@@ -32,8 +32,15 @@ class Encoder {
     Norm feed_norm;
   };
 
-  at::Tensor attention_bias(const PackedText& text) const;
-  at::Tensor attend(const Block& block, const at::Tensor& x, const at::Tensor& bias, const Pass& pass) const;
+  // What attention needs to know of the texts: for the fused kernel, or else as one bias.
+  struct Layout {
+    at::Tensor texts;
+    at::Tensor by_offset;
+    at::Tensor bias;  // [rows, heads or 1, tokens, tokens]
+  };
+
+  Layout lay_out(const PackedText& text, const Pass& pass) const;
+  at::Tensor attend(const Block& block, const at::Tensor& x, const Layout& layout, const Pass& pass) const;
   at::Tensor feed(const Block& block, const at::Tensor& x, const Pass& pass) const;
 
   EncoderShape shape_;

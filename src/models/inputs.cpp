@@ -41,12 +41,7 @@ class MaskedRows {
 
   void add(const std::vector<float>& values, bool wanted) {
     const bool present = wanted && !values.empty();
-    if (present && width_ == 0)
-      refuse("this model was trained without {} features; leave them out, or train with them", name_);
-    if (present && values.size() != width_) {
-      refuse("this model was trained on {} {} features and is given {}; extract them with its settings", width_, name_,
-             values.size());
-    }
+    if (present) check_width(name_, values.size(), width_);
     if (present) values_.insert(values_.end(), values.begin(), values.end());
     present_.push_back(present ? 1 : 0);
     values_.resize(present_.size() * width_);
@@ -89,6 +84,13 @@ Reach make_reach(std::span<const Passage> passages, int64_t window) {
 
 }  // namespace
 
+void check_width(const char* modality, size_t given, size_t trained) {
+  if (given == 0 || given == trained) return;
+  if (trained == 0) refuse("this model was trained without {} features; leave them out, or train with them", modality);
+  refuse("this model was trained on {} {} features and is given {}; extract them with its settings", trained, modality,
+         given);
+}
+
 Inputs make_inputs(std::span<const Passage> passages, const Model& model) {
   const ModelSpec& spec = model.spec;
   std::vector<TokenText> texts;
@@ -113,7 +115,8 @@ Inputs make_inputs(std::span<const Passage> passages, const Model& model) {
       clock.add(line.clock, passage.clock && spec.modalities.clock);
       face.add(line.face.read(), passage.face);
       body.add(line.body.read(), passage.body);
-      numbers.add(line.numbers, passage.numbers && spec.modalities.numbers_width > 0);
+      const bool has_numbers = !std::ranges::all_of(line.numbers, [](float value) { return std::isnan(value); });
+      numbers.add(line.numbers, has_numbers && passage.numbers && spec.modalities.numbers_width > 0);
     }
   }
   const Packing packing = pack(texts);

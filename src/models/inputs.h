@@ -20,6 +20,9 @@ struct Passage {
   bool numbers = true;
 };
 
+// Refuses `given` values of a modality of which the model was trained on another number, or on none.
+void check_width(const char* modality, size_t given, size_t trained);
+
 // Refuses face or body features that the model was not trained on.
 Inputs make_inputs(std::span<const Passage> passages, const Model& model);
 

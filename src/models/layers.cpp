@@ -1,12 +1,16 @@
 #include "models/layers.h"
 
 #include <ATen/TensorOperators.h>
+#include <ATen/core/dispatch/Dispatcher.h>
+#include <ATen/core/grad_mode.h>
 #include <ATen/ops/dropout.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/layer_norm.h>
 #include <ATen/ops/linear.h>
 
 #include <cmath>
+
+#include "models/kernels.h"
 
 namespace miva {
 
@@ -29,6 +33,25 @@ at::Tensor Linear::operator()(const at::Tensor& x, at::ScalarType precision) con
   return at::linear(x.to(precision), weight_.to(precision), bias_.defined() ? bias_.to(precision) : bias_);
 }
 
+at::Tensor Linear::operator()(const at::Tensor& x, const Pass& pass) const {
+  // LibTorch gives float32 products to MKL, which on AMD's CPUs, and for a few rows on any, is about half as fast as
+  // the oneDNN that it also holds. That has no gradient.
+  static const auto one_dnn = c10::Dispatcher::singleton().findSchema({"mkldnn::_linear_pointwise", ""});
+  constexpr int64_t kLeastWeights = 1 << 16;
+  if (!one_dnn || !pass.fuses(x) || pass.precision != at::kFloat || at::GradMode::is_enabled() ||
+      weight_.numel() < kLeastWeights) {
+    return (*this)(x, pass.precision);
+  }
+  torch::jit::Stack stack = {x,
+                             weight_,
+                             bias_.defined() ? bias_ : c10::IValue(),
+                             "none",
+                             c10::List<std::optional<at::Scalar>>(),
+                             c10::IValue()};
+  one_dnn->callBoxed(stack);
+  return stack.front().toTensor();
+}
+
 Norm::Norm(Parameters& parameters, const std::string& name, int width, bool centred, double epsilon)
     : weight_(parameters.add(name + ".weight", {width}, {.mean = 1})),
       bias_(centred ? parameters.add(name + ".bias", {width}, {}) : at::Tensor()),
@@ -37,6 +60,11 @@ Norm::Norm(Parameters& parameters, const std::string& name, int width, bool cent
 at::Tensor Norm::operator()(const at::Tensor& x) const {
   if (bias_.defined()) return at::layer_norm(x, weight_.sizes(), weight_, bias_, epsilon_);
   return x * ((x * x).mean(-1, /*keepdim=*/true) + epsilon_).rsqrt() * weight_;
+}
+
+at::Tensor Norm::operator()(const at::Tensor& x, const Pass& pass, at::ScalarType precision) const {
+  return pass.fuses(x) && !bias_.defined() ? fused::rms_norm(x, weight_, epsilon_, precision)
+                                           : (*this)(x).to(precision);
 }
 
 }  // namespace miva

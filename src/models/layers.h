@@ -11,6 +11,9 @@ struct Pass {
   at::ScalarType precision = at::kFloat;  // of the encoder's matrix products; all else stays float32
   double encoder_dropout = 0;
   double dropout = 0;
+  bool portable = false;  // only LibTorch's own operations, which can be traced, even on a CPU
+
+  bool fuses(const at::Tensor& x) const { return !portable && x.is_cpu() && precision != at::kHalf; }
 };
 
 at::Tensor drop(const at::Tensor& x, double probability);
@@ -21,6 +24,9 @@ class Linear {
 
   // [..., inputs] -> [..., outputs], computed in `precision`
   at::Tensor operator()(const at::Tensor& x, at::ScalarType precision = at::kFloat) const;
+
+  // The same in the pass's precision, by the fastest means that the pass allows.
+  at::Tensor operator()(const at::Tensor& x, const Pass& pass) const;
 
   const at::Tensor& weight() const { return weight_; }
 
@@ -35,6 +41,7 @@ class Norm {
   Norm(Parameters& parameters, const std::string& name, int width, bool centred = true, double epsilon = 1e-5);
 
   at::Tensor operator()(const at::Tensor& x) const;
+  at::Tensor operator()(const at::Tensor& x, const Pass& pass, at::ScalarType precision) const;
 
  private:
   at::Tensor weight_;

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "game/oracle.h"
+#include "models/export.h"
 
 namespace miva {
 
@@ -23,20 +24,26 @@ void save_model(const Model& model, const fs::path& folder) {
 }
 
 std::unique_ptr<Model> load_model(const fs::path& folder) {
+  if (fs::is_regular_file(folder)) return load_export(folder);
   const fs::path description = folder / "model.json";
   if (!fs::exists(description)) {
-    refuse("{} holds no trained model (it has no model.json); name the folder of a finished `miva train`",
+    refuse("{} holds no trained model (it has no model.json); name the folder of a finished `miva train`, or an export",
            folder.string());
   }
   ModelSpec spec = read_spec(read_json(description), description.string());
-  const fs::path pieces = folder / "tokenizer.model";
-  Tokenizer tokenizer(read_bytes(pieces), spec.encoder.id_layout(), pieces.string());
+  return assemble_model(std::move(spec), read_bytes(folder / "tokenizer.model"),
+                        read_safetensors(folder / "weights.safetensors"), folder.string());
+}
+
+std::unique_ptr<Model> assemble_model(ModelSpec spec, std::string pieces, const NamedTensors& weights,
+                                      const std::string& place) {
+  
+  Tokenizer tokenizer(std::move(pieces), spec.encoder.id_layout(), place + "/tokenizer.model");
   if (tokenizer.size() > spec.encoder.vocabulary) {
-    refuse("{} has more pieces than the model embeds; it belongs to another run", pieces.string());
+    refuse("{}/tokenizer.model has more pieces than the model embeds; it belongs to another run", place);
   }
   auto model = std::make_unique<Model>(std::move(spec), std::move(tokenizer));
-  const fs::path weights = folder / "weights.safetensors";
-  model->parameters.load("", read_safetensors(weights), weights.string());
+  model->parameters.load("", weights, place + "/weights.safetensors");
   return model;
 }
 

@@ -26,6 +26,10 @@ std::vector<HeardLine> hear_game(const Game& game, const Model& model);
 
 // model.json, tokenizer.model and weights.safetensors in `folder`.
 void save_model(const Model& model, const fs::path& folder);
-std::unique_ptr<Model> load_model(const fs::path& folder);
+std::unique_ptr<Model> load_model(const fs::path& folder);  // or an export
+
+// The same three from wherever else they were stored.
+std::unique_ptr<Model> assemble_model(ModelSpec spec, std::string pieces,
+                                      const NamedTensors& weights, const std::string& place);
 
 }  // namespace miva

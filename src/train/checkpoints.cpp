@@ -55,10 +55,9 @@ Checkpoint read_checkpoint(const fs::path& path) {
   }
   const Json state = parse_json(bytes_of(tensors.at("state")), place);
   check_format(state, kFormat, kVersion, place);
-  ModelSpec spec = read_spec(member(state, "model", place), place);
-  Tokenizer tokenizer(std::string(bytes_of(tensors.at("tokenizer"))), spec.encoder.id_layout(), place);
-  const auto model = std::make_shared<Model>(std::move(spec), std::move(tokenizer));
-  model->parameters.load("", under("weights.", tensors), place);
+  const std::shared_ptr<Model> model =
+      assemble_model(read_spec(member(state, "model", place), place), std::string(bytes_of(tensors.at("tokenizer"))),
+                     under("weights.", tensors), place);
   return {parse_config(member(state, "config", place), place), member_as<Position>(state, "position", place), model,
           under("optimizer.", tensors)};
 }

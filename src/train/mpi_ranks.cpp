@@ -1,7 +1,5 @@
-#include "base/error.h"
-#include "train/ranks.h"
+// A module of its own, which `join_by_mpi` loads. Linked in, MPI would add half a second to every start of the program.
 
-#ifdef MIVA_MPI
 #include <ATen/core/Tensor.h>
 #include <mpi.h>
 
@@ -9,7 +7,9 @@
 #include <numeric>
 #include <thread>
 
+#include "base/error.h"
 #include "base/progress.h"
+#include "train/ranks.h"
 
 namespace miva {
 namespace {
@@ -30,7 +30,7 @@ void wait_for(std::vector<MPI_Request>& requests, double limit) {
 
 class MpiRanks final : public Ranks {
  public:
-  using Ranks::Ranks;
+  MpiRanks(const Launch& launch, int timeout) : Ranks(launch), timeout_(timeout) {}
 
   // A rank that fails must not wait here for the others. Its exit is what tells the launcher to end the job.
   ~MpiRanks() override {
@@ -64,12 +64,12 @@ class MpiRanks final : public Ranks {
   }
 
  private:
-  double timeout_ = timeout_seconds();
+  double timeout_;
 };
 
 }  // namespace
 
-std::unique_ptr<Ranks> join_by_mpi(const Launch& launch) {
+extern "C" Ranks* miva_join_by_mpi(const Launch& launch, int timeout) {
   int threading = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &threading);
   Launch joined = launch;
@@ -79,15 +79,7 @@ std::unique_ptr<Ranks> join_by_mpi(const Launch& launch) {
     refuse("{} processes were started and MPI joins {}; use `srun --mpi=pmix`, or the mpirun that miva was built with",
            launch.count, joined.count);
   }
-  return std::make_unique<MpiRanks>(joined);
+  return new MpiRanks(joined, timeout);
 }
 
 }  // namespace miva
-
-#else
-
-std::unique_ptr<miva::Ranks> miva::join_by_mpi(const Launch& launch) {
-  refuse("{} processes were started, and this miva was built without MPI; install it and build again", launch.count);
-}
-
-#endif

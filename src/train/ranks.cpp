@@ -1,5 +1,7 @@
 #include "train/ranks.h"
 
+#include <dlfcn.h>
+
 #include <array>
 
 #include "base/error.h"
@@ -66,6 +68,16 @@ void Ranks::leader_only(const std::function<void()>& work) {
 void Ranks::leader_first(const std::function<void()>& work) {
   leader_only(work);
   if (!leads()) work();
+}
+
+std::unique_ptr<Ranks> join_by_mpi(const Launch& launch) {
+  const fs::path path = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "lib" / "libmiva_mpi.so";
+  void* module = ::dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
+  if (module == nullptr)
+    refuse("{} processes were started, and MPI cannot be loaded: {}; build miva where MPI is installed", launch.count,
+           ::dlerror());
+  const auto join = reinterpret_cast<Ranks* (*)(const Launch&, int)>(::dlsym(module, "miva_join_by_mpi"));
+  return std::unique_ptr<Ranks>(join(launch, timeout_seconds()));
 }
 
 std::unique_ptr<Ranks> join_ranks(const std::string& device) {

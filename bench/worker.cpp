@@ -1,0 +1,109 @@
+// Our side of `make bench`. It answers one command on each line of its input, so that it can take turns with the peers.
+// usage: miva_bench CONFIG DATA FOLDER
+//
+// First it writes to FOLDER what the peers need: the games' text, and the first steps' tensors with our answers.
+
+#include <ATen/core/grad_mode.h>
+
+#include <iostream>
+
+#include "base/progress.h"
+#include "infer/predictor.h"
+#include "models/runtime.h"
+#include "train/learner.h"
+#include "train/new_model.h"
+#include "train/sources.h"
+
+namespace miva {
+namespace {
+
+constexpr size_t kSteps = 12;  // in each turn
+
+class Worker {
+ public:
+  Worker(const Config& config, const fs::path& data, const fs::path& folder)
+      : games_(load_splits(config, data).train),
+        model_(new_model(config, werewolf_schema(), games_).model),
+        precision_(config.train.precision == "auto" ? fastest_precision({}) : config.train.precision) {
+    freeze_encoder(config, *model_);
+    save_model(*model_, folder / "model");
+    learner_ = std::make_unique<Learner>(config, *model_, games_, precision_, alone_);
+    batches_ = learner_->plan(1);
+    batches_.resize(kSteps);
+    for (size_t step = 0; step < kSteps; ++step) write_step(step, folder / fmt::format("step-{:02}.safetensors", step));
+    Json games = Json::array();
+    for (const Game& game : games_) {
+      Json& lines = games.emplace_back(Json::array());
+      for (const Line& line : game.table.lines) lines.push_back(line.speaker + ": " + line.text);
+    }
+    write_json(
+        folder / "setup.json",
+        {{"config", config_json(config)}, {"precision", precision_}, {"threads", runtime_threads()}, {"games", games}});
+  }
+
+  // Making the batches is part of our time, and not of the peers'.
+  Json train() {
+    const Stopwatch stopwatch;
+    for (size_t step = 0; step < kSteps; ++step) learner_->learn(learner_->prepare(batches_[step], step).get());
+    return stopwatch.seconds();
+  }
+
+  // Each of a game's first twenty lines after `before` others, so that early and late are timed on the same words.
+  Json live(const fs::path& model, size_t game, size_t before) {
+    if (!predictor_) predictor_ = std::make_unique<Predictor>(model);
+    const Table& table = games_.at(game).table;
+    LiveGame live(*predictor_, table.roster);
+    std::vector<Line> earlier(before);
+    for (size_t i = 0; i < before; ++i)
+      earlier[before - 1 - i] = table.lines[table.lines.size() - 1 - (i % table.lines.size())];
+    live.add(earlier);
+    Json seconds = Json::array();
+    for (const Line& line : std::span(table.lines).first(std::min<size_t>(20, table.lines.size()))) {
+      const Stopwatch stopwatch;
+      live.add({&line, 1});
+      seconds.push_back(stopwatch.seconds());
+    }
+    return seconds;
+  }
+
+ private:
+  void write_step(size_t step, const fs::path& path) const {
+    const at::NoGradGuard no_gradients;
+    Learner::Part part = learner_->prepare(batches_[step], step).get().parts.front();
+    NamedTensors tensors = {{"veracity", part.targets.veracity},
+                            {"strategies", part.targets.strategies},
+                            {"expected", model_->network.forward(part.inputs).veracity}};
+    for (const auto& [name, tensor] : named_inputs(part.inputs)) tensors[name] = *tensor;
+    write_safetensors(path, tensors);
+  }
+
+  std::vector<Game> games_;
+  std::shared_ptr<Model> model_;
+  std::string precision_;
+  Ranks alone_;
+  std::unique_ptr<Learner> learner_;
+  std::vector<Batch> batches_;
+  std::unique_ptr<Predictor> predictor_;
+};
+
+}  // namespace
+}  // namespace miva
+
+int main(int count, char** arguments) try {
+  using namespace miva;
+  if (count != 4) refuse("usage: miva_bench CONFIG DATA FOLDER");
+  set_up_runtime(0);
+  const fs::path folder = arguments[3];
+  Worker worker(read_config(arguments[1]), arguments[2], folder);
+  std::cout << "null\n" << std::flush;
+  for (std::string command; std::cin >> command;) {
+    size_t game = 0;
+    size_t before = 0;
+    if (command == "live") std::cin >> game >> before;
+    std::cout << json_text(command == "live" ? worker.live(folder / "model", game, before) : worker.train(), -1)
+              << std::flush;
+  }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,32 @@
+#include <memory>
+
+#include "base/progress.h"
+#include "cli/games.h"
+#include "infer/predictor.h"
+#include "models/export.h"
+
+namespace miva {
+
+void add_encode(const Command& miva) {
+  struct Arguments {
+    std::string model;
+    std::string input;
+    std::string out;
+    SourceArguments video;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command = miva.add("encode", "Write the tensors that an export takes for each game");
+  command.required("MODEL", arguments->model, kModelHelp);
+  command.required("INPUT", arguments->input, kInputHelp);
+  command.required("--out", arguments->out, "The file to write, for torch.load");
+  arguments->video.add_to(command);
+  command.action([arguments] {
+    const Predictor predictor(arguments->model);
+    const auto games = read_games_for(predictor.spec(), arguments->input, arguments->video.source());
+    refuse_to_replace(arguments->out, games, arguments->model);
+    write_inputs(games, predictor.model(), arguments->out);
+    note("wrote the inputs of {} games to {}", games.size(), arguments->out);
+  });
+}
+
+}  // namespace miva

@@ -1,0 +1,28 @@
+#include "models/export.h"
+
+#include <memory>
+
+#include "base/progress.h"
+#include "cli/games.h"
+#include "infer/predictor.h"
+
+namespace miva {
+
+void add_export(const Command& miva) {
+  struct Arguments {
+    std::string run;
+    std::string out;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command = miva.add("export", "Write a model as one TorchScript file");
+  command.required("RUN", arguments->run, "A run folder");
+  command.required("--out", arguments->out, "The file to write, such as model.pt");
+  command.action([arguments] {
+    refuse_to_replace(arguments->out, {}, arguments->run);
+    const Predictor predictor(arguments->run);
+    export_model(predictor.model(), arguments->out);
+    note("wrote the {} model to {}", predictor.spec().options.track, arguments->out);
+  });
+}
+
+}  // namespace miva

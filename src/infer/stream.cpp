@@ -1,0 +1,124 @@
+#include "infer/stream.h"
+
+#include <cmath>
+
+#include "base/text.h"
+#include "data/labels.h"
+#include "data/record.h"
+#include "data/sheet.h"
+#include "data/transcript.h"
+
+namespace miva {
+namespace {
+
+constexpr size_t kMostGames = 10000;
+
+// The value of the first of `names` that the record has, whatever the key's case; or null.
+Json find_key(const Json& record, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    for (const auto& [key, value] : record.items()) {
+      if (snake_case(key) == snake_case(name)) return value;
+    }
+  }
+  return {};
+}
+
+std::string text_of(const Json& record, const std::vector<std::string>& names, const std::string& place) {
+  const Json value = find_key(record, names);
+  if (value.is_structured()) refuse("{}: \"{}\" must be a text", place, names.back());
+  return cell_text(value);
+}
+
+std::vector<float> features_of(const Json& record, const std::string& name, const std::string& place) {
+  const Json values = find_key(record, {name});
+  const auto is_value = [](const Json& value) { return value.is_number() || value.is_null(); };
+  if (!values.is_null() && !(values.is_array() && std::ranges::all_of(values, is_value)))
+    refuse("{}: \"{}\" must be a list of numbers", place, name);
+  std::vector<float> features;
+  features.reserve(values.size());
+  for (const Json& value : values) features.push_back(value.is_null() ? NAN : value.get<float>());
+  return features;
+}
+
+}  // namespace
+
+Stream::Stream(Predictor predictor, Thresholds thresholds)
+    : predictor_(std::move(predictor)), thresholds_(std::move(thresholds)) {
+  if (predictor_.spec().options.is_oracle())
+    refuse("an oracle model needs the dealt cards, so it cannot follow a live game; use a public one");
+}
+
+Json Stream::answer(std::string_view text) {
+  const std::string place = fmt::format("record {}", ++records_);
+  Json reply = format_header("miva-stream", 1);
+  reply["record"] = records_;
+  try {
+    const Json record = parse_json(to_utf8(text), place);
+    if (!record.is_object()) refuse(R"({}: expected an object such as {{"speaker": "Ana", "line": "Hello."}})", place);
+    const std::string game = text_of(record, {predictor_.spec().schema.columns.game, "game_id", "game"}, place);
+    if (!game.empty()) reply["game_id"] = game;
+    if (games_.size() >= kMostGames && !games_.contains(game))
+      refuse(R"({}: {} games are open; send "end": true for some)", place, kMostGames);
+    reply.update(take(record, game, place));
+  } catch (const InputError& error) {
+    reply["error"] = error.what();
+  }
+  return reply;
+}
+
+Json Stream::take(const Json& record, const std::string& game, const std::string& place) {
+  const Json players = find_key(record, {"players", "playerNames"});
+  const bool ends = find_key(record, {"end"}) == true;
+  const bool has_line = !find_key(record, {predictor_.spec().schema.columns.line, "text", "line"}).is_null();
+  if (has_line && !players.is_null())
+    refuse(R"({}: "players" starts a game, so send it in a record of its own)", place);
+  Json reply = Json::object();
+  if (!players.is_null()) {
+    Game read;
+    read_record(
+        {{"playerNames", players}, {"aliases", find_key(record, {"aliases"})}, {"deck", find_key(record, {"deck"})}},
+        place, read);
+    std::map<std::string, LiveGame> fresh;  // so that a refused deck leaves the old game
+    fresh.try_emplace(game, predictor_, read.table.roster);
+    games_.erase(game);
+    games_.merge(fresh);
+    reply["started"] = true;
+  } else if (has_line) {
+    reply = hear(record, game, place);
+  } else if (!ends) {
+    refuse(R"({}: expected "speaker" and "line", or "players", or "end": true)", place);
+  }
+  if (ends) {
+    games_.erase(game);
+    reply["ended"] = true;
+  }
+  return reply;
+}
+
+Json Stream::hear(const Json& record, const std::string& game, const std::string& place) {
+  const Schema& schema = predictor_.spec().schema;
+  const Line line{.speaker = text_of(record, {schema.columns.speaker, "speaker"}, place),
+                  .text = text_of(record, {schema.columns.line, "text", "line"}, place),
+                  .timestamp = text_of(record, {schema.columns.timestamp, "timestamp"}, place),
+                  .face = features_of(record, "face", place),
+                  .body = features_of(record, "body", place)};
+  std::map<std::string, double> numbers;
+  for (const std::string& name : schema.numbers) {
+    if (!find_key(record, {name}).is_null()) {
+      numbers[name] = parse_state_number(text_of(record, {name}, place), fmt::format("{}: {}", place, name));
+    }
+  }
+  const Verdict verdict =
+      games_.try_emplace(game, predictor_, Roster()).first->second.add_unchecked(line, numbers, place);
+
+  const Label label = decide(verdict, thresholds_);
+  Json reply = {{"speaker", line.speaker}, {"pred_veracity", format_veracity(label.veracity, schema)}};
+  const std::vector<double> probabilities = calibrated(verdict, thresholds_.calibration);
+  for (size_t i = 0; i < probabilities.size(); ++i) reply["p_" + snake_case(schema.classes[i])] = probabilities[i];
+  for (size_t i = 0; const bool used : label.strategies.value_or(Strategies()))
+    reply["pred_" + snake_case(schema.strategies[i++])] = used;
+  reply["pred_reasoning"] = verdict.reasoning;
+  return reply;
+}
+
+}  // namespace miva

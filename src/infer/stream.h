@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "base/json.h"
+#include "infer/predictor.h"
+
+namespace miva {
+
+// Follows any number of live games, one JSON record at a time. docs/using-a-model.md has the records.
+class Stream {
+ public:
+  Stream(Predictor predictor, Thresholds thresholds);  // refuses an oracle model
+
+  // A bad record gets an "error", and changes nothing.
+  Json answer(std::string_view text);
+
+ private:
+  Json take(const Json& record, const std::string& game, const std::string& place);
+  Json hear(const Json& record, const std::string& game, const std::string& place);
+
+  Predictor predictor_;
+  Thresholds thresholds_;
+  std::map<std::string, LiveGame> games_;
+  size_t records_ = 0;
+};
+
+}  // namespace miva

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "base/files.h"
+#include "data/game.h"
+
+namespace miva {
+
+struct Model;
+
+// One TorchScript file, traced from `Network`, with model.json and the tokenizer inside. docs/using-a-model.md says how
+// to call it.
+void export_model(const Model& model, const fs::path& path);
+std::unique_ptr<Model> load_export(const fs::path& path);
+
+// What an export takes for each game, as a file for Python's torch.load.
+void write_inputs(const std::vector<Game>& games, const Model& model, const fs::path& path);
+
+}  // namespace miva

@@ -1,0 +1,139 @@
+#include <set>
+
+#include "base/csv.h"
+#include "base/json.h"
+#include "base/text.h"
+#include "data/corpus.h"
+#include "data/corpus_schema.h"
+#include "data/limits.h"
+#include "data/splits.h"
+#include "data/transcript.h"
+#include "eval/predictions.h"
+#include "support/support.h"
+
+namespace miva {
+namespace {
+
+std::string summary_of(const fs::path& input, const CorpusOptions& options = {}) {
+  std::string text;
+  const Schema schema = find_schema(input, options);
+  for (const Game& game : read_corpus(input, schema)) {
+    for (size_t i = 0; i < game.labels.size(); ++i) {
+      const Line& line = game.table.lines[i];
+      text += fmt::format("{}|{}|{}|{}|{}\n", game.id, line.seconds.value_or(-1), line.speaker, line.text,
+                          game.labels[i].veracity.value_or(-1));
+    }
+  }
+  return text;
+}
+
+std::string error_of(const char* name, const std::string& text, const CorpusOptions& options = {}) {
+  const Scratch scratch;
+  return refusal([&] { summary_of(scratch.write(name, text), options); });
+}
+
+TEST(OwnCorpus, ReadsAlikeHoweverItWasSaved) {
+  const std::string expected = "g|90|Zoé|=1, no|0\ng|1500|Bo|Fine.|1\ng|-1|Bo|So?|-1\n";
+  const std::vector<std::pair<const char*, std::string>> files = {
+      {"g.csv", "Timestamp,Speaker,Line,Truthfulness\n01:30,Zoé,\"=1, no\",TRUE\n25:00,Bo,Fine.,FALSE\n,Bo,So?,"},
+      {"g.csv",
+       "Friday's game;;\r\n\r\n TIMESTAMP ;speaker;LINE;truthfulness\r\n1:30:00;Zo\xe9;'=1, "
+       "no;True\r\n;;;\r\n25:00:00;Bo;Fine.;f\r\n;Bo;So?;\r\n"},
+      {"all.tsv",
+       "\xef\xbb\xbfGame\tTimestamp\tSpeaker\tLine\tTruthfulness\ng\t0.0625\tZoé\t=1, "
+       "no\thonest\n\t1.041666667\tBo\tFine.\tlie\ng\t\tBo\tSo?\t\n"},
+      {"g.jsonl", R"({"speaker": "Zoé", "line": "=1, no", "timestamp": 90, "truthfulness": true}
+
+{"Speaker": "Bo", "Line": "Fine.", "Timestamp": "25:00", "Truthfulness": "False"}
+{"Speaker": "Bo", "Line": "So?", "Truthfulness": null})"}};
+  for (const auto& [name, text] : files) EXPECT_EQ(summary_of(Scratch().write(name, text)), expected) << text;
+  const CorpusOptions mapped{
+      .columns = {.speaker = "who", .line = "said", .timestamp = "when", .truthfulness = "honest?"}};
+  EXPECT_EQ(
+      summary_of(Scratch().write("g.csv", "when,who,said,honest?\n1:30,Zoé,\"=1, no\",T\n25:00,Bo,Fine.,F\n,Bo,So?,"),
+                 mapped),
+      expected);
+  EXPECT_EQ(summary_of(Scratch().write("g.txt", "Game night\nZoé (01:30): I say:\nno.\n\nBo (25:00): Fine.")),
+            "g|90|Zoé|I say: no.|-1\ng|1500|Bo|Fine.|-1\n");
+}
+
+TEST(OwnCorpus, HasTheClassesThatAreFoundAndNeverAMisspeltOne) {
+  const auto rows = [](const std::vector<std::pair<std::string, int>>& labels) {
+    std::string text = "Speaker,Line,Truthfulness\n";
+    for (const auto& [label, count] : labels) {
+      for (int i = 0; i < count; ++i) text += "Ana,Hi.," + label + "\n";
+    }
+    return text;
+  };
+  const auto classes = [](const std::string& text, const CorpusOptions& options = {}) {
+    return find_schema(Scratch().write("g.csv", text), options).classes;
+  };
+  EXPECT_THAT(classes(rows({{"false", 1}, {"T", 9}})), ElementsAre("TRUE", "FALSE"));
+  EXPECT_THAT(classes(rows({{"chat", 30}, {"bluff", 3}, {"honest", 9}})), ElementsAre("honest", "bluff", "chat"));
+  EXPECT_THAT(classes(rows({{"ja", 1}, {"nein", 1}}), {.classes = {{"ja", "nein"}}}), ElementsAre("ja", "nein"));
+  EXPECT_THAT(error_of("g.csv", rows({{"TRUE", 9}, {"FALSE", 9}, {"Ture", 1}})),
+              HasSubstr(R"(g.csv, row 20: Truthfulness is "Ture")"));
+  EXPECT_THAT(error_of("g.csv", rows({{"TRUE", 9}, {"FALSE", 9}, {"Flase", 9}})), HasSubstr("row 20"));
+  EXPECT_THAT(error_of("g.csv", rows({{"TRUE", 1}}), {.classes = {{"lie", "truth"}}}), HasSubstr("the truth first"));
+}
+
+TEST(OwnCorpus, NamesWhatIsAmbiguousOrPastALimit) {
+  EXPECT_THAT(error_of("g.csv", "Speaker,Line,Timestamp\nAna,Hi,01/02/2026"), HasSubstr("made a date of it"));
+  EXPECT_THAT(error_of("g.csv", "Speaker;Line;pot\nAna;Hi;1,234", {.numbers = {{"pot"}}}),
+              HasSubstr("thousands or decimals"));
+  EXPECT_THAT(error_of("g.csv", "who,said\nAna,Hi"), HasSubstr("corpus.columns"));
+  EXPECT_THAT(error_of("g.csv", "Speaker,Line\nAna," + std::string(kLongestLine + 1, 'x')),
+              HasSubstr("row 2: the line is longer"));
+  EXPECT_THAT(error_of("g.jsonl", std::string(100000, '[')), HasSubstr("line 1"));
+  std::string crowd = "Speaker,Line\n";
+  std::string endless = crowd;
+  for (size_t i = 0; i <= kMostPlayers; ++i) crowd += fmt::format("P{},Hi\n", i);
+  for (size_t i = 0; i <= kMostLines; ++i) endless += "A,Hi\n";
+  EXPECT_THAT(error_of("g.csv", crowd), HasSubstr("more than 500 speakers"));
+  EXPECT_THAT(error_of("g.csv", endless), HasSubstr("more than 200000 lines"));
+  const Scratch scratch;
+  fs::resize_file(scratch.write("huge.csv", ""), size_t{3} << 30);
+  EXPECT_THAT(refusal([&] { summary_of(scratch / "huge.csv"); }), HasSubstr("larger than 1 GiB"));
+}
+
+TEST(OwnCorpus, SplitByPlayerLabelsEachPlayerInOneSplit) {
+  const Scratch scratch;
+  std::string text = "game,Speaker,Line,Truthfulness\n";
+  for (int i = 0; i < 160; ++i) text += fmt::format("{},P{},Line {},{}\n", i / 40, i % 16, i, i % 3 == 0 ? "F" : "T");
+  const Splits splits = read_splits(scratch.write("all.csv", text), werewolf_schema(), 1, /*by_player=*/true);
+  std::multiset<std::string> players;
+  for (const auto* games : {&splits.train, &splits.dev, &splits.tests.at(0).games}) {
+    std::set<std::string> labelled;
+    for (const Game& game : *games) {
+      EXPECT_EQ(game.table.lines.size(), 40) << "the others' lines stay as context";
+      for (size_t i = 0; i < game.labels.size(); ++i) {
+        if (game.labels[i].veracity) labelled.insert(game.table.lines[i].speaker);
+      }
+    }
+    players.merge(labelled);
+  }
+  EXPECT_EQ(players.size(), 16);
+}
+
+TEST(OwnCorpus, PredictionsKeepTheRowsOfInterleavedGamesInOrder) {
+  const Scratch scratch;
+  const auto games =
+      read_corpus(scratch.write("all.csv", "game,Speaker,Line\nb,Ana,one\na,Bo,two\nb,Ana,three\n"), werewolf_schema());
+  const Csv csv(predictions_csv(games, std::vector<Prediction>(3), werewolf_schema()), "out", {"line"});
+  std::string lines;
+  for (const Csv::Row& row : csv.rows())
+    lines += fmt::format("{} {};", row[csv.column("game_id")], row[csv.column("line")]);
+  EXPECT_EQ(lines, "b one;a two;b three;");
+}
+
+TEST_F(RealData, DiplomacyHasItsPublishedSplits) {
+  if (!fs::exists(data() / "diplomacy")) GTEST_SKIP() << "run `miva data fetch diplomacy`";
+  const Schema schema = find_schema(data() / "diplomacy", {.numbers = {{"game_score_delta"}}});
+  EXPECT_THAT(schema.classes, ElementsAre("TRUE", "FALSE"));
+  const Splits splits = read_splits(data() / "diplomacy", schema, 1);
+  EXPECT_THAT((std::array{count_lines(splits.train), count_lines(splits.dev), count_lines(splits.tests.at(0).games)}),
+              ElementsAre(13132, 1416, 2741));
+}
+
+}  // namespace
+}  // namespace miva

@@ -1,0 +1,86 @@
+#include "models/kernels.h"
+
+#include <ATen/Context.h>
+#include <ATen/ops/ones.h>
+#include <ATen/ops/randn.h>
+#include <ATen/ops/zeros.h>
+
+#include "base/random.h"
+#include "models/packing.h"
+#include "support/support.h"
+
+namespace miva {
+namespace {
+
+// Of the output and every gradient, relative to the largest value of each.
+double fused_against_plain(const EncoderShape& shape, at::ScalarType precision) {
+  Parameters parameters;
+  const Encoder encoder(parameters, shape);
+  parameters.initialize("", 1);
+  const std::vector<Parameter> learned = parameters.start_learning();
+  Random random{1};
+  std::vector<TokenText> texts;
+  for (const size_t length : {1, 2, 15, 16, 17, 40, 3, 70}) {
+    std::vector<int>& ids = texts.emplace_back().ids;
+    while (ids.size() < length) ids.push_back(static_cast<int>(random.below(30)) - 3);
+  }
+  const Packing packing = pack(texts);
+  at::manual_seed(1);
+  const at::Tensor direction = at::randn({packing.pooling.size(0), packing.pooling.size(1), shape.width});
+  const auto results = [&](const Pass& pass) {
+    const at::Tensor out = encoder(packing.text, pass).mul(packing.pooling.ne(0).unsqueeze(-1));
+    out.mul(direction).sum().backward();
+    std::vector<at::Tensor> all = {out};
+    for (const Parameter& parameter : learned) all.push_back(std::exchange(parameter.value.mutable_grad(), {}));
+    return all;
+  };
+  const auto plain = results({.portable = true});
+  const auto fused = results({.precision = precision});
+  double worst = 0;
+  for (size_t i = 0; i < plain.size(); ++i) {
+    worst = std::max(worst, fused[i].sub(plain[i]).abs().max().div(plain[i].abs().max()).nan_to_num(1).item<double>());
+  }
+  return worst;
+}
+
+TEST(Kernels, GiveLibTorchsOutputsAndGradients) {
+  const EncoderShape t5{.vocabulary = 30,
+                        .width = 40,
+                        .layers = 2,
+                        .heads = 3,
+                        .head_width = 20,
+                        .inner_width = 50,
+                        .longest_distance = 20};
+  EncoderShape bert = t5;
+  bert.family = "bert";
+  bert.activation = "gelu";
+  bert.gated = false;
+  bert.positions = 80;
+  for (const EncoderShape& shape : {t5, bert}) {
+    EXPECT_LT(fused_against_plain(shape, at::kFloat), 2e-5) << shape.family;
+    EXPECT_LT(fused_against_plain(shape, at::kBFloat16), 4e-2) << shape.family;
+  }
+}
+
+TEST(Kernels, DropTheSameValuesOnTheWayBackAndOthersNextTime) {
+  at::manual_seed(1);
+  const at::Tensor y = at::ones({300, 70}).set_requires_grad(true);
+  const at::Tensor sum = fused::add_dropped(at::zeros({300, 70}), y, 0.25);
+  sum.sum().backward();
+  EXPECT_TRUE(sum.equal(y.grad()));
+  EXPECT_NEAR(sum.eq(0).to(at::kFloat).mean().item<double>(), 0.25, 0.01);
+  EXPECT_NEAR(sum.mean().item<double>(), 1, 0.02);
+  const at::Tensor again = fused::add_dropped(at::zeros({300, 70}), y, 0.25);
+  EXPECT_NEAR(sum.eq(0).logical_and(again.eq(0)).to(at::kFloat).mean().item<double>(), 0.25 * 0.25, 0.01);
+}
+
+TEST(Kernels, PassOnAValueThatIsNotANumber) {
+  const at::Tensor x = at::ones({1, 2, 48});
+  x[0][0][0] = NAN;
+  EXPECT_TRUE(fused::rms_norm(x, at::ones({48}), 1e-6, at::kBFloat16).isnan().any().item<bool>());
+  EXPECT_TRUE(fused::gated_gelu(x).isnan().any().item<bool>());
+  EXPECT_TRUE(fused::attend_within_texts(x, at::zeros({1, 2}, at::kLong), {}, 1, 1).isnan().any().item<bool>());
+}
+
+}  // namespace
+}  // namespace miva
