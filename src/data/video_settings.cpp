@@ -15,6 +15,7 @@ void describe(Fields& fields, VideoSettings& settings) {
   fields.text("detector_file", settings.detector_file);
   fields.integer("detection_size", settings.detection_size, 128, 4096);
   fields.number("detections_per_second", settings.detections_per_second, 0.1, 60);
+  fields.number("searches_per_second", settings.searches_per_second, 0.1, 60);
   fields.number("samples_per_second", settings.samples_per_second, 5, 60);
   fields.number("words_per_second", settings.words_per_second, 0.5, 20);
   fields.number("longest_window", settings.longest_window, 1, 30);

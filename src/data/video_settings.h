@@ -16,7 +16,8 @@ struct VideoSettings {
   std::string detector_file;      // YuNet's ONNX file, if not the hub's
   int detection_size = 640;       // the frame's longer side, as the detector sees it
   double detections_per_second = 2;
-  double samples_per_second = 10;  // for motion
+  double searches_per_second = 0.5;  // of the whole picture; the other detections look only near known faces
+  double samples_per_second = 10;    // for motion
   double words_per_second = 3;
   double longest_window = 5;  // seconds
   double confidence = 0.8;    // below this, a speaker is masked

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/hub.h"
 #include "base/progress.h"
+#include "vision/crops.h"
 #include "vision/libfacedetection.h"
 
 namespace miva {
@@ -23,7 +24,7 @@ fs::path yunet_file(const VideoSettings& settings) {
   return settings.detector_file;
 }
 
-Detector yunet(const fs::path& file) {
+Detector::Network yunet(const fs::path& file) {
   cv::Ptr<cv::FaceDetectorYN> network;
   try {
     network = cv::FaceDetectorYN::create(file.string(), "", {320, 320}, kLeastScore);
@@ -46,7 +47,7 @@ Detector yunet(const fs::path& file) {
   };
 }
 
-Detector cascade() {
+Detector::Network cascade() {
   const fs::path file =
       fs::path(environment("MIVA_CASCADES").value_or(MIVA_CASCADES)) / "haarcascade_frontalface_alt2.xml";
   const auto classifier = std::make_shared<cv::CascadeClassifier>();
@@ -66,7 +67,7 @@ Detector cascade() {
   };
 }
 
-Detector detector_named(const VideoSettings& settings) {
+Detector::Network detector_named(const VideoSettings& settings) {
   if (settings.detector == "yunet") return yunet(yunet_file(settings));
   return settings.detector == "cascade" ? cascade() : libfacedetection();
 }
@@ -106,23 +107,49 @@ void choose_detector(VideoSettings& settings) {
   cascade();
 }
 
-Detector make_detector(const VideoSettings& settings) {
-  return [detect = detector_named(settings), side = settings.detection_size](const cv::Mat& image) {
-    const double scale = static_cast<double>(side) / std::max(image.cols, image.rows);
-    cv::Mat sized;
-    cv::resize(image, sized, {std::max(1, cvRound(image.cols * scale)), std::max(1, cvRound(image.rows * scale))}, 0, 0,
-               scale < 1 ? cv::INTER_AREA : cv::INTER_LINEAR);
-    // The networks need a few cells at their coarsest stride.
-    constexpr int kShortestSide = 64;
-    cv::copyMakeBorder(sized, sized, 0, std::max(0, kShortestSide - sized.rows), 0,
-                       std::max(0, kShortestSide - sized.cols), cv::BORDER_CONSTANT);
-    std::vector<Face> faces;
-    for (const Face& face : detect(sized)) {
-      if (face.score >= kLeastScore && !face.box.empty())
-        faces.push_back(face.moved(static_cast<float>(1 / scale), {}));
-    }
-    return faces;
-  };
+Detector make_detector(const VideoSettings& settings) { return {detector_named(settings), settings.detection_size}; }
+
+std::optional<std::vector<Face>> Detector::find_again(const cv::Mat& image, const std::vector<Face>& faces) const {
+  constexpr int kTile = 96;
+  constexpr float kFacesAcross = 2.4F;
+  if (faces.empty()) return std::nullopt;
+  std::vector<cv::Rect2f> regions;
+  std::vector<cv::Mat> tiles;
+  for (const Face& face : faces) {
+    const cv::Point2f reach = cv::Point2f(1, 1) * (kFacesAcross * face.size() / 2);
+    tiles.push_back(cut_out(image, regions.emplace_back(face.centre() - reach, face.centre() + reach), {kTile, kTile}));
+  }
+  cv::Mat strip;
+  cv::hconcat(tiles, strip);
+  const std::vector<Face> found = network(strip);
+  std::vector<Face> again;
+  for (const cv::Rect2f& region : regions) {
+    const auto left = static_cast<float>(kTile * again.size());
+    const auto fits = [&](const Face& face) {
+      return face.score >= kLeastScore &&
+             cv::norm(face.centre() - cv::Point2f(left + (kTile / 2.F), kTile / 2.F)) < kTile / 6.0;
+    };
+    const auto face = std::ranges::find_if(found, fits);
+    if (face == found.end()) return std::nullopt;
+    again.push_back(face->moved(1, {-left, 0}).moved(region.width / kTile, region.tl()));
+  }
+  return again;
+}
+
+std::vector<Face> Detector::operator()(const cv::Mat& image) const {
+  const double scale = static_cast<double>(side) / std::max(image.cols, image.rows);
+  cv::Mat sized;
+  cv::resize(image, sized, {std::max(1, cvRound(image.cols * scale)), std::max(1, cvRound(image.rows * scale))}, 0, 0,
+             scale < 1 ? cv::INTER_AREA : cv::INTER_LINEAR);
+  // The networks need a few cells at their coarsest stride.
+  constexpr int kShortestSide = 64;
+  cv::copyMakeBorder(sized, sized, 0, std::max(0, kShortestSide - sized.rows), 0,
+                     std::max(0, kShortestSide - sized.cols), cv::BORDER_CONSTANT);
+  std::vector<Face> faces;
+  for (const Face& face : network(sized)) {
+    if (face.score >= kLeastScore && !face.box.empty()) faces.push_back(face.moved(static_cast<float>(1 / scale), {}));
+  }
+  return faces;
 }
 
 }  // namespace miva

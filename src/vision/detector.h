@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <opencv2/core/mat.hpp>
+#include <optional>
 #include <vector>
 
 #include "data/video_settings.h"
@@ -26,7 +27,18 @@ struct Face {
 Face upright_face(const cv::Rect2f& box, float score);
 
 // Finds the faces of a frame. It serves one thread.
-using Detector = std::function<std::vector<Face>(const cv::Mat&)>;
+struct Detector {
+  using Network = std::function<std::vector<Face>(const cv::Mat&)>;
+
+  std::vector<Face> operator()(const cv::Mat& image) const;
+
+  // Looks only where these faces were, which is several times as fast. Gives nothing unless it finds each of them
+  // again.
+  std::optional<std::vector<Face>> find_again(const cv::Mat& image, const std::vector<Face>& faces) const;
+
+  Network network;
+  int side = 0;  // to which a frame's longer one is scaled
+};
 
 // Turns the detector "auto" into the best that can be had here: YuNet from the hub or `detector_file`, then YuNet as
 // its authors ship it in libfacedetection, then OpenCV's cascade. Refuses a named one that cannot be had.

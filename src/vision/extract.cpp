@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <map>
 #include <mutex>
 #include <opencv2/core/utility.hpp>
 
 #include "base/error.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "data/corpus.h"
 #include "data/split_file.h"
 #include "models/runtime.h"
 #include "vision/footage.h"
@@ -33,8 +35,10 @@ class Extractor {
   Extractor(const fs::path& videos, const VideoSource& source, VideoSettings& settings)
       : cache_(source.features), media_(videos), seats_(source.seats ? MediaFolder(*source.seats) : media_) {
     if (settings.view == "npy") {
-      for (const fs::path& file : media_.split_files())
-        std::ranges::move(read_split_file(file, werewolf_schema()), std::back_inserter(split_games_));
+      for (const fs::path& file : media_.split_files()) {
+        for (Game& game : read_split_file(file, werewolf_schema()))
+          split_games_[plain_id(game.id)].push_back(std::move(game));
+      }
     } else {
       if (fs::is_directory(settings.encoder)) settings.encoder = fs::canonical(settings.encoder);
       weights_ = content_fingerprint(encoder_.emplace(settings.encoder, source.device).file(), 0);
@@ -54,7 +58,8 @@ class Extractor {
   Result extract(const Game& game, const OnLine& on_line) const {
     if (!encoder_) {
       const auto npy = media_.npy(game.id);
-      const std::vector<int> ids = find_rec_ids(game, split_games_);
+      const auto same = split_games_.find(plain_id(game.id));
+      const std::vector<int> ids = find_rec_ids(game, same == split_games_.end() ? std::vector<Game>() : same->second);
       if (!npy) return without_media(game);
       return through_cache(game, content_fingerprint(*npy, fingerprint(fmt::format("{}", ids))),
                            [&] { return read_lai_features(*npy, game.table, ids); });
@@ -116,7 +121,7 @@ class Extractor {
   MediaFolder seats_;
   std::optional<ImageEncoder> encoder_;
   uint64_t weights_ = 0;
-  std::vector<Game> split_games_;
+  std::map<std::string, std::vector<Game>> split_games_;  // by plain id
 };
 
 // One thread for each game, and none within one, so that features do not depend on the number of jobs.

@@ -15,7 +15,7 @@ struct VideoSource {
   std::optional<fs::path> features;  // with `videos`, a cache to use and fill; alone, features that must fit
   std::optional<fs::path> seats;     // the folder of seat maps, if it is not `videos`
   int jobs = 0;                      // games at once; 0 for one on each core
-  Device device;                     // of the image encoder
+  Device device;                     // on which the models run
 
   explicit operator bool() const { return videos || features; }
 };

@@ -18,7 +18,7 @@ class Screening {
         settings_(settings),
         on_line_(on_line),
         spans_(line_spans(table, settings)),
-        watcher_(detector, settings.detections_per_second),
+        watcher_(detector, settings),
         describer_(table.roster, footage.seat_map, settings, encoder) {}
 
   void play(int clip, const std::optional<fs::path>& path) {
@@ -64,8 +64,8 @@ class Screening {
       if (next->second >= features_.size()) open_.try_emplace(next->second, span_of(next->second), settings_.frames);
     }
     const auto is_running = [&](const auto& entry) { return frame.seconds + 1e-3 < span_of(entry.first).end; };
-    const bool wanted = std::ranges::any_of(open_, is_running);
-    const auto people = settings_.view == "speaker" ? watcher_.watch(frame, wanted) : std::vector<Person>();
+
+    const auto people = settings_.view == "speaker" ? watcher_.watch(frame) : std::vector<Person>();
     for (auto& entry : open_) {
       if (is_running(entry)) entry.second.add(frame, people);
     }

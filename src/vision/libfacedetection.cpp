@@ -45,7 +45,7 @@ Library load() {
 
 }  // namespace
 
-Detector libfacedetection() {
+Detector::Network libfacedetection() {
   static const Library library = load();
   return [results = std::make_shared<Results>()](const cv::Mat& image) {
     if (library.set_threads != nullptr) library.set_threads(1);  // games run side by side instead

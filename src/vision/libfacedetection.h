@@ -6,6 +6,6 @@ namespace miva {
 
 // YuNet with its weights built in, from its authors' yuface package, which `make` installs. It is loaded at run time,
 // so that miva builds and runs without it. MIVA_LIBFACEDETECTION names the library if it lies elsewhere.
-Detector libfacedetection();
+Detector::Network libfacedetection();
 
 }  // namespace miva

@@ -61,8 +61,10 @@ LineFeatures LineDescriber::describe(const Line& line, const Window& window) {
     faces.push_back(face_crop(still.frame.image, still.face, size.width));
     bodies.push_back(cut_out(still.frame.image, still.body, size));
   }
+  Average body;
+  for (const auto& measures : speaker.body) body.add(measures.get());
   features.face = with_change(joined(speaker.face.mean(), embed(faces)), pasts_[match.track].face);
-  features.body = with_change(joined(speaker.body.mean(), embed(bodies)), pasts_[match.track].body);
+  features.body = with_change(joined(body.mean(), embed(bodies)), pasts_[match.track].body);
   return features;
 }
 

@@ -24,14 +24,14 @@ std::vector<PersonOnScreen> find_people(const std::vector<fs::path>& clips, Vide
   std::optional<Preview> preview;
   if (preview_file) preview.emplace(*preview_file, settings.samples_per_second);
   choose_detector(settings);
-  Watcher watcher(make_detector(settings), settings.detections_per_second);
+  Watcher watcher(make_detector(settings), settings);
   std::map<int, Average> places;
   for (const fs::path& clip : clips) {
     Progress progress(clip.filename().string());
     FrameReader reader(clip, settings.samples_per_second);
     watcher.start_clip();
     while (const auto frame = reader.next()) {
-      const auto people = watcher.watch(*frame, /*measure_arms=*/false);
+      const auto people = watcher.watch(*frame);
       const cv::Size2f size = frame->image.size();
       for (const Person& person : people)
         places[person.track].add({person.face.centre().x / size.width, person.face.centre().y / size.height});

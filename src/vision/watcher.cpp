@@ -20,14 +20,19 @@ std::array<float, 3> head_pose(const Face& face) {
   return {static_cast<float>(nose.cross(axis)) / length, nose.dot(axis) / length, frame_face(face).angle};
 }
 
-Person describe_person(const Track& track, const cv::Rect2f& body, const FaceMotion& motion, const BodyMotion& arms) {
+Person describe_person(const Track& track, const cv::Rect2f& body, const FaceMotion& motion,
+                       std::function<BodyMotion()> arms) {
   const auto [yaw, pitch, roll] = head_pose(track.face);
   const cv::Point2f lean = (track.face.centre() - track.rest) / track.rest_size;
-  Person person{
-      track.number, track.face, body, {motion.mouth, motion.head, yaw, pitch, roll}, {arms.begin(), arms.end()}};
-  person.body_measures.insert(person.body_measures.end(),
-                              {lean.x, lean.y, std::log(track.face.size() / track.rest_size)});
-  return person;
+  const auto measure = [arms = std::move(arms), lean, forward = std::log(track.face.size() / track.rest_size)] {
+    const auto [left, chest, right, head, fastest] = arms();
+    return std::vector{left, chest, right, head, fastest, lean.x, lean.y, forward};
+  };
+  return {track.number,
+          track.face,
+          body,
+          {motion.mouth, motion.head, yaw, pitch, roll},
+          std::async(std::launch::deferred, measure)};
 }
 
 }  // namespace
@@ -37,7 +42,7 @@ void Watcher::start_clip() {
   grey_.release();
   thumbnail_.release();
   clip_start_ += std::exchange(seconds_, 0);
-  detection_slot_ = -1;
+  detection_slot_ = search_slot_ = -1;
 }
 
 bool Watcher::is_cut(const cv::Mat& grey) {
@@ -51,7 +56,25 @@ bool Watcher::is_cut(const cv::Mat& grey) {
          cv::norm(thumbnail, thumbnail_, cv::NORM_L1) > kGreyLevels * static_cast<double>(thumbnail.total());
 }
 
-std::vector<Person> Watcher::watch(const Frame& frame, bool measure_arms) {
+std::vector<Face> Watcher::visible_faces() const {
+  std::vector<Face> faces;
+  for (const Track& track : tracks()) {
+    if (track.visible) faces.push_back(track.face);
+  }
+  return faces;
+}
+
+void Watcher::detect(const Frame& frame, bool cut) {
+  const double slot = std::floor((frame.seconds + 1e-3) * rate_);
+  if (!cut && slot <= detection_slot_) return;
+  detection_slot_ = slot;
+  const double search_slot = std::floor((frame.seconds + 1e-3) * search_rate_);
+  const auto known = search_slot > search_slot_ ? std::nullopt : detector_.find_again(frame.image, visible_faces());
+  search_slot_ = search_slot;
+  tracker_.update(frame.image, known ? *known : detector_(frame.image), clip_start_ + frame.seconds);
+}
+
+std::vector<Person> Watcher::watch(const Frame& frame) {
   constexpr double kLongestStep = 0.3;  // across more, as between stills, a mouth has moved and come back
   cv::Mat grey;
   cv::cvtColor(frame.image, grey, cv::COLOR_BGR2GRAY);
@@ -66,21 +89,16 @@ std::vector<Person> Watcher::watch(const Frame& frame, bool measure_arms) {
     motions[track.number] = face_motion(grey_, grey, track.face, step);
     track.face = track.face.moved(1, motions[track.number].shift);
   }
-  if (const double slot = std::floor((frame.seconds + 1e-3) * rate_); cut || slot > detection_slot_) {
-    detection_slot_ = slot;
-    tracker_.update(frame.image, detector_(frame.image), clip_start_ + frame.seconds);
-  }
+  detect(frame, cut);
 
-  std::vector<Face> faces;
-  for (const Track& track : tracks()) {
-    if (track.visible) faces.push_back(track.face);
-  }
+  const std::vector<Face> faces = visible_faces();
   std::vector<Person> people;
   for (const Track& track : tracks()) {
     if (!track.visible || track.number == 0) continue;
     const cv::Rect2f body = body_region(track.face, faces, grey.size());
-    const BodyMotion arms =
-        moving && measure_arms ? body_motion(grey_, grey, track.face, body, step) : BodyMotion{NAN, NAN, NAN, NAN, NAN};
+    const auto arms = [moving, before = grey_, grey, face = track.face, body, step] {
+      return moving ? body_motion(before, grey, face, body, step) : BodyMotion{NAN, NAN, NAN, NAN, NAN};
+    };
     const FaceMotion motion = motions.contains(track.number) ? motions[track.number] : FaceMotion{{}, NAN, NAN};
     people.push_back(describe_person(track, body, motion, arms));
   }

@@ -38,7 +38,7 @@ void Window::add(const Frame& frame, const std::vector<Person>& people) {
     Glimpse& glimpse = people_[person.track];
     keep({frame, person.face, person.body}, glimpse);
     glimpse.face.add(person.face_measures);
-    glimpse.body.add(person.body_measures);
+    glimpse.body.push_back(person.body_measures);
   }
 }
 

@@ -32,8 +32,8 @@ struct Still {
 struct Glimpse {
   int samples = 0;
   Average face;
-  Average body;
-  std::vector<Still> stills;  // the nearest to evenly spaced moments
+  std::vector<std::shared_future<std::vector<float>>> body;  // see `Person`
+  std::vector<Still> stills;                                 // the nearest to evenly spaced moments
 };
 
 // Gathers the frames of one line as they go by.

@@ -99,7 +99,7 @@ TEST_F(Extraction, CachesByContentAndSettings) {
   EXPECT_TRUE(cached_);
 
   const fs::path stored = feature_path(scratch_ / "features", game, settings_);
-  fs::resize_file(stored, fs::file_size(stored) - 1);
+  write_file(stored, read_bytes(stored).substr(0, fs::file_size(stored) - 1));
   EXPECT_THAT(refusal([&] { extract(game, false); }), HasSubstr("cut short or damaged"));
   EXPECT_TRUE(same_features(extract(game)[0], first));
 

@@ -20,7 +20,7 @@ std::vector<int> from_the_left(std::vector<Person> people) {
   return tracks;
 }
 
-Watcher real_watcher() { return {make_detector({.detector = "libfacedetection"}), 2}; }
+Watcher real_watcher() { return {make_detector({.detector = "libfacedetection"}), {}}; }
 
 TEST_F(Clips, ShowTheRightPeopleAndNoSwaps) {
   const std::map<std::string, size_t> people = {
@@ -35,7 +35,7 @@ TEST_F(Clips, ShowTheRightPeopleAndNoSwaps) {
     Watcher watcher = real_watcher();
     FrameReader reader(clip(name), 10);
     while (const auto frame = reader.next()) {
-      const auto tracks = from_the_left(watcher.watch(*frame, false));
+      const auto tracks = from_the_left(watcher.watch(*frame));
       ASSERT_EQ(tracks.size(), count) << name << " at " << frame->seconds;
       ASSERT_TRUE(std::ranges::is_sorted(tracks)) << name << " at " << frame->seconds;
     }
@@ -59,7 +59,7 @@ TEST_F(Clips, PeopleKeepTheirNumbersThroughOcclusionAndCuts) {
                                   : actors[actor].gesture[frame % 20]);
       cv::Mat image;
       cv::hconcat(tiles, image);
-      people = watcher.watch({seconds, image}, false);
+      people = watcher.watch({seconds, image});
     }
     return from_the_left(people);
   };
