@@ -1,21 +1,21 @@
 """Times `miva extract` on 720p videos of four people, 1 and 10 minutes long. usage: extraction.py CLIPS_FOLDER"""
 
 import json
-import os
-import subprocess
+import shutil
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from measuring import MIVA, Run, run
+
+FFMPEG = Path(sys.executable).with_name("ffmpeg")
 CLIPS = ["book", "help", "sorry", "walk"]
 NAMES = ["Ana", "Bram", "Cleo", "Dev"]
 LOOP_SECONDS = 12
 
 
-def ffmpeg(*arguments: str | Path) -> None:
-    subprocess.run([Path(sys.executable).with_name("ffmpeg"), "-nostdin", "-v", "error", *arguments], check=True)
+def ffmpeg(*arguments: str | Path) -> Run:
+    return run(FFMPEG, "-nostdin", "-y", "-v", "error", *arguments)
 
 
 def compose_table(clips: Path, video: Path) -> None:
@@ -26,38 +26,45 @@ def compose_table(clips: Path, video: Path) -> None:
     ffmpeg(*inputs, "-filter_complex", layout, "-t", str(LOOP_SECONDS), "-c:v", "libx264", "-b:v", "3M", video)
 
 
-def measure(loop: Path, minutes: int, folder: Path) -> None:
+def stage_game(clips: Path, minutes: int, folder: Path) -> Path:
     """A line every two seconds, so that every frame is in a window. The seat map has every line embedded."""
-    game = f"table{minutes}_Game1"
-    ffmpeg("-stream_loop", str(60 * minutes // LOOP_SECONDS - 1), "-i", loop, "-c", "copy", folder / f"{game}.mp4")
+    transcript = folder / f"table{minutes}" / "table_Game1.csv"
+    transcript.parent.mkdir()
+    compose_table(clips, folder / "loop.mp4")
+    loops = str(60 * minutes // LOOP_SECONDS - 1)
+    ffmpeg("-stream_loop", loops, "-i", folder / "loop.mp4", "-c", "copy", transcript.with_suffix(".mp4"))
     rows = [
         f"{t // 60}:{t % 60:02},{NAMES[t // 2 % 4]},I never saw that card at all." for t in range(0, 60 * minutes, 2)
     ]
-    (folder / f"{game}.csv").write_text("\n".join(["Timestamp,Speaker,Line", *rows]))
-    (folder / f"{game}.seats.json").write_text(json.dumps({name: i + 1 for i, name in enumerate(NAMES)}))
+    transcript.write_text("\n".join(["Timestamp,Speaker,Line", *rows]))
+    transcript.with_suffix(".seats.json").write_text(json.dumps({name: i + 1 for i, name in enumerate(NAMES)}))
+    return transcript
 
-    command: list[str | Path] = [ROOT / "build/bin/miva", "extract", folder / f"{game}.csv", "--videos", folder]
-    start = time.perf_counter()
-    with subprocess.Popen([*command, "--out", folder / "features", "--json"], stdout=subprocess.PIPE) as process:
-        output = process.stdout.read() if process.stdout else b""
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status != 0:
-        sys.exit("miva extract failed")
-    coverage = json.loads(output)
-    print(
-        f"{minutes:2} min: {seconds:.0f} s, {60 * minutes / seconds:.1f} times real time,",
-        f"{usage.ru_maxrss / 1024:.0f} MiB;",
-        f"{coverage['seen']} of {coverage['lines']} lines seen with {coverage['detector']}",
+
+def extract(transcript: Path) -> Run:
+    features = transcript.parent / "features"
+    shutil.rmtree(features, ignore_errors=True)
+    done = run(
+        MIVA, "extract", transcript, "--videos", transcript.parent, "--out", features, "--device", "cpu", "--json"
     )
+    coverage = json.loads(done.output)
+    if coverage["seen"] != coverage["lines"]:
+        sys.exit("some lines were masked, so the time would flatter")
+    return done
+
+
+def decode(transcript: Path) -> Run:
+    """With the same FFmpeg and all cores, to BGR pictures as any reader of the video would get them."""
+    return ffmpeg("-i", transcript.with_suffix(".mp4"), "-pix_fmt", "bgr24", "-f", "null", "-")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        compose_table(Path(sys.argv[1]), folder / "loop.mp4")
         for minutes in (1, 10):
-            measure(folder / "loop.mp4", minutes, folder)
+            done = extract(stage_game(Path(sys.argv[1]), minutes, Path(name)))
+            print(
+                f"{minutes:2} min: {done.seconds:.0f} s, {done.mebibytes:.0f} MiB, with {json.loads(done.output)['detector']}"
+            )
 
 
 if __name__ == "__main__":

@@ -1,0 +1,215 @@
+"""What a researcher would write in PyTorch: the usual recipe, and miva's own network."""
+
+import json
+import math
+import random
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoTokenizer, T5EncoderModel
+
+HISTORY = 5  # lines in front of each, in the usual recipe
+BUCKETS = 4  # of similar length, into which a step's lines are sorted
+Batch = dict[str, Any]
+
+
+def load_encoder(name: str) -> Any:
+    """As in miva, the word embeddings are frozen, and dropout is only on what a layer adds."""
+    encoder = T5EncoderModel.from_pretrained(name)
+    encoder.get_input_embeddings().requires_grad_(False)
+    encoder.encoder.block[0].layer[0].SelfAttention.relative_attention_bias.requires_grad_(False)
+    for block in encoder.encoder.block:
+        block.layer[0].SelfAttention.dropout = 0
+        block.layer[1].DenseReluDense.dropout.p = 0
+    return encoder
+
+
+class Learner:
+    def __init__(self, parameters: list[Tensor], precision: str) -> None:
+        self.parameters = [parameter for parameter in parameters if parameter.requires_grad]
+        self.optimizer = torch.optim.AdamW(self.parameters, lr=1e-4, fused=True)
+        self.autocast = torch.autocast("cpu", torch.bfloat16, enabled=precision == "bfloat16")
+
+    def seconds(self, loss_of: Callable[[Batch], Any], batches: list[Batch]) -> float:
+        start = time.perf_counter()
+        for batch in batches:
+            with self.autocast:
+                loss = loss_of(batch)
+            loss.backward()
+            nn.utils.clip_grad_norm_(self.parameters, 1, foreach=True)
+            self.optimizer.step()
+            self.optimizer.zero_grad()
+        return time.perf_counter() - start
+
+
+class UsualRecipe:
+    """Each line is encoded together with the lines before it, and classified."""
+
+    def __init__(self, name: str, games: list[list[str]], precision: str, lines: int, steps: int) -> None:
+        self.encoder = load_encoder(name)
+        self.head = nn.Linear(self.encoder.config.d_model, 3 + 6)
+        self.tokenizer = AutoTokenizer.from_pretrained(name)
+        self.learner = Learner([*self.encoder.parameters(), *self.head.parameters()], precision)
+        # Sorted by length over the whole corpus, so with hardly any padding. The steps are spread over all lengths.
+        texts = [self.text(game, at) for game in games for at in range(len(game))]
+        lengths = map(len, self.tokenizer(texts)["input_ids"])
+        ordered = [text for _, text in sorted(zip(lengths, texts, strict=True))]
+        starts = [int((step + 0.5) / steps * len(ordered)) for step in range(steps)]
+        self.batches = [self.tokenizer(ordered[at : at + lines], padding=True, return_tensors="pt") for at in starts]
+        self.lines = lines * steps
+
+    @staticmethod
+    def text(game: list[str], at: int) -> str:
+        return " ".join(game[max(0, at - HISTORY) : at + 1])
+
+    def logits(self, batch: Batch) -> Any:
+        mask = batch["attention_mask"].unsqueeze(-1)
+        return self.head((self.encoder(**batch).last_hidden_state * mask).sum(1) / mask.sum(1))
+
+    def loss(self, batch: Batch) -> Tensor:
+        logits = self.logits(batch).float()
+        classes = torch.tensor(random.choices(range(3), k=len(logits)))  # which they are does not change the time
+        return functional.cross_entropy(logits[:, :3], classes) + functional.softplus(logits[:, 3:]).mean()
+
+    def train(self) -> float:
+        self.encoder.train()
+        return self.learner.seconds(self.loss, self.batches)
+
+    def live(self, game: list[str], lines: int) -> list[float]:
+        """The game's first lines, each after five others as it would be later on."""
+        self.encoder.eval()
+        talk = game[-HISTORY:] + game
+        seconds = []
+        for at in range(min(lines, len(game))):
+            start = time.perf_counter()
+            with torch.inference_mode():
+                self.logits(self.tokenizer(self.text(talk, HISTORY + at), return_tensors="pt")).softmax(1).tolist()
+            seconds.append(time.perf_counter() - start)
+        return seconds
+
+
+def sort_into_buckets(batch: Batch) -> Batch:
+    """Takes a step's lines out of miva's packed rows."""
+    texts = [batch["token_ids"][batch["token_lines"] == line] for line in range(len(batch["seats"]))]
+    order = torch.tensor([len(text) for text in texts]).argsort()
+    # The long lines are few, so their buckets are small.
+    cuts = [round(len(texts) * (1 - 0.5**bucket)) for bucket in range(1, BUCKETS)]
+    buckets = []
+    for lines in order.tensor_split(cuts):
+        ids = nn.utils.rnn.pad_sequence([texts[line] for line in lines], batch_first=True)
+        buckets.append((ids, torch.arange(ids.size(1)) < torch.tensor([[len(texts[line])] for line in lines])))
+    return {**batch, "buckets": buckets, "back": order.argsort()}
+
+
+class OwnNetwork:
+    """src/models/network.cpp for the benchmark's config, on the same weights and the same steps."""
+
+    def __init__(self, name: str, folder: Path, precision: str) -> None:
+        self.options = json.loads((folder / "model/model.json").read_text())["model"]
+        self.encoder = load_encoder(name)
+        stored = load_file(folder / "model/weights.safetensors")
+        self.weights = {
+            key.removeprefix("fusion."): value for key, value in stored.items() if key.startswith("fusion.")
+        }
+        self.weights["seats"] = stored["encoder.seats"]
+        self.learner = Learner(
+            [*self.encoder.parameters(), *(w.requires_grad_() for w in self.weights.values())], precision
+        )
+        self.batches = [sort_into_buckets(load_file(path)) for path in sorted(folder.glob("step-*"))]
+        self.lines = sum(len(batch["seats"]) for batch in self.batches)
+        self.tokens = sum(int((batch["token_lines"] >= 0).sum()) for batch in self.batches)
+        self.encoder.eval()
+        with torch.no_grad():
+            torch.testing.assert_close(self.outputs(self.batches[0])[0], self.batches[0]["expected"], atol=1e-4, rtol=0)
+        self.encoder.train()
+
+    def linear(self, name: str, x: Tensor) -> Tensor:
+        return functional.linear(x, self.weights[f"{name}.weight"], self.weights.get(f"{name}.bias"))
+
+    def norm(self, name: str, x: Tensor) -> Tensor:
+        return functional.layer_norm(x, x.shape[-1:], self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+
+    def drop(self, x: Tensor) -> Tensor:
+        return functional.dropout(x, 0.1, self.encoder.training)
+
+    def encode(self, ids: Tensor, mask: Tensor) -> Any:
+        words = self.encoder.get_input_embeddings()(ids.clamp_min(0))
+        embedded = torch.where((ids < 0).unsqueeze(-1), self.weights["seats"][(-1 - ids).clamp_min(0)], words)
+        tokens = self.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
+        return (tokens * mask.unsqueeze(-1)).sum(1) / mask.sum(1, keepdim=True)
+
+    def history(self, x: Tensor, batch: Batch) -> Tensor:
+        heads, window = self.options["heads"], self.options["window"]
+        recency = torch.logspace(0, -6, heads, 2).unsqueeze(1) * torch.arange(1 - window, 1)
+        for name in (f"history.{layer}." for layer in range(self.options["history_layers"])):
+            normal = self.norm(name + "attention_norm", x)
+            both = functional.pad(self.linear(name + "key_value", normal), (0, 0, window - 1, 0))
+            keys, values = both.unflatten(1, (2 * heads, -1)).unfold(0, window, 1).chunk(2, 1)
+            fit = (self.linear(name + "query", normal).unflatten(1, (heads, -1, 1)) * keys).sum(2) / math.sqrt(
+                keys.size(2)
+            )
+            bias = self.weights[name + "distance_bias"] + (batch["relations"] @ self.weights[name + "relation_bias"]).mT
+            shares = (fit + recency + 8 * bias).masked_fill(~batch["visible"].unsqueeze(1), -math.inf).softmax(-1)
+            x = x + self.drop(self.linear(name + "attended", (shares.unsqueeze(2) * values).sum(3).flatten(1)))
+            inner = functional.gelu(self.linear(name + "up", self.norm(name + "feed_norm", x)))
+            x = x + self.drop(self.linear(name + "down", inner))
+        return self.norm("norm", x)
+
+    def outputs(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        vectors = torch.cat([self.encode(ids, mask) for ids, mask in batch["buckets"]])[batch["back"]]
+        text = self.linear("text", self.drop(self.norm("text_norm", vectors)))
+        state = self.weights["state.seats"][batch["seats"]] + self.linear("state.claims", batch["state"])
+        state = state + self.linear("state.clock", batch["clock"]) * batch["has_clock"].unsqueeze(1)
+        lines = self.history(text + self.linear("state.gate", torch.cat([text, state], 1)).sigmoid() * state, batch)
+        words = self.weights["heads.lie_words"][batch["phrase_bins"]] * batch["phrase_shares"]
+        lie = 40 * torch.zeros(len(lines)).index_add(0, batch["phrase_lines"], words).unsqueeze(1)
+        lie = lie + 4 * self.linear("state.lie_claims", batch["state"][:, :-6])
+        lie = lie + 8 * self.linear("state.lie_beliefs", batch["state"][:, -6:])
+        lie = lie + 0.1 * self.linear("heads.lie", lines.detach())
+        claim = self.linear("heads.claim", lines).float()
+        given_claim = functional.logsigmoid(torch.cat([-lie, lie], 1))
+        veracity = torch.cat([functional.logsigmoid(claim) + given_claim, functional.logsigmoid(-claim)], 1)
+        return veracity, self.linear("heads.strategies", lines).float()
+
+    def loss(self, batch: Batch) -> Tensor:
+        veracity, strategies = self.outputs(batch)
+        used = functional.binary_cross_entropy_with_logits(strategies, batch["strategies"].clamp_min(0).float())
+        return functional.nll_loss(veracity, batch["veracity"], ignore_index=-1) + 3 * used
+
+    def train(self) -> float:
+        return self.learner.seconds(self.loss, self.batches)
+
+
+def compile_if_it_helps(peer: UsualRecipe | OwnNetwork) -> str:
+    """Compiles the feed-forward and normalising layers, whose one graph each serves all blocks and lengths."""
+    peer.train()
+    eager = peer.train()
+    layers = [part for block in peer.encoder.encoder.block for part in (block.layer[0].layer_norm, block.layer[1])]
+    for layer in layers:
+        layer.forward = torch.compile(layer.forward, dynamic=True)
+    peer.train()
+    compiled = peer.train()
+    if compiled > eager:
+        for layer in layers:
+            del layer.forward
+    return f"{eager:.2f} s eager and {compiled:.2f} s compiled, and the faster is used"
+
+
+def product_rate(precision: str) -> float:
+    """The best GFLOP/s of large matrix products, by either of PyTorch's libraries."""
+    side = 2048
+    a = torch.randn(side, side).to(getattr(torch, precision))
+    one_dnn = torch.ops.mkldnn._linear_pointwise
+    products: list[Callable[[], Any]] = [lambda: a @ a.T, lambda: one_dnn(a, a, None, "none", [], None)]
+    seconds = []
+    for product in products * 6:
+        start = time.perf_counter()
+        product()
+        seconds.append(time.perf_counter() - start)
+    return 2 * side**3 / min(seconds) / 1e9
