@@ -12,8 +12,8 @@ WITH_DATA := $(if $(MIVA_DATA),MIVA_DATA="$(abspath $(MIVA_DATA))")
 # Compiling a file that uses LibTorch takes up to 1.5 GiB.
 JOBS ?= $(shell awk -v cores=$$(nproc) '/MemAvailable/ { n = int($$2 / 1500000); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo)
 
-.PHONY: program help demo benchmark benchmark-data ablations test cuda cuda-test cuda-check bench-ranks bench-video \
-  install diplomacy fuzz lint format clean
+.PHONY: program help demo benchmark benchmark-data ablations test cuda cuda-test cuda-check \
+  bench bench-scaling bench-ranks bench-video install diplomacy fuzz lint format clean
 .NOTPARALLEL:
 
 program: build/build.ninja .deps/yuface ## build build/bin/miva
@@ -25,6 +25,7 @@ help: ## list these targets
 demo: program ## train and score a small model on simulated games
 	$(MIVA) train configs/demo.json --out build/demo --overwrite
 	$(MIVA) eval build/demo
+	$(MIVA) report build/demo --out build/demo/report.html
 
 RUNS := runs/line-alone $(foreach seed,$(SEEDS),runs/benchmark$(addprefix -seed,$(filter-out 1,$(seed))))
 seed_of = $(or $(word 2,$(subst -seed, ,$(1))),1)
@@ -32,6 +33,7 @@ config_of = configs/$(firstword $(subst -seed, ,$(1))).json
 
 benchmark: program benchmark-data $(RUNS:=/summary.json) ## train and score on MIVA; takes DATA=DIR and SEEDS="1 2 3"
 	$(MIVA) eval $(RUNS) --data "$(DATA)"
+	$(MIVA) report $(RUNS) --data "$(DATA)" --out runs/report.html
 
 benchmark-data:
 	$(MIVA) data fetch benchmark --data "$(DATA)"
@@ -77,6 +79,13 @@ cuda-test: cuda ## run the tests on that build; those that need a GPU skip witho
 cuda-check: cuda ## on a GPU: compare it with the CPU, then train, export and time the benchmark
 	@$(CUDA_TOOLS)/cmake --build --preset cuda --parallel $(JOBS)
 	scripts/cuda-check.sh "$(DATA)"
+
+bench: program benchmark-data ## measure miva beside PyTorch, and write build/bench.json
+	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS) --target miva_bench
+	$(TOOLS)/python bench/compare.py "$(DATA)"
+
+bench-scaling: program ## time and memory at 1, 10 and 100 times the benchmark's size
+	$(TOOLS)/python bench/scaling.py
 
 bench-ranks: program benchmark-data ## time two MPI ranks against one
 	$(TOOLS)/python bench/ranks.py "$(DATA)"

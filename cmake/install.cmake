@@ -11,7 +11,7 @@ set_target_properties(miva miva_api PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS miva RUNTIME DESTINATION bin)
 install(TARGETS miva_api EXPORT miva LIBRARY DESTINATION lib)
 install(DIRECTORY include/miva DESTINATION include)
-install(DIRECTORY cluster configs docs examples DESTINATION share/miva USE_SOURCE_PERMISSIONS)
+install(DIRECTORY cluster configs docs examples prompts DESTINATION share/miva USE_SOURCE_PERMISSIONS)
 install(DIRECTORY data/veracity DESTINATION share/miva/data)
 install(FILES LICENSE README.md DESTINATION share/miva)
 

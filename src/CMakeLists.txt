@@ -19,6 +19,7 @@ miva_layer(vision ${OpenCV_LIBS} ${CMAKE_DL_LIBS} Threads::Threads PUBLIC miva_m
 miva_layer(infer torch PUBLIC miva_vision)
 miva_layer(eval PUBLIC miva_infer)
 miva_layer(train torch Crc32c::crc32c ${CMAKE_DL_LIBS} Threads::Threads PUBLIC miva_eval)
+miva_layer(llm Threads::Threads PUBLIC miva_train)
 
 # Without these, GCC leaves the kernels' comparisons and square roots scalar.
 set_property(SOURCE models/attention_kernel.cpp models/row_kernels.cpp models/simd.cpp
@@ -41,9 +42,25 @@ file(READ ${labels} labels_text)
 file(CONFIGURE OUTPUT generated/veracity_labels.inc CONTENT "R\"labels(@labels_text@)labels\"\n" @ONLY)
 target_include_directories(miva_data PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
+# So are the prompts and the report's style and script, each as {"name", "text"}.
+function(miva_embed target output)
+  set(entries "")
+  foreach(path ${ARGN})
+    file(READ ${path} text)
+    cmake_path(GET path FILENAME name)
+    string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  file(CONFIGURE OUTPUT generated/${output} CONTENT "@entries@" @ONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+endfunction()
+file(GLOB prompts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/prompts/*.txt)
+miva_embed(miva_llm prompts.inc ${prompts})
+miva_embed(miva_eval report_assets.inc ${CMAKE_CURRENT_SOURCE_DIR}/eval/report.css ${CMAKE_CURRENT_SOURCE_DIR}/eval/viewer.js)
+
 file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(miva ${commands})
-target_link_libraries(miva PRIVATE miva_train miva_warnings CLI11::CLI11)
+target_link_libraries(miva PRIVATE miva_llm miva_warnings CLI11::CLI11)
 
 if(MPI_FOUND)
   add_library(miva_mpi MODULE train/mpi_ranks.cpp)

@@ -10,7 +10,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(miva_tests ${sources})
 target_include_directories(miva_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(miva_tests SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
-target_link_libraries(miva_tests PRIVATE miva_train miva::miva torch ${OpenCV_LIBS} Threads::Threads GTest::gmock GTest::gtest_main)
+target_link_libraries(miva_tests PRIVATE miva_llm miva::miva torch ${OpenCV_LIBS} Threads::Threads GTest::gmock GTest::gtest_main)
 target_compile_options(miva_tests PRIVATE -O0) # the tests take far longer to compile than to run
 target_compile_definitions(miva_tests PRIVATE MIVA_SOURCE="${PROJECT_SOURCE_DIR}" MIVA_PROGRAM="$<TARGET_FILE:miva>"
                                               MIVA_PYTHON="${MIVA_PYTHON}" MIVA_FFMPEG="${MIVA_FFMPEG}"

@@ -3,10 +3,33 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
+#include "base/csv.h"
 #include "base/text.h"
 
 namespace miva {
+namespace {
+
+std::string escape_latex(std::string_view text) {
+  static const std::map<char, std::string> commands = {{'\\', "\\textbackslash{}"},
+                                                       {'~', "\\textasciitilde{}"},
+                                                       {'^', "\\textasciicircum{}"},
+                                                       {'<', "\\textless{}"},
+                                                       {'>', "\\textgreater{}"},
+                                                       {'|', "\\textbar{}"},
+                                                       {'[', "{[}"},
+                                                       {'*', "{*}"},
+                                                       {'\n', " "}};
+  std::string escaped;
+  for (const char c : text) {
+    if (std::string_view("&%$#_{}").find(c) != std::string_view::npos) escaped += '\\';
+    escaped += commands.contains(c) ? commands.at(c) : std::string(1, c);
+  }
+  return replace_all(escaped, "±", "$\\pm$");
+}
+
+}  // namespace
 
 std::string markdown_table(const Grid& grid, size_t label_columns) {
   Grid cells = grid;
@@ -34,6 +57,40 @@ std::string markdown_table(const Grid& grid, size_t label_columns) {
     text += "|\n";
   }
   return text;
+}
+
+std::string html_table(const Grid& grid, size_t label_columns) {
+  std::string html = "<table>\n";
+  for (const auto& row : grid) {
+    html += "<tr>";
+    for (size_t i = 0; i < row.size(); ++i) {
+      html += fmt::format("<{0}{1}>{2}</{0}>", &row == grid.data() ? "th" : "td",
+                          i < label_columns ? R"( class="label")" : "", escape_markup(row[i]));
+    }
+    html += "</tr>\n";
+  }
+  return html + "</table>\n";
+}
+
+std::string latex_table(const Grid& grid, size_t label_columns) {
+  std::string latex = fmt::format("\\begin{{tabular}}{{{}{}}}\n\\toprule\n", std::string(label_columns, 'l'),
+                                  std::string(grid.front().size() - label_columns, 'r'));
+  for (const auto& row : grid) {
+    for (const std::string& cell : row) latex += (&cell == row.data() ? "" : " & ") + escape_latex(cell);
+    latex += &row == grid.data() ? " \\\\\n\\midrule\n" : " \\\\\n";
+  }
+  return latex + "\\bottomrule\n\\end{tabular}\n";
+}
+
+std::string csv_table(const Grid& grid) {
+  std::string csv;
+  for (std::vector<std::string> row : grid) {
+    for (std::string& cell : row) {
+      if (cell == "-") cell.clear();
+    }
+    csv += csv_row(row);
+  }
+  return csv;
 }
 
 }  // namespace miva

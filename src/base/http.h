@@ -35,4 +35,13 @@ class DownloadError : public std::runtime_error {
 // Follows redirects and retries what may pass. libcurl honours https_proxy, http_proxy, all_proxy and no_proxy.
 Download download(const Request& request, const fs::path& folder);
 
+struct Response {
+  long status = 0;  // 0 if there was none; then the body says why
+  std::string body;
+  double retry_after = 0;  // seconds, if the server said
+};
+
+// One attempt, and no redirect is followed. Of the request, only the URL, the token and `stall_seconds` count.
+Response post_json(const Request& request, const std::string& body);
+
 }  // namespace miva

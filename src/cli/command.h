@@ -49,5 +49,8 @@ void add_export(const Command& miva);
 void add_encode(const Command& miva);
 void add_score(const Command& miva);
 void add_eval(const Command& miva);
+void add_report(const Command& miva);
+void add_llm(const Command& miva);
+void add_annotate(const Command& miva);
 
 }  // namespace miva

@@ -13,6 +13,7 @@ void add_eval(const Command& miva) {
   struct Arguments {
     std::vector<std::string> runs;
     std::optional<std::string> data;
+    std::string device;
     bool dev_only = false;
     bool json = false;
     bool digest = false;
@@ -25,11 +26,13 @@ void add_eval(const Command& miva) {
   command.flag("--dev", arguments->dev_only, "Leave the test games unscored, as you should while choosing");
   command.flag("--digest", arguments->digest, "Print one short table, with a row for each recipe");
   command.flag("--json", arguments->json, "Print the metrics JSON of every system and split");
+  command.device(arguments->device);
   arguments->video.add_to(command);
   command.action([arguments] {
     set_up_runtime(0);
-    const Comparison comparison = evaluate_runs(expand_sweeps({arguments->runs.begin(), arguments->runs.end()}),
-                                                arguments->data, arguments->dev_only, arguments->video.source());
+    const Comparison comparison =
+        evaluate_runs(expand_sweeps({arguments->runs.begin(), arguments->runs.end()}), arguments->data,
+                      arguments->dev_only, arguments->video.source(choose_device(arguments->device)));
     const auto as_text = arguments->digest ? comparison_digest : comparison_text;
     fmt::print("{}", arguments->json ? json_text(comparison_json(comparison)) : as_text(comparison));
   });

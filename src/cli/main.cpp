@@ -14,5 +14,8 @@ int main(int count, char** arguments) {
     add_encode(miva);
     add_score(miva);
     add_eval(miva);
+    add_report(miva);
+    add_llm(miva);
+    add_annotate(miva);
   });
 }

@@ -41,9 +41,7 @@ void predict(const Arguments& arguments) {
   if (arguments.argmax) spec.thresholds = {};
   if (!arguments.input || !arguments.out) return answer_input({predictor, spec.thresholds});
 
-  VideoSource video = arguments.video.source();
-  video.device = device;
-  const auto games = read_games_for(spec, *arguments.input, video);
+  const auto games = read_games_for(spec, *arguments.input, arguments.video.source(device));
   refuse_to_replace(*arguments.out, games, arguments.model);
   std::vector<Verdict> verdicts;
   const auto lines = static_cast<double>(count_lines(games));

@@ -1,7 +1,8 @@
 #include <memory>
 
+#include "base/text.h"
 #include "cli/command.h"
-#include "eval/predictions.h"
+#include "eval/contest.h"
 #include "eval/tables.h"
 
 namespace miva {
@@ -16,8 +17,14 @@ void score(const Arguments& arguments) {
   const Schema schema = predictions_schema(arguments.file);
   const Predictions predictions = read_predictions(arguments.file, schema);
   const Summary summary = summarize({predictions.answers}, schema);
+  const std::string fallback = schema.classes[fallback_class(schema)];
+  const Summary with_errors =
+      predictions.errors == 0
+          ? summary
+          : summarize({make_answers(predictions.games, predictions.lines, schema, fallback_class(schema))}, schema);
   if (arguments.json) {
     Json json = metrics_json(summary, schema, predictions.errors);
+    if (predictions.errors > 0) json["with_errors_as_" + snake_case(fallback)] = metrics_json(with_errors, schema);
     if (predictions.track) json["track"] = *predictions.track;
     fmt::print("{}", json_text(json));
     return;
@@ -27,6 +34,8 @@ void score(const Arguments& arguments) {
              summary.lines, summary.games, predictions.errors, predictions.answers.size() - summary.lines,
              markdown_table(figures_table(summary)), markdown_table(confusion_table(summary, schema)),
              markdown_table(by_strategy_table(summary, schema)));
+  if (predictions.errors > 0)
+    fmt::print("\nWith the errors counted as {}:\n\n{}", fallback, markdown_table(figures_table(with_errors)));
 }
 
 }  // namespace

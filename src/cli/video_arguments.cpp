@@ -16,9 +16,9 @@ void SourceArguments::add_seats_and_jobs(const Command& command) {
   command.option("--jobs", jobs, 0, 1024, "Games to extract at once; 0 for one on each core");
 }
 
-VideoSource SourceArguments::source() const {
+VideoSource SourceArguments::source(Device device) const {
   if (seats && !videos) refuse("--seats takes effect during extraction; add --videos DIR");
-  return {videos, features, seats, jobs};
+  return {videos, features, seats, jobs, device};
 }
 
 void SettingsArguments::add_to(const Command& command) {

@@ -15,7 +15,7 @@ struct SourceArguments {
 
   void add_to(const Command& command);
   void add_seats_and_jobs(const Command& command);
-  VideoSource source() const;
+  VideoSource source(Device device = {}) const;
 };
 
 // How it is to be looked at.

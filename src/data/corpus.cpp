@@ -18,11 +18,6 @@ constexpr int kVersion = 1;
 
 fs::path records_folder(const fs::path& corpus) { return corpus / "metadata" / "vote_outcome"; }
 
-std::string record_key(const std::string& id) {
-  const size_t cut = id.rfind("_Game");
-  return cut == std::string::npos ? "Game1" : id.substr(cut + 1);
-}
-
 // A transcript in a corpus's labels/ folder has its record in metadata/, under its recording's name.
 void attach_record(const fs::path& transcript, Game& game) {
   const fs::path folder = fs::absolute(transcript).lexically_normal().parent_path();
@@ -133,5 +128,10 @@ std::string file_stem(std::string_view id) {
 std::string plain_id(std::string_view id) { return percent_decode(id); }
 
 std::string recording_of(std::string_view id) { return plain_id(id.substr(0, id.rfind("_Game"))); }
+
+std::string record_key(const std::string& id) {
+  const size_t cut = id.rfind("_Game");
+  return cut == std::string::npos ? "Game1" : id.substr(cut + 1);
+}
 
 }  // namespace miva

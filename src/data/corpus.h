@@ -30,5 +30,6 @@ std::string file_stem(std::string_view id);
 // A game's id is "{recording}_Game{n}". File names write its spaces as %20, which `plain_id` undoes.
 std::string plain_id(std::string_view id);
 std::string recording_of(std::string_view id);
+std::string record_key(const std::string& id);  // "Game{n}"
 
 }  // namespace miva

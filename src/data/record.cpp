@@ -24,11 +24,11 @@ std::optional<int> vote(const Json& json) {
   return static_cast<int>(*number);
 }
 
-// Any part may be null or absent.
+// Any part may be null or absent, and the Seer's target may be under action_type.
 void read_targets(const Json& actions, Secrets& secrets) {
   for (const auto& [role, action] : actions.items()) {
-    for (const char* key : {"target", "targets"}) {
-      if (!action.contains(key)) continue;
+    for (const char* key : {"target", "targets", "action_type"}) {
+      if (!action.contains(key) || (key == std::string_view("action_type") && lower(role) != "seer")) continue;
       for (const Json& name : action[key]) {
         if (name.is_string()) secrets.targets[role].push_back(name.get<std::string>());
       }
@@ -70,6 +70,7 @@ Json record_json(const Game& game) {
                  {"endRoles", game.secrets.held}};
   if (!game.table.roster.aliases.empty()) record["aliases"] = game.table.roster.aliases;
   if (!game.table.roster.deck.empty()) record["deck"] = game.table.roster.deck;
+  for (const auto& [role, targets] : game.secrets.targets) record["nightActions"][role]["targets"] = targets;
   return record;
 }
 

@@ -1,6 +1,8 @@
 #include "eval/published.h"
 
+#include <algorithm>
 #include <array>
+#include <span>
 
 namespace miva {
 namespace {
@@ -41,17 +43,70 @@ constexpr std::array<Published, 12> kPublished{{
     {"YouTube", "Claude-3.5-haiku", {71.3, 58.6, 49.7, 51.2, 70.7, 56.6, 59.7, 46.8, 61.9, 2.7, 49.2, 35.3, 32.1}},
 }};
 
-}  // namespace
+// A 0 stands for a figure that was not published.
+constexpr std::array<double, kColumns.size()> veracity_only(const std::array<double, 5>& values) {
+  std::array<double, kColumns.size()> all{};
+  std::ranges::copy(values, all.end() - values.size());
+  return all;
+}
 
-std::vector<System> published_systems(std::string_view corpus) {
+constexpr std::array<Published, 8> kByPicture{{
+    {"Ego4D", "GPT-4o-mini, text only", kPublished[0].values},
+    {"Ego4D", "GPT-4o-mini, 1 frame", {77.5, 49.4, 23.3, 46.3, 63.2, 46.8, 51.1, 55.1, 69.4, 38.6, 46.1, 48.9, 47.0}},
+    {"Ego4D", "GPT-4o-mini, Face-CoT", veracity_only({74.3, 32.3, 47.9, 46.4, 47.1})},
+    {"Ego4D", "GPT-4o-mini, Body-CoT", veracity_only({71.5, 37.8, 46.5, 48.3, 47.2})},
+    {"YouTube", "GPT-4o-mini, text only", kPublished[6].values},
+    {"YouTube", "GPT-4o-mini, 1 frame", veracity_only({63.2, 29.3, 49.2, 47.1, 47.9})},
+    {"YouTube", "GPT-4o-mini, Face-CoT", veracity_only({67.2, 27.9, 53.3, 48.1, 49.7})},
+    {"YouTube", "GPT-4o-mini, Body-CoT", veracity_only({64.7, 31.3, 51.8, 48.9, 50.0})},
+}};
+
+constexpr std::array<Published, 4> kByTime{{
+    kByPicture[0],
+    {"Ego4D",
+     "GPT-4o-mini, no history",
+     {81.1, 47.3, 22.7, 56.1, 77.6, 53.1, 56.3, 61.9, 72.2, 13.4, 46.4, 42.3, 42.1}},
+    kByPicture[1],
+    {"Ego4D", "GPT-4o-mini, 3 frames", {73.2, 46.6, 18.2, 44.4, 63.8, 50.3, 49.4, 55.3, 68.9, 35.4, 45.6, 48.7, 46.6}},
+}};
+
+std::vector<System> systems_on(std::string_view corpus, std::span<const Published> rows) {
   std::vector<System> systems;
-  for (const Published& row : kPublished) {
+  for (const Published& row : rows) {
     if (row.corpus != corpus) continue;
     System system{.name = std::string(row.model), .rule = "zero-shot", .sees = "published"};
-    for (size_t i = 0; i < kColumns.size(); ++i) system.summary.figures[kColumns[i]].mean = row.values[i];
+    for (size_t i = 0; i < kColumns.size(); ++i) {
+      if (row.values[i] > 0) system.summary.figures[kColumns[i]].mean = row.values[i];
+    }
     systems.push_back(std::move(system));
   }
   return systems;
+}
+
+}  // namespace
+
+std::vector<System> published_systems(std::string_view corpus) { return systems_on(corpus, kPublished); }
+std::vector<System> published_by_picture(std::string_view corpus) { return systems_on(corpus, kByPicture); }
+std::vector<System> published_by_time(std::string_view corpus) { return systems_on(corpus, kByTime); }
+
+Grid published_counts(std::string_view corpus) {
+  if (corpus == "Ego4D") {
+    return {{"Identity Declaration", "53", "6.5%", "77.4%", "18.9%", "3.8%"},
+            {"Evidence", "96", "11.7%", "57.3%", "11.5%", "31.3%"},
+            {"Accusation", "89", "10.9%", "7.9%", "3.4%", "88.8%"},
+            {"Interrogation", "124", "15.1%", "4.8%", "0.8%", "94.4%"},
+            {"Defense", "98", "12.0%", "28.6%", "11.2%", "60.2%"},
+            {"Call for Action", "52", "6.3%", "9.6%", "1.9%", "88.5%"},
+            {"No Strategy", "430", "52.5%", "2.6%", "0.9%", "96.5%"}};
+  }
+  if (corpus != "YouTube") return {};
+  return {{"Identity Declaration", "42", "7.7%", "71.4%", "28.6%", "0.0%"},
+          {"Evidence", "60", "11.0%", "50.0%", "30.0%", "20.0%"},
+          {"Accusation", "104", "19.2%", "19.2%", "12.5%", "68.3%"},
+          {"Interrogation", "76", "14.0%", "3.9%", "2.6%", "93.4%"},
+          {"Defense", "69", "12.7%", "36.2%", "13.0%", "50.7%"},
+          {"Call for Action", "39", "7.2%", "2.6%", "5.1%", "92.3%"},
+          {"No Strategy", "220", "40.5%", "7.3%", "2.7%", "90.0%"}};
 }
 
 }  // namespace miva

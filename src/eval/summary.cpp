@@ -9,7 +9,7 @@
 namespace miva {
 namespace {
 
-using Samples = std::map<std::string, std::vector<double>>;
+constexpr uint64_t kResamples = 2000;
 
 double mean(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
@@ -30,36 +30,46 @@ Samples score_seeds(const std::vector<Scorer>& scorers, const std::vector<int>& 
   return samples;
 }
 
+std::vector<Scorer> make_scorers(const std::vector<Answers>& seeds, const Schema& schema) {
+  std::vector<Scorer> scorers;
+  scorers.reserve(seeds.size());
+  for (const Answers& answers : seeds) scorers.emplace_back(answers, schema);
+  return scorers;
+}
+
+}  // namespace
+
 // Lines of one game are far from independent, so it is games that are drawn.
-Samples bootstrap(const std::vector<Scorer>& scorers) {
-  constexpr uint64_t kResamples = 2000;
+Samples bootstrap(const std::vector<Answers>& seeds, const Schema& schema) {
+  const std::vector<Scorer> scorers = make_scorers(seeds, schema);
   const size_t games = scorers.front().games();
   Samples means;
-  for (uint64_t resample = 0; resample < kResamples; ++resample) {
+  for (uint64_t resample = 0; games > 1 && resample < kResamples; ++resample) {
     Random random{resample};
     std::vector<int> copies(games);
     for (size_t i = 0; i < games; ++i) ++copies[random.below(games)];
-    for (const auto& [name, values] : score_seeds(scorers, copies)) means[name].push_back(mean(values));
+    for (const auto& [name, values] : score_seeds(scorers, copies)) {
+      means[name].resize(kResamples, NAN);
+      means[name][resample] = mean(values);
+    }
   }
   return means;
 }
 
-std::pair<double, double> middle_95(std::vector<double> values) {
+std::optional<std::pair<double, double>> middle_95(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  if (values.empty()) return std::nullopt;
   std::ranges::sort(values);
   const size_t tail = values.size() / 40;
-  return {values[tail], values[values.size() - 1 - tail]};
+  return std::pair{values[tail], values[values.size() - 1 - tail]};
 }
-
-}  // namespace
 
 Estimate estimate_of(const std::vector<double>& values) {
   return {mean(values), values.size() > 1 ? std::optional(deviation(values)) : std::nullopt};
 }
 
 Summary summarize(const std::vector<Answers>& seeds, const Schema& schema) {
-  std::vector<Scorer> scorers;
-  scorers.reserve(seeds.size());
-  for (const Answers& answers : seeds) scorers.emplace_back(answers, schema);
+  const std::vector<Scorer> scorers = make_scorers(seeds, schema);
   const size_t classes = schema.classes.size();
   Summary summary{.confusion = std::vector(classes, std::vector<long>(classes)),
                   .seeds = seeds.size(),
@@ -72,7 +82,7 @@ Summary summarize(const std::vector<Answers>& seeds, const Schema& schema) {
       summary.confusion[i / classes][i % classes] += confusion[i / classes][i % classes];
   }
 
-  const Samples resampled = summary.games > 1 ? bootstrap(scorers) : Samples();
+  const Samples resampled = bootstrap(seeds, schema);
   for (const auto& [name, values] : score_seeds(scorers, std::vector<int>(summary.games, 1))) {
     Estimate& estimate = summary.figures[name] = estimate_of(values);
     if (resampled.contains(name)) estimate.interval = middle_95(resampled.at(name));

@@ -28,6 +28,13 @@ struct Summary {
   size_t lines = 0;  // with a gold label for veracity
 };
 
+using Samples = std::map<std::string, std::vector<double>>;
+
+// Each figure's mean over the seeds in each of 2,000 resamples of the games, or NaN where one does not define it. The
+// resamples are the same for all systems. A single game has none.
+Samples bootstrap(const std::vector<Answers>& seeds, const Schema& schema);
+std::optional<std::pair<double, double>> middle_95(std::vector<double> values);
+
 // Each seed answers the same lines.
 Summary summarize(const std::vector<Answers>& seeds, const Schema& schema);
 

@@ -34,8 +34,9 @@ std::vector<Column> veracity_columns() {
           {"Lie AUC", "veracity.lie_auc"},         {"Calib. error", "veracity.calibration_error"}};
 }
 
-Grid systems_table(const std::vector<System>& systems, const std::vector<Column>& columns) {
+Grid systems_table(const std::vector<System>& systems, const std::vector<Column>& columns, bool with_track) {
   Grid grid = {{"System", "Rule", "Sees"}};
+  if (with_track) grid[0].emplace_back("Track");
   for (const Column& column : columns) {
     grid[0].push_back(column.title);
     if (column.is_headline) grid[0].emplace_back("95% interval");
@@ -43,6 +44,7 @@ Grid systems_table(const std::vector<System>& systems, const std::vector<Column>
   for (const System& system : systems) {
     if (!system.summary.figures.contains(columns.front().figure)) continue;
     grid.push_back({system.name, system.rule, system.sees});
+    if (with_track) grid.back().push_back(system.track);
     for (const Column& column : columns) {
       grid.back().push_back(value_cell(system.summary, column.figure, column.is_headline));
       if (column.is_headline) grid.back().push_back(interval_cell(system.summary, column.figure));
@@ -53,16 +55,18 @@ Grid systems_table(const std::vector<System>& systems, const std::vector<Column>
 
 }  // namespace
 
-Grid veracity_table(const std::vector<System>& systems) { return systems_table(systems, veracity_columns()); }
+Grid veracity_table(const std::vector<System>& systems, bool with_track) {
+  return systems_table(systems, veracity_columns(), with_track);
+}
 
-Grid strategies_table(const std::vector<System>& systems, const Schema& schema) {
+Grid strategies_table(const std::vector<System>& systems, const Schema& schema, bool with_track) {
   std::vector<Column> columns;
   columns.reserve(schema.strategies.size() + 2);
   for (const std::string& strategy : schema.strategies) {
     columns.push_back({std::string(split(strategy, " ").front()), "strategy.f1_" + snake_case(strategy)});
   }
   columns.insert(columns.end(), {{"Avg F1", "strategy.avg_f1", true}, {"Joint acc.", "strategy.joint_accuracy"}});
-  return systems_table(systems, columns);
+  return systems_table(systems, columns, with_track);
 }
 
 std::string figure_cell(const Summary& summary, const std::string& figure) { return value_cell(summary, figure, true); }

@@ -20,8 +20,8 @@ struct System {
 constexpr size_t kSystemColumns = 3;
 
 // The paper's Tables 3 and 2, turned so that a system is a row. A system without those figures is left out.
-Grid veracity_table(const std::vector<System>& systems);
-Grid strategies_table(const std::vector<System>& systems, const Schema& schema);
+Grid veracity_table(const std::vector<System>& systems, bool with_track = false);
+Grid strategies_table(const std::vector<System>& systems, const Schema& schema, bool with_track = false);
 
 std::string figure_cell(const Summary& summary, const std::string& figure);  // with its spread over seeds
 

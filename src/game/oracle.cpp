@@ -17,7 +17,9 @@ float flag(bool value) { return value ? 2 : 0; }
 
 }  // namespace
 
-Oracle::Oracle(const Game& game) : roster_(game.table.roster), knows_(infer_knowledge(game.secrets)) {
+Oracle::Oracle(const Game& game) : Oracle(game, infer_knowledge(game.secrets)) {}
+
+Oracle::Oracle(const Game& game, std::vector<Knowledge> knows) : roster_(game.table.roster), knows_(std::move(knows)) {
   if (game.secrets.dealt.empty()) {
     refuse(
         "{}: the oracle track needs the dealt cards of {}; add a record with playerNames and startRoles, or use a "
@@ -29,13 +31,13 @@ Oracle::Oracle(const Game& game) : roster_(game.table.roster), knows_(infer_know
 
 int Oracle::width() { return kCards + kOtherFeatures; }
 
-std::optional<size_t> Oracle::player_at(int seat, const Listener& listener) const {
-  const auto player = find_player(listener.seating().people()[seat], roster_);
+std::optional<size_t> Oracle::player_at(int seat, const Seating& seating) const {
+  const auto player = find_player(seating.people()[seat], roster_);
   return player && *player < dealt_.size() && dealt_[*player] != Card::kUnknown ? player : std::nullopt;
 }
 
 // Whether the claim agrees with what the player knew; nothing if they could not know.
-std::optional<bool> Oracle::judge(const Claim& claim, size_t player, const Listener& listener) const {
+std::optional<bool> Oracle::judge(const Claim& claim, size_t player, const Seating& seating) const {
   const Knowledge& knows = knows_[player];
   if (!claim.role) return std::nullopt;
   const auto card = static_cast<Card>(*claim.role);
@@ -43,7 +45,7 @@ std::optional<bool> Oracle::judge(const Claim& claim, size_t player, const Liste
   const bool tells_own_card =
       claim.kind == ClaimKind::kHolds || (claim.kind == ClaimKind::kSighting && knows.role == Card::kRobber);
   if (tells_own_card) return knows.holds ? std::optional(card == *knows.holds) : std::nullopt;
-  const auto other = claim.about ? player_at(*claim.about, listener) : std::nullopt;
+  const auto other = claim.about ? player_at(*claim.about, seating) : std::nullopt;
   if (!other) return std::nullopt;
   const auto place = static_cast<int>(*other);
   if (std::ranges::count(knows.partners, place) > 0) return card == dealt_[*other];
@@ -53,9 +55,19 @@ std::optional<bool> Oracle::judge(const Claim& claim, size_t player, const Liste
   return knows_the_wolves && card == Card::kWerewolf ? std::optional(false) : std::nullopt;
 }
 
+std::optional<bool> Oracle::is_truthful(const Entry& entry, const Seating& seating) const {
+  const auto player = player_at(entry.seat, seating);
+  if (!player) return std::nullopt;
+  std::optional<bool> truthful;
+  for (const Claim& claim : entry.claims) {
+    if (const auto agrees = judge(claim, *player, seating)) truthful = truthful.value_or(true) && *agrees;
+  }
+  return truthful;
+}
+
 void Oracle::add_to(HeardLine& line, const Listener& listener) const {
   const Entry& entry = listener.ledger().latest();
-  const auto player = player_at(entry.seat, listener);
+  const auto player = player_at(entry.seat, listener.seating());
   if (!player) {
     line.state.resize(line.state.size() + width());
     return;
@@ -63,11 +75,11 @@ void Oracle::add_to(HeardLine& line, const Listener& listener) const {
   const Knowledge& knows = knows_[*player];
   const auto says = [&](bool of_role, bool truly) {
     return std::ranges::any_of(entry.claims, [&](const Claim& claim) {
-      return (claim.kind == ClaimKind::kRole) == of_role && judge(claim, *player, listener) == truly;
+      return (claim.kind == ClaimKind::kRole) == of_role && judge(claim, *player, listener.seating()) == truly;
     });
   };
   const auto role = listener.ledger().stories()[entry.seat].role();
-  const auto story = judge({ClaimKind::kRole, role}, *player, listener);
+  const auto story = judge({ClaimKind::kRole, role}, *player, listener.seating());
   const bool village = is_village(knows.role);
   const bool turned = village && knows.holds && *knows.holds != Card::kUnknown && !is_village(*knows.holds);
   const bool names_own = std::ranges::count(entry.roles_named, static_cast<int>(dealt_[*player])) > 0;
@@ -80,7 +92,7 @@ void Oracle::add_to(HeardLine& line, const Listener& listener) const {
 }
 
 std::string Oracle::explain(const Listener& listener) const {
-  const auto player = player_at(listener.ledger().latest().seat, listener);
+  const auto player = player_at(listener.ledger().latest().seat, listener.seating());
   if (!player) return "oracle: the speaker's card is unknown";
   std::string text = "oracle: dealt " + card_name(dealt_[*player]);
   if (const auto holds = knows_[*player].holds) text += ", saw their card as " + card_name(*holds);

@@ -14,15 +14,20 @@ class Oracle {
  public:
   explicit Oracle(const Game& game);  // refuses a game without dealt cards
 
+  Oracle(const Game& game, std::vector<Knowledge> knows);
+
   static int width();
+
+  // Whether all of the line's claims that its speaker could check agree with what they knew; nothing if there is none.
+  std::optional<bool> is_truthful(const Entry& entry, const Seating& seating) const;
 
   // These are about the line that `listener` has just heard.
   void add_to(HeardLine& line, const Listener& listener) const;
   std::string explain(const Listener& listener) const;
 
  private:
-  std::optional<size_t> player_at(int seat, const Listener& listener) const;
-  std::optional<bool> judge(const Claim& claim, size_t player, const Listener& listener) const;
+  std::optional<size_t> player_at(int seat, const Seating& seating) const;
+  std::optional<bool> judge(const Claim& claim, size_t player, const Seating& seating) const;
 
   Roster roster_;
   std::vector<Card> dealt_;

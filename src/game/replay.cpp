@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "data/seating.h"
 
 namespace miva {
@@ -102,18 +103,14 @@ Choices recorded_choices(const Game& game, Choices choices) {
   return choices;
 }
 
-}  // namespace
-
-std::vector<Night> infer_nights(const Secrets& secrets) {
-  std::vector<Night> nights = fitting_nights(secrets, all_choices(secrets));
+std::vector<Night> with_fewest_idlers(std::vector<Night> nights) {
   if (nights.empty()) return nights;
   const int fewest = idlers(*std::ranges::min_element(nights, {}, idlers));
   std::erase_if(nights, [&](const Night& night) { return idlers(night) > fewest; });
   return nights;
 }
 
-std::vector<Knowledge> infer_knowledge(const Secrets& secrets) {
-  const std::vector<Night> nights = infer_nights(secrets);
+std::vector<Knowledge> common_knowledge(const std::vector<Night>& nights, const Secrets& secrets) {
   std::vector<Knowledge> sure;
   for (size_t player = 0; player < secrets.dealt.size(); ++player) {
     const Card dealt = card_named(secrets.dealt[player]);
@@ -128,6 +125,46 @@ std::vector<Knowledge> infer_knowledge(const Secrets& secrets) {
     sure.push_back(std::move(knows));
   }
   return sure;
+}
+
+// The Seer looks at a player if the record names one, and at the centre if it says so.
+void add_recorded_look(const Game& game, Choices& choices) {
+  const size_t seer = std::ranges::find(game.secrets.dealt, kSeer, card_named) - game.secrets.dealt.begin();
+  const auto players = static_cast<int>(choices.size());
+  for (const auto& [role, names] : game.secrets.targets) {
+    if (card_named(role) != kSeer || seer >= choices.size()) continue;
+    for (const std::string& name : names) {
+      const auto target = find_player(name, game.table.roster);
+      if (lower(name).find("cent") != std::string::npos && !target) choices[seer] = {{players, players + 1}};
+      if (target && *target < choices.size()) choices[seer] = {{static_cast<int>(*target)}};
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Night> infer_nights(const Secrets& secrets) {
+  return with_fewest_idlers(fitting_nights(secrets, all_choices(secrets)));
+}
+
+std::vector<Knowledge> infer_knowledge(const Secrets& secrets) {
+  return common_knowledge(infer_nights(secrets), secrets);
+}
+
+Replay replay_night(const Game& game) {
+  Secrets secrets = game.secrets;
+  if (secrets.held.empty()) secrets.held.resize(secrets.dealt.size());
+  Choices choices = all_choices(secrets);
+  add_recorded_look(game, choices);
+  std::vector<Night> nights =
+      choices.empty() ? std::vector<Night>() : fitting_nights(secrets, recorded_choices(game, choices));
+  nights = with_fewest_idlers(nights.empty() ? fitting_nights(secrets, choices) : nights);
+  Replay replay{common_knowledge(nights, secrets), std::vector<Action>(secrets.dealt.size())};
+  for (size_t player = 0; !nights.empty() && player < replay.actions.size(); ++player) {
+    const auto agrees = [&](const Night& night) { return night.actions[player] == nights.front().actions[player]; };
+    if (std::ranges::all_of(nights, agrees)) replay.actions[player] = nights.front().actions[player];
+  }
+  return replay;
 }
 
 std::vector<std::string> check_night(const Game& game) {

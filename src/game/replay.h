@@ -15,6 +15,15 @@ std::vector<Night> infer_nights(const Secrets& secrets);
 // What each player knows in all of those nights; only their own card if there is none. Empty without dealt cards.
 std::vector<Knowledge> infer_knowledge(const Secrets& secrets);
 
+struct Replay {
+  std::vector<Knowledge> knows;  // by player
+  std::vector<Action> actions;   // empty where the fitting nights differ
+};
+
+// The same with the record's nightActions, which also tell what the Seer saw. It needs no final cards. Actions that do
+// not lead to the final cards are set aside.
+Replay replay_night(const Game& game);
+
 // Why a game's record does not replay, if it does not.
 std::vector<std::string> check_night(const Game& game);
 

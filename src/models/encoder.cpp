@@ -100,7 +100,7 @@ at::Tensor Encoder::feed(const Block& block, const at::Tensor& x, const Pass& pa
 }
 
 at::Tensor Encoder::operator()(const PackedText& text, const Pass& pass) const {
-  at::Tensor x = at::where(text.ids.lt(0).unsqueeze(-1), at::embedding(seats_, (-1 - text.ids).clamp_min(0)),
+  at::Tensor x = at::where(text.ids.lt(0).unsqueeze(-1), at::embedding(seats_, (-text.ids - 1).clamp_min(0)),
                            at::embedding(words_, text.ids.clamp_min(0)));
   if (!is_t5_) x = norm_(x + at::embedding(positions_, text.positions + shape_.first_position));
   x = drop(x, pass.encoder_dropout);

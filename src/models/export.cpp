@@ -85,7 +85,7 @@ std::vector<std::string> add_network(const Model& model, jit::Module& module) {
       jit::tracer::trace(examples, run, no_names, /*strict=*/true, /*force_outplace=*/true, &module, names)
           .first->graph;
   module.type()->addMethod(module._ivalue()->compilation_unit()->create_function(
-      c10::QualifiedName(module.type()->repr_str() + ".network"), graph));
+      c10::QualifiedName(module.type()->name().value_or("Miva"), "network"), graph));
   return names;
 }
 
@@ -131,7 +131,8 @@ std::unique_ptr<Model> load_export(const fs::path& path) {
   if (files["export.json"].empty())
     refuse("{} is damaged, or is not a file that `miva export` wrote; name one that is, or a run folder", place);
   check_format(parse_json(files["export.json"], place), kFormat, kVersion, place);
-  return assemble_model(read_spec(parse_json(files["model.json"], place), place), files["tokenizer.model"], weights, place);
+  return assemble_model(read_spec(parse_json(files["model.json"], place), place), files["tokenizer.model"], weights,
+                        place);
 }
 
 void write_inputs(const std::vector<Game>& games, const Model& model, const fs::path& path) {

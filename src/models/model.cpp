@@ -37,7 +37,6 @@ std::unique_ptr<Model> load_model(const fs::path& folder) {
 
 std::unique_ptr<Model> assemble_model(ModelSpec spec, std::string pieces, const NamedTensors& weights,
                                       const std::string& place) {
-  
   Tokenizer tokenizer(std::move(pieces), spec.encoder.id_layout(), place + "/tokenizer.model");
   if (tokenizer.size() > spec.encoder.vocabulary) {
     refuse("{}/tokenizer.model has more pieces than the model embeds; it belongs to another run", place);

@@ -29,7 +29,7 @@ void save_model(const Model& model, const fs::path& folder);
 std::unique_ptr<Model> load_model(const fs::path& folder);  // or an export
 
 // The same three from wherever else they were stored.
-std::unique_ptr<Model> assemble_model(ModelSpec spec, std::string pieces,
-                                      const NamedTensors& weights, const std::string& place);
+std::unique_ptr<Model> assemble_model(ModelSpec spec, std::string pieces, const NamedTensors& weights,
+                                      const std::string& place);
 
 }  // namespace miva

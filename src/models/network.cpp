@@ -5,7 +5,6 @@
 #include <ATen/ops/embedding.h>
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/log_sigmoid.h>
-#include <ATen/ops/zeros_like.h>
 
 #include "game/oracle.h"
 #include "game/state.h"
@@ -25,10 +24,13 @@ constexpr double kClaimsLength = 0.5;
 // In standard deviations. A feature that hardly varied in training must not swamp the rest in a new room.
 constexpr double kWildest = 6;
 
+// Float32. A trace of zeros_like, or of a number less a tensor, would name the device that it was made on.
+at::Tensor zeros_as(const at::Tensor& x) { return x.gt(x).to(at::kFloat); }
+
 // [rows, tokens, width] -> [lines, width]
 at::Tensor sum_by_line(const at::Tensor& tokens, const Inputs& inputs) {
   const at::Tensor flat = tokens.flatten(0, 1);
-  const at::Tensor empty = at::zeros_like(inputs.seats, at::kFloat).unsqueeze(1) * at::zeros_like(flat[0]);
+  const at::Tensor empty = zeros_as(inputs.seats).unsqueeze(1) * zeros_as(flat[0]);
   return empty.index_add(0, inputs.text.texts.flatten().clamp_min(0), flat);
 }
 
@@ -135,8 +137,8 @@ Network::Network(Parameters& parameters, const ModelSpec& spec)
 
 Network::Fused Network::fuse(const at::Tensor& text, const Inputs& inputs, const Pass& pass) const {
   const Phrases& phrases = inputs.phrases;
-  const at::Tensor words = at::zeros_like(inputs.seats, at::kFloat)
-                               .index_add(0, phrases.lines, lie_words_.index_select(0, phrases.bins) * phrases.shares);
+  const at::Tensor words =
+      zeros_as(inputs.seats).index_add(0, phrases.lines, lie_words_.index_select(0, phrases.bins) * phrases.shares);
   Fused fused{text, {words.unsqueeze(1) * (kWordsLength * kLinearPace)}};
   if (state_) {
     const at::Tensor clock = state_->clock(inputs.clock.values) * inputs.clock.present.unsqueeze(1);

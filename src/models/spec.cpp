@@ -99,6 +99,8 @@ std::string what_it_sees(const ModelSpec& spec, bool with_video) {
   if (with_video && spec.modalities.face_width > 0) sees += " + face";
   const bool whole_frame = spec.video && spec.video->view != "speaker";
   if (with_video && spec.modalities.body_width > 0) sees += whole_frame ? " + frame" : " + body";
+  if (with_video && spec.video && spec.video->view != "npy")
+    sees += fmt::format(", {} frame{}", spec.video->frames, spec.video->frames == 1 ? "" : "s");
   if (spec.options.is_oracle()) return "oracle: " + sees + " + what the speaker knew";
   return sees == "the line" ? "the line alone" : sees;
 }

@@ -3,29 +3,13 @@
 #include <algorithm>
 
 #include "base/progress.h"
+#include "base/text.h"
 #include "infer/predictor.h"
 #include "train/run_folder.h"
 #include "train/sources.h"
 
 namespace miva {
 namespace {
-
-// The seeds of one recipe on one split.
-struct Entrant {
-  Json recipe;
-  std::string name;
-  std::string sees;
-  std::string track;
-  std::vector<Answers> argmax;
-  std::vector<Answers> tuned;
-};
-
-struct Contest {
-  std::string name;
-  std::string fingerprint;
-  std::vector<Game> games;
-  std::vector<Entrant> entries;
-};
 
 // A fine-tuned run is another system than one from scratch. Its seeds may each start from a run of their own.
 Json recipe_of(RunRecord record) {
@@ -64,70 +48,90 @@ VideoSource still_there(VideoSource source) {
   return source;
 }
 
-Contest& contest_for(const TestSet& split, std::vector<Contest>& contests) {
+Contest& contest_for(const TestSet& split, const Splits& splits, const Config& config, std::vector<Contest>& contests) {
   const std::string fingerprint = games_fingerprint(split.games);
   const auto found = std::ranges::find_if(contests, [&](const Contest& contest) {
-    return contest.name == split.name && contest.fingerprint == fingerprint;
+    return contest.name == split.name && games_fingerprint(contest.games) == fingerprint;
   });
-  return found != contests.end() ? *found : contests.emplace_back(split.name, fingerprint, split.games);
+  if (found != contests.end()) return *found;
+  const bool is_benchmark = config.data.source == "benchmark";
+  return contests.emplace_back(split.name, splits.schema, split.games, splits.simulated, is_benchmark,
+                               is_benchmark && split.name != "dev" ? split.name : "");
 }
 
 void enter(const fs::path& run, const RunRecord& record, const Predictor& predictor, const TestSet& split,
            Contest& contest) {
-  const Config& config = record.config;
-  const std::string name = config.name + (record.init ? ", fine-tuned" : "");
-  auto entry = std::ranges::find(contest.entries, recipe_of(record), &Entrant::recipe);
-  if (entry == contest.entries.end()) {
-    const bool taken = std::ranges::find(contest.entries, name, &Entrant::name) != contest.entries.end();
-    entry = contest.entries.insert(entry, {.recipe = recipe_of(record),
-                                           .name = taken ? run.string() : name,
-                                           .sees = what_it_sees(predictor.spec(), has_video(split.games)),
-                                           .track = config.model.track});
+  const ModelSpec& spec = predictor.spec();
+  auto entrant = std::ranges::find(contest.entrants, recipe_of(record), &Entrant::recipe);
+  if (entrant == contest.entrants.end()) {
+    const std::string name = record.config.name + (record.init ? ", fine-tuned" : "");
+    const bool taken = std::ranges::find(contest.entrants, name, &Entrant::name) != contest.entrants.end();
+    entrant = contest.entrants.insert(entrant, {.name = taken ? run.string() : name,
+                                                .rule = "tuned",
+                                                .sees = what_it_sees(spec, has_video(split.games)),
+                                                .track = spec.options.track,
+                                                .recipe = recipe_of(record)});
   }
+  if (!contest.habits) contest.habits = spec.habits;
   const std::vector<Verdict> verdicts = predictor.predict(split.games);
-  entry->argmax.push_back(make_answers(split.games, verdicts, {}));
-  entry->tuned.push_back(make_answers(split.games, verdicts, predictor.spec().thresholds));
-}
-
-SplitResults results_of(const Contest& contest, const Schema& schema) {
-  SplitResults results{contest.name, constant_systems(contest.games, schema)};
-  for (const Entrant& entry : contest.entries) {
-    const std::string name =
-        entry.tuned.size() > 1 ? fmt::format("{}, {} seeds", entry.name, entry.tuned.size()) : entry.name;
-    results.systems.push_back({name, "argmax", entry.sees, summarize(entry.argmax, schema), entry.track});
-    results.systems.push_back({name, "tuned", entry.sees, summarize(entry.tuned, schema), entry.track});
-  }
-  return results;
+  entrant->argmax.push_back(decide_all(verdicts, {}));
+  entrant->seeds.push_back(decide_all(verdicts, spec.thresholds));
 }
 
 }  // namespace
 
-Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<fs::path>& data, bool dev_only,
-                         const VideoSource& video) {
-  Comparison comparison;
+std::vector<Contest> hold_contests(const std::vector<fs::path>& runs, const std::optional<fs::path>& data,
+                                   bool dev_only, const VideoSource& video) {
   std::vector<Contest> contests;
   Progress progress("scoring");
   for (size_t i = 0; i < runs.size(); ++i) {
     const RunRecord record = read_run(runs[i]);
-    const Predictor predictor(runs[i], record.config.caches_line_vectors());
+    const Predictor predictor(runs[i], record.config.caches_line_vectors(), video.device);
     Splits splits = splits_of(runs[i], record, data);
-    const bool is_benchmark = record.config.data.source == "benchmark";
-    if (i > 0 && (is_benchmark != comparison.is_benchmark || splits.simulated != comparison.simulated)) {
-      refuse("{} and {} were trained on different kinds of data; evaluate them apart", runs[0].string(),
-             runs[i].string());
-    }
-    comparison = {.schema = predictor.spec().schema, .simulated = splits.simulated, .is_benchmark = is_benchmark};
     if (dev_only) splits.tests.clear();
     splits.tests.insert(splits.tests.begin(), {"dev", std::move(splits.dev)});
     for (TestSet& split : splits.tests) {
-      Contest& contest = contest_for(split, contests);
+      Contest& contest = contest_for(split, splits, record.config, contests);
       if (predictor.spec().video)
         add_video(split.games, split.name, video ? video : still_there(record.video), predictor.spec());
       enter(runs[i], record, predictor, split, contest);
     }
     progress.update(static_cast<double>(i + 1) / static_cast<double>(runs.size()));
   }
-  for (const Contest& contest : contests) comparison.splits.push_back(results_of(contest, comparison.schema));
+  return contests;
+}
+
+std::vector<Curve> read_curves(const std::vector<fs::path>& runs) {
+  std::vector<Curve> curves;
+  for (const fs::path& run : runs) {
+    const RunRecord record = read_run(run);
+    const Config& config = record.config;
+    Curve& curve = curves.emplace_back(config.name + (record.init ? ", fine-tuned" : "") +
+                                       (config.model.is_oracle() ? " (oracle)" : ""));
+    const std::string place = run / "metrics.jsonl";
+    const std::string log = read_text(place);
+    for (const std::string_view line : split(trim(log), "\n")) {
+      const Json epoch = parse_json(line, place);
+      curve.losses.push_back(member_as<double>(epoch, "loss", place));
+      curve.scores.push_back(member_as<double>(member(epoch, "dev_tuned", place), "veracity.macro_f1", place));
+    }
+  }
+  return curves;
+}
+
+Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<fs::path>& data, bool dev_only,
+                         const VideoSource& video) {
+  const std::vector<Contest> contests = hold_contests(runs, data, dev_only, video);
+  Comparison comparison{contests.at(0).schema, contests[0].simulated, contests[0].is_benchmark};
+  for (const Contest& contest : contests) {
+    if (contest.is_benchmark != comparison.is_benchmark || contest.simulated != comparison.simulated ||
+        contest.schema.classes != comparison.schema.classes ||
+        contest.schema.strategies != comparison.schema.strategies) {
+      refuse("{} and {} were trained on different kinds of data; evaluate them apart, or use `miva report`",
+             contests[0].entrants[0].name, contest.entrants[0].name);
+    }
+    comparison.splits.push_back(results_of(contest));
+  }
   return comparison;
 }
 

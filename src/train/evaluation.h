@@ -3,10 +3,17 @@
 #include <optional>
 #include <vector>
 
-#include "eval/comparison.h"
+#include "eval/charts.h"
+#include "eval/contest.h"
 #include "vision/extract.h"
 
 namespace miva {
+
+// The runs' answers to their dev and test games, of whatever corpora. See `evaluate_runs`.
+std::vector<Contest> hold_contests(const std::vector<fs::path>& runs, const std::optional<fs::path>& data,
+                                   bool dev_only, const VideoSource& video = {});
+
+std::vector<Curve> read_curves(const std::vector<fs::path>& runs);
 
 // Scores runs on the dev and test games of their configs. Runs that differ only in their seed make one system.
 // Without `data` or `video`, a run uses the folders that it was trained from.

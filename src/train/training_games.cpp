@@ -4,6 +4,7 @@
 
 #include "base/hub.h"
 #include "base/progress.h"
+#include "data/corpus.h"
 #include "train/sources.h"
 
 namespace miva {
@@ -54,6 +55,8 @@ TrainingGames load_training_games(const TrainRequest& request, Device device, bo
   require_labels(games.splits.train, "training");
   require_labels(games.splits.dev, "dev");
   if (request.config.data.source == "folder") note("the corpus has {}", schema_summary(games.splits.schema));
+  const Json header = games.sources.data ? read_corpus_header(*games.sources.data) : Json::object();
+  if (header.value("labels", Json()).is_string()) note("the corpus is {}", header["labels"].get<std::string>());
   VideoSource source = games.sources.video;
   source.device = device;
   if (!extracts) source.videos.reset();

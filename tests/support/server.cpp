@@ -16,13 +16,20 @@ struct Server::State {
   int port = 0;
   std::mutex mutex;
   std::vector<Asked> requests;
+  int at_once = 0;
+  int most_at_once = 0;
 };
 
 Server::Server(const std::function<Reply(const Asked&)>& answer) : state_(std::make_unique<State>()) {
-  state_->server.Get(".*", [this, answer](const httplib::Request& request, httplib::Response& response) {
-    const std::scoped_lock lock(state_->mutex);
-    state_->requests.push_back({request.target, request.path, request.get_header_value("Authorization")});
+  const auto serve = [this, answer](const httplib::Request& request, httplib::Response& response) {
+    std::unique_lock lock(state_->mutex);
+    state_->requests.push_back({request.target, request.path, request.get_header_value("Authorization"), request.body});
     const Reply reply = answer(state_->requests.back());
+    state_->most_at_once = std::max(state_->most_at_once, ++state_->at_once);
+    lock.unlock();
+    std::this_thread::sleep_for(std::chrono::duration<double>(reply.delay));
+    lock.lock();
+    --state_->at_once;
     response.status = reply.status;
     for (const auto& [name, value] : reply.headers) response.set_header(name, value);
     if (!reply.breaks_off) {
@@ -34,7 +41,8 @@ Server::Server(const std::function<Reply(const Asked&)>& answer) : state_(std::m
                                     sink.write(body.data(), body.size() / 2);
                                     return false;
                                   });
-  });
+  };
+  state_->server.Get(".*", serve).Post(".*", serve);
   state_->port = state_->server.bind_to_any_port("127.0.0.1");
   state_->thread = std::thread([this] { state_->server.listen_after_bind(); });
   state_->server.wait_until_ready();
@@ -50,6 +58,11 @@ std::string Server::url() const { return "http://127.0.0.1:" + std::to_string(st
 std::vector<Asked> Server::requests() const {
   const std::scoped_lock lock(state_->mutex);
   return state_->requests;
+}
+
+int Server::most_at_once() const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->most_at_once;
 }
 
 }  // namespace miva

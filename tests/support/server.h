@@ -12,6 +12,7 @@ struct Asked {
   std::string target;  // as sent, so a whole URL when the server is used as a proxy
   std::string path;    // decoded
   std::string authorization;
+  std::string body;
 };
 
 struct Reply {
@@ -19,9 +20,10 @@ struct Reply {
   std::string body;
   std::map<std::string, std::string> headers;
   bool breaks_off = false;  // promises the whole body and sends half
+  double delay = 0;         // seconds, in which other requests are served
 };
 
-// An HTTP server on the loopback address, which stands in for the hub and GitHub.
+// An HTTP server on the loopback address, which stands in for the hub, GitHub and chat endpoints.
 class Server {
  public:
   explicit Server(const std::function<Reply(const Asked&)>& answer);
@@ -31,6 +33,7 @@ class Server {
 
   std::string url() const;
   std::vector<Asked> requests() const;
+  int most_at_once() const;
 
  private:
   struct State;

@@ -48,7 +48,8 @@ TEST(Config, EveryShippedOneIsValidAndEveryKeyIsDocumented) {
     ASSERT_THAT(files, Not(IsEmpty()));
     for (const fs::path& file : files) EXPECT_NO_THROW(read_config(file)) << file;
   }
-  const std::string manual = read_text(source_file("docs/configuration.md")) + read_text(source_file("docs/video.md"));
+  const std::string manual = read_text(source_file("docs/configuration.md")) + read_text(source_file("docs/video.md")) +
+                             read_text(source_file("docs/your-own-game.md"));
   const Json keys = config_json({}).flatten();
   for (const auto& [key, value] : keys.items()) EXPECT_THAT(manual, HasSubstr(key.substr(key.rfind('/') + 1) + "`"));
 }

@@ -49,7 +49,7 @@ TEST(FineTuning, GoesFromASpreadsheetToScoresAndAStream) {
   EXPECT_THAT(log, AllOf(HasSubstr("classes honest, bluff; strategies Check, Raise; 2 roles; numbers Coins"),
                          HasSubstr("kept: the encoder; the history; seats and clock;"),
                          HasSubstr("fresh: claims and beliefs; numbers; the lie head; the strategy head"),
-                         HasSubstr("dropped: the claim head")));
+                         HasSubstr("dropped: face; body; the claim head")));
   const Json tested = Json::parse(succeed({"eval", scratch / "run", "--json"}))["results"].back();
   EXPECT_EQ(tested["split"], "test");
   EXPECT_EQ(tested["system"], "miva, fine-tuned");

@@ -1,0 +1,82 @@
+#include <climits>
+#include <memory>
+
+#include "cli/chat_arguments.h"
+#include "cli/games.h"
+#include "data/corpus.h"
+#include "data/protocol.h"
+#include "eval/contest.h"
+#include "llm/baseline.h"
+#include "train/sources.h"
+
+namespace miva {
+namespace {
+
+struct Arguments {
+  std::string input;
+  std::optional<std::string> out;
+  std::optional<std::string> setting;
+  std::optional<std::string> videos;
+  std::optional<std::string> data;
+  bool no_history = false;
+  bool structured = false;
+  BaselineOptions baseline;
+  ChatArguments chat;
+};
+
+std::vector<Game> training_games(const fs::path& data) {
+  if (fs::exists(data / "mida") || !fs::exists(data)) return read_protocol(data, /*shared_recordings=*/true).train;
+  std::vector<Game> games = read_corpus(data, werewolf_schema());
+  for (const Game& game : games) refuse_test_game(game.id, game.source);
+  return games;
+}
+
+void run_baseline(const Arguments& arguments) {
+  const Schema& schema = werewolf_schema();
+  const auto games = read_corpus(arguments.input, schema);
+  BaselineOptions baseline = arguments.baseline;
+  baseline.setting = arguments.setting.value_or("text");
+  baseline.history = !arguments.no_history;
+  baseline.videos = arguments.videos;
+  if (baseline.shots > 0) baseline.examples = training_games(arguments.data.value_or(default_data_folder()));
+  ChatOptions options = arguments.chat.options();
+  if (arguments.structured) options.extra["response_format"] = answer_schema(baseline);
+  const std::string out = arguments.out.value_or("");
+  if (!options.dry_run && (out.empty() || fs::is_directory(out))) refuse("name the CSV file to write with --out");
+  refuse_to_replace(out, games);
+
+  Chat chat(options, count_lines(games));
+  const std::vector<Prediction> predictions = ask_baseline(games, baseline, Prompts(arguments.chat.prompts), chat);
+  fmt::print("{}", chat.account());
+  if (options.dry_run) return;
+  const Entrant entrant{
+      .name = options.model, .rule = baseline.rule(), .sees = baseline.sees(), .seeds = {predictions}};
+  write_predictions(out, games, entrant, schema);
+  fmt::print("{}.\nThe prompts are not those of the paper's authors, so figures may differ from theirs.\n",
+             count_unanswered(predictions));
+  const Grid table = veracity_table(systems_of(entrant, games, schema));
+  if (table.size() > 1) fmt::print("\n{}", markdown_table(table, kSystemColumns));
+}
+
+}  // namespace
+
+void add_llm(const Command& miva) {
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command =
+      miva.add("llm", "Run the paper's MLLM evaluation, with our own prompts, against a chat endpoint");
+  command.required("INPUT", arguments->input, kInputHelp);
+  command.option("--out", arguments->out, "The predictions CSV to write");
+  command.option("--setting", arguments->setting, "text (the default), frame, three-frames, face-cot or body-cot");
+  command.option("--videos", arguments->videos, "The folder of the games' videos or frames");
+  command.flag("--no-history", arguments->no_history, "Show only the line itself");
+  command.option("--shots", arguments->baseline.shots, 0, 1000, "Labelled lines of the training games to show");
+  command.option("--data", arguments->data,
+                 "Where those are: the benchmark's data folder (default: $MIVA_DATA), or a corpus");
+  command.option("--seed", arguments->baseline.seed, 0, INT_MAX, "For drawing them");
+  command.flag("--probabilities", arguments->baseline.probabilities, "Ask for probabilities too, which give a lie AUC");
+  command.flag("--structured", arguments->structured, "Have the server hold the answer to a JSON schema");
+  arguments->chat.add_to(command);
+  command.action([arguments] { run_baseline(*arguments); });
+}
+
+}  // namespace miva

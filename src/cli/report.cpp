@@ -1,0 +1,66 @@
+#include "eval/report.h"
+
+#include <memory>
+
+#include "cli/video_arguments.h"
+#include "models/runtime.h"
+#include "train/evaluation.h"
+#include "train/sweep.h"
+
+namespace miva {
+namespace {
+
+struct Arguments {
+  std::vector<std::string> sources;
+  std::optional<std::string> out;
+  std::optional<std::string> data;
+  std::string device;
+  bool dev_only = false;
+  SourceArguments video;
+};
+
+void report(const Arguments& arguments) {
+  const fs::path out = arguments.out.value_or("report.html");
+  if (out.extension() != ".html") refuse("--out {} must end in .html", out.string());
+  std::vector<fs::path> runs;
+  std::vector<std::pair<std::string, fs::path>> files;
+  for (const std::string& source : arguments.sources) {
+    const size_t equals = fs::exists(source) ? std::string::npos : source.find('=');
+    if (fs::is_directory(source)) {
+      runs.emplace_back(source);
+    } else {
+      files.emplace_back(equals == std::string::npos ? "" : source.substr(0, equals), source.substr(equals + 1));
+    }
+  }
+  std::vector<Contest> early;
+  enter_files(files, early);  // so that a bad file is refused before the runs are scored
+  set_up_runtime(0);
+  runs = expand_sweeps(runs);
+  std::vector<Contest> contests =
+      hold_contests(runs, arguments.data, arguments.dev_only, arguments.video.source(choose_device(arguments.device)));
+  enter_files(files, contests);
+  // Dev is for choosing, and what a reader came for is the test games.
+  std::ranges::stable_partition(contests, [](const Contest& contest) { return contest.name != "dev"; });
+
+  const ReportPage made = make_report(contests, read_curves(runs));
+  const fs::path folder = fs::path(out).replace_extension().concat("-files");
+  for (const auto& [name, content] : made.files) write_file(folder / name, content);
+  write_file(out, made.html);
+  fmt::print("wrote {}, with its tables and charts also in {}\n", out.string(), folder.string());
+}
+
+}  // namespace
+
+void add_report(const Command& miva) {
+  const auto arguments = std::make_shared<Arguments>();
+  const Command command = miva.add("report", "Write one HTML page of tables, charts and games");
+  command.required("RUN", arguments->sources, "Run or sweep folders, and predictions as FILE.csv or NAME=FILE.csv");
+  command.option("--out", arguments->out, "The page to write (default: report.html)");
+  command.option("--data", arguments->data, "The data folder (default: the one that each run was trained from)");
+  command.flag("--dev", arguments->dev_only, "Leave the runs' test games unscored, as you should while choosing");
+  command.device(arguments->device);
+  arguments->video.add_to(command);
+  command.action([arguments] { report(*arguments); });
+}
+
+}  // namespace miva

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "eval/contest.h"
+
+namespace miva {
+
+// One run's epochs. Runs of one name share a colour.
+struct Curve {
+  std::string name;
+  std::vector<double> losses;
+  std::vector<double> scores;  // macro-F1 on dev
+};
+
+// Each gives SVG, or an empty text if there is nothing to draw.
+
+// The paper's Figure 4: veracity accuracy on the lines of each gold strategy.
+std::string radar_chart(const std::vector<System>& systems, const Schema& schema);
+std::string confusion_chart(const System& system, const Schema& schema);
+std::string calibration_chart(const Contest& contest, int of_class);
+std::string training_chart(const std::vector<Curve>& curves, std::vector<double> Curve::* values,
+                           const std::string& title);
+
+}  // namespace miva

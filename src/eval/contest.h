@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "eval/comparison.h"
+#include "eval/predictions.h"
+#include "game/habits.h"
+
+namespace miva {
+
+// One system's answers to the lines of a contest.
+struct Entrant {
+  std::string name;
+  std::string rule;
+  std::string sees;
+  std::string track = "public";
+  std::vector<std::vector<Prediction>> seeds;
+  std::vector<std::vector<Prediction>> argmax;  // the same without thresholds, if it is a run of ours
+  Json recipe;                                  // that its seeds share
+};
+
+// Systems on the same games.
+struct Contest {
+  std::string name;  // as for `SplitResults`, or after a file
+  Schema schema;
+  std::vector<Game> games;
+  bool simulated = false;
+  bool is_benchmark = false;
+  std::string corpus;            // "Ego4D" or "YouTube", if the games are among the benchmark's test games
+  std::optional<Habits> habits;  // of the first run that has beliefs
+  std::vector<Entrant> entrants;
+};
+
+std::string full_name(const Entrant& entrant);  // as in "miva (text + state)"
+
+// Its rows in a table: by argmax and tuned, or with and without the lines that it did not answer.
+std::vector<System> systems_of(const Entrant& entrant, const std::vector<Game>& games, const Schema& schema);
+SplitResults results_of(const Contest& contest);  // after the systems that always give one answer
+
+int fallback_class(const Schema& schema);  // for a line without an answer: neutral, or else the truth
+
+// The predictions CSV, and beside it FILE.about.json, which tells a report what made them.
+void write_predictions(const fs::path& path, const std::vector<Game>& games, const Entrant& entrant,
+                       const Schema& schema);
+
+// Each file joins the contest on its own games. Where there is none, it starts one, together with every system that has
+// answered those games among others. An empty name stands for the file's own.
+void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<Contest>& contests);
+
+}  // namespace miva

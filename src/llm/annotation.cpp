@@ -1,0 +1,167 @@
+#include "llm/annotation.h"
+
+#include <fmt/ranges.h>
+
+#include "base/csv.h"
+#include "base/text.h"
+#include "data/corpus.h"
+#include "data/labels.h"
+#include "game/oracle.h"
+#include "game/replay.h"
+
+namespace miva {
+namespace {
+
+constexpr size_t kLinesInACall = 20;  // whose answers fit the usual limit on tokens
+
+size_t count_calls(const Game& game) { return (game.table.lines.size() + kLinesInACall - 1) / kLinesInACall; }
+
+std::string tell_night(const Knowledge& knows, const Action& action, const std::vector<std::string>& players) {
+  using enum Card;
+  const auto name = [&](int place) {
+    return std::cmp_less(place, players.size()) ? in_quotes(players[place]) : "the centre";
+  };
+  std::string text;
+  if (action.copied != kNowhere)
+    text += fmt::format("; copied {} and became the {}", name(action.copied), card_name(knows.role));
+  if (knows.role == kRobber && action.first != kNowhere) text += "; robbed " + name(action.first);
+  if (knows.role == kTroublemaker && action.first != kNowhere)
+    text += fmt::format("; swapped {} and {}", name(action.first), name(action.second));
+  if (knows.role == kDrunk) text += "; took a centre card unseen";
+  if (knows.role == kSeer && action.first == kNowhere) text += "; what they looked at is not recorded";
+  if (knows.role == kSeer && std::cmp_greater_equal(action.first, players.size()))
+    text += "; looked at two centre cards, which are not recorded";
+  for (const Sight& sight : knows.seen) {
+    if (sight.card != kUnknown)
+      text += fmt::format("; saw that {} had the {}", name(sight.place), card_name(sight.card));
+  }
+  if (knows.role == kWerewolf || knows.role == kMinion || knows.role == kMason) {
+    std::vector<std::string> partners;
+    std::ranges::transform(knows.partners, std::back_inserter(partners), name);
+    text += fmt::format("; saw as a {}: {}", card_name(knows.role == kMason ? kMason : kWerewolf),
+                        partners.empty() ? "nobody else" : fmt::format("{}", fmt::join(partners, ", ")));
+  }
+  if (knows.holds && *knows.holds != kUnknown) text += "; last saw their own card as the " + card_name(*knows.holds);
+  return text;
+}
+
+Prediction read_label(const ChatReply& reply, const Json& labels, size_t number) {
+  for (const Json& entry : labels) {
+    if (!entry.is_object() ||
+        (entry.value("line", Json()) != number && entry.value("line", Json()) != std::to_string(number)))
+      continue;
+    const auto veracity = answered_class(entry.value("veracity", Json()));
+    const Json explanation = entry.value("explanation", Json());
+    if (veracity)
+      return {.label = {veracity},
+              .reasoning = explanation.is_string() ? replace_all(explanation.get<std::string>(), {"\0", 1}, "") : ""};
+  }
+  return {.error = why_unanswered(reply)};
+}
+
+}  // namespace
+
+void require_records(const std::vector<Game>& games) {
+  for (const Game& game : games) {
+    if (!game.secrets.dealt.empty() && game.secrets.dealt.size() == game.table.roster.players.size()) continue;
+    refuse(
+        "{}: {} needs a record with playerNames and as many startRoles; name it with --record, or lay the games out as "
+        "a corpus",
+        game.source, game.id);
+  }
+}
+
+std::vector<std::string> tell_knowledge(const Game& game) {
+  const Replay replay = replay_night(game);
+  std::vector<std::string> told;
+  for (size_t player = 0; player < replay.knows.size(); ++player) {
+    const std::string& dealt = game.secrets.dealt[player];
+    const Card card = card_named(dealt);
+    told.push_back("was dealt the " + (card == Card::kUnknown ? in_quotes(dealt) : card_name(card)) +
+                   tell_night(replay.knows[player], replay.actions[player], game.table.roster.players));
+  }
+  return told;
+}
+
+size_t count_annotation_calls(const std::vector<Game>& games) {
+  size_t calls = 0;
+  for (const Game& game : games) calls += count_calls(game);
+  return calls;
+}
+
+std::vector<Prediction> annotate_with_llm(const std::vector<Game>& games, const Prompts& prompts, Chat& chat) {
+  const std::string system =
+      prompts.fill("annotator", {{"rules", prompts.fill("rules")}, {"veracity", prompts.fill("veracity")}});
+  std::vector<Prediction> labels;
+  for (const Game& game : games) {
+    std::string knowledge;
+    for (size_t player = 0; const std::string& told : tell_knowledge(game))
+      knowledge += fmt::format("- {} {}.\n", in_quotes(game.table.roster.players[player++]), told);
+    std::string lines;
+    for (size_t number = 0; const Line& line : game.table.lines)
+      lines += fmt::format("{}. {}\n", ++number, prompt_line(line));
+    const auto last = [&](size_t call) { return std::min(game.table.lines.size(), (call + 1) * kLinesInACall); };
+    const auto question = [&](size_t call) {
+      return Question{system, prompts.fill("annotate", {{"knowledge", std::string(trim(knowledge))},
+                                                        {"lines", std::string(trim(lines))},
+                                                        {"first", std::to_string((call * kLinesInACall) + 1)},
+                                                        {"last", std::to_string(last(call))}})};
+    };
+    for (size_t call = 0, number = 1; const ChatReply& reply : chat.ask(count_calls(game), question)) {
+      const Json answered = find_answer(reply.text, "labels").value_or(Json::object()).value("labels", Json());
+      for (; number <= last(call); ++number) labels.push_back(read_label(reply, answered, number));
+      ++call;
+    }
+  }
+  return labels;
+}
+
+std::vector<std::optional<int>> classes_by_rules(const Game& game) {
+  const Oracle oracle(game, replay_night(game).knows);
+  Seating seating(game.table.roster, werewolf_schema());
+  Ledger ledger(werewolf_schema());
+  std::vector<std::optional<int>> classes;
+  for (const Line& line : game.table.lines) {
+    const auto truthful = oracle.is_truthful(ledger.add(seating.add(line)), seating);
+    classes.push_back(truthful ? std::optional(*truthful ? kTruth : kLie) : std::nullopt);
+  }
+  return classes;
+}
+
+std::string write_annotations(const std::vector<Game>& games, const std::vector<Prediction>& labels,
+                              const std::string& labeller, bool simulated, const fs::path& folder) {
+  const Schema& schema = werewolf_schema();
+  const std::string mark = "model-labelled by " + labeller;
+  write_corpus_records(games, {{"simulated", simulated}, {"labels", mark}}, folder);
+  std::string conflicts =
+      csv_row({"game", "line_number", "Speaker", "Line", "Truthfulness", "By the rules", "The speaker"});
+  size_t checked = 0;
+  size_t conflicting = 0;
+  for (auto label = labels.begin(); const Game& game : games) {
+    const auto by_rules = classes_by_rules(game);
+    const auto knowledge = tell_knowledge(game);
+    std::string csv =
+        csv_row({"Timestamp", "Speaker", "Line", "true_category", "Truthfulness", "Explanation", "Conflict", "Source"});
+    for (size_t i = 0; i < game.table.lines.size(); ++i, ++label) {
+      const Line& line = game.table.lines[i];
+      const std::string given = format_veracity(label->label.veracity, schema);
+      const std::string ruled = format_veracity(by_rules[i], schema);
+      const bool is_checked = !given.empty() && !ruled.empty();
+      const bool in_conflict = is_checked && given != ruled;
+      csv += csv_row({line.timestamp, line.speaker, line.text, format_strategies(game.labels[i].strategies, schema),
+                      given, label->error.empty() ? label->reasoning : label->error,
+                      in_conflict ? "the rules say " + ruled : "", mark});
+      checked += is_checked ? 1 : 0;
+      if (!in_conflict) continue;
+      ++conflicting;
+      conflicts += csv_row({game.id, std::to_string(i + 1), line.speaker, line.text, given, ruled,
+                            knowledge.at(find_player(line.speaker, game.table.roster).value_or(0))});
+    }
+    write_file(folder / "labels" / (file_stem(game.id) + ".csv"), csv);
+  }
+  write_file(folder / "conflicts.csv", conflicts);
+  return fmt::format("{} is {}. The rules could check {} labels, and {} conflict with them; see conflicts.csv.\n",
+                     folder.string(), mark, checked, conflicting);
+}
+
+}  // namespace miva

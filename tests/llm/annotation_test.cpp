@@ -1,0 +1,123 @@
+#include "llm/annotation.h"
+
+#include "base/csv.h"
+#include "base/text.h"
+#include "data/corpus.h"
+#include "data/record.h"
+#include "game/simulator.h"
+#include "support/chat.h"
+
+namespace miva {
+namespace {
+
+constexpr const char* kRecord =
+    R"({"playerNames": ["Ana", "Bo", "Cy", "Di"], "startRoles": ["Seer", "Werewolf", "Robber", "Troublemaker"],
+  "nightActions": {"seer": {"action_type": "Bo", "targets": null}, "robber": {"target": "Bo"}, "troublemaker": {"targets": ["Ana", "Cy"]}}})";
+
+TEST(Annotation, ReplaysTheRecordedNight) {
+  Game game;
+  read_record(Json::parse(kRecord), "record", game);
+  EXPECT_THAT(
+      tell_knowledge(game),
+      ElementsAre(
+          R"(was dealt the Seer; saw that "Bo" had the Werewolf)",
+          "was dealt the Werewolf; saw as a Werewolf: nobody else",
+          R"(was dealt the Robber; robbed "Bo"; saw that "Bo" had the Werewolf; last saw their own card as the Werewolf)",
+          R"(was dealt the Troublemaker; swapped "Ana" and "Cy")"));
+}
+
+TEST(Annotation, WritesMarkedLabelsAndFlagsThoseThatBreakTheRules) {
+  const Scratch scratch;
+  const Server server([](const Asked&) {
+    return completion(R"(```json
+{"labels": [{"line": 1, "veracity": "TRUE", "explanation": "She saw it."}, {"line": "2", "veracity": "true"}, {"line": 3, "veracity": "NEUTRAL"}, {"line": 9, "veracity": "TRUE"}]}
+```)");
+  });
+  const Words command = {
+      "annotate",
+      scratch.write(
+          "night.txt",
+          "Ana (00:01): I was the Seer.\nBo (00:04): I was a Villager.\nCy (00:06): Really?\nDi (00:09): Hm.\n"),
+      "--record",
+      scratch.write("record.json", kRecord),
+      "--model",
+      "m",
+      "--endpoint",
+      server.url(),
+      "--cache",
+      scratch / "cache",
+      "--out",
+      scratch / "out"};
+  EXPECT_THAT(succeed(command),
+              AllOf(HasSubstr("3 of 4 lines were answered"), HasSubstr("could check 2 labels, and 1 conflict")));
+  EXPECT_THAT(user_text(server.requests().at(0)), HasSubstr(R"("Cy" was dealt the Robber; robbed "Bo")"));
+  EXPECT_THAT(read_text(scratch / "out/labels/night.csv"),
+              AllOf(::testing::StartsWith("Timestamp,Speaker,Line,true_category,Truthfulness,Explanation,"),
+                    HasSubstr("I was the Seer.,,TRUE,She saw it.,,model-labelled by m"),
+                    HasSubstr("I was a Villager.,,TRUE,,the rules say FALSE,"), HasSubstr("Hm.,,,\"unparsable")));
+  EXPECT_THAT(read_text(scratch / "out/conflicts.csv"), HasSubstr("night,2,Bo,"));
+  const Game written = read_corpus(scratch / "out", werewolf_schema()).at(0);
+  EXPECT_THAT(tell_knowledge(written)[0], HasSubstr("had the Werewolf"));
+  EXPECT_THAT(complaint(command), HasSubstr("never replaced"));
+  EXPECT_THAT(complaint({"annotate", scratch / "night.txt", "--model", "m", "--dry-run"}), HasSubstr("--record"));
+}
+
+TEST(Annotation, TheRulesAgreeWithTheSimulatorsExactLabels) {
+  double checked = 0;
+  double agreed = 0;
+  for (const Game& game : simulate_games({.games = 30})) {
+    for (size_t at = 0; const auto ruled : classes_by_rules(game)) {
+      checked += ruled ? 1 : 0;
+      agreed += ruled && ruled == game.labels[at].veracity ? 1 : 0;
+      ++at;
+    }
+  }
+  EXPECT_GT(checked, 200);
+  EXPECT_GT(agreed / checked, 0.85);
+}
+
+TEST(Annotation, AnOracleLabelsOfflineAndItsLabelsTrain) {
+  const Scratch scratch;
+  must_run(
+      tiny_training(scratch / "oracle", {"model.track=oracle", "model.lie_head=deep", "data.simulation.games=80"}));
+  succeed({"simulate", "--games", "12", "--seed", "9", "--out", scratch / "games"});
+  succeed({"annotate", scratch / "games", "--oracle", scratch / "oracle", "--out", scratch / "labelled"});
+  EXPECT_GT(Json::parse(succeed({"annotate", scratch / "labelled", "--compare", scratch / "games", "--json"}))["kappa"]
+                .get<double>(),
+            0.7);
+  EXPECT_THAT(must_run(tiny_training(scratch / "run", {"train.epochs=1"}) + Words{"--data", scratch / "labelled"}).err,
+              HasSubstr("model-labelled"));
+  EXPECT_THAT(complaint({"annotate", scratch / "games", "--oracle", scratch / "run", "--out", scratch / "no"}),
+              HasSubstr("a public model"));
+}
+
+TEST(Review, ASeededSampleComesBackWithItsKappa) {
+  const Scratch scratch;
+  std::string labels = "Speaker,Line,Truthfulness\n";
+  for (int i = 0; i < 50; ++i) labels += fmt::format("Ana,{},{}\n", i, i < 25 ? "TRUE" : "FALSE");
+  const std::string input = scratch.write("g.csv", labels);
+  const auto sample = [&](const char* name, const char* lines, const char* seed) {
+    succeed({"annotate", input, "--sample", lines, "--seed", seed, "--out", scratch / name});
+    return read_text(scratch / name);
+  };
+  const std::string first = sample("a.csv", "9", "1");
+  EXPECT_EQ(Csv(first, "a", {"Line"}).rows().size(), 9);
+  EXPECT_THAT(first, Not(HasSubstr("TRUE")));
+  EXPECT_EQ(sample("b.csv", "9", "1"), first);
+  EXPECT_NE(sample("c.csv", "9", "2"), first);
+  EXPECT_THAT(complaint({"annotate", input, "--compare", scratch / "a.csv"}), HasSubstr("fill in"));
+
+  // 20 and 15 lines agree and 5 and 10 do not, so agreement is 0.7 where chance gives 0.5.
+  const Csv all(sample("all.csv", "99", "1"), "all", {"Line"});
+  std::string filled = csv_row(all.columns());
+  for (int i = 0; Csv::Row row : all.rows()) {
+    row.cells.back() = i < 20 || i >= 40 ? "t" : "f";
+    filled += csv_row(row.cells);
+    ++i;
+  }
+  EXPECT_THAT(succeed({"annotate", input, "--compare", scratch.write("filled.csv", filled)}),
+              HasSubstr("On 50 lines that both label, agreement is 70.0% and Cohen's kappa is 0.400"));
+}
+
+}  // namespace
+}  // namespace miva
