@@ -18,7 +18,7 @@ import peers
 import torch
 from measuring import MIVA, ROOT, print_table, run, say, spread
 
-TURNS = 5
+TURNS = 3
 LIVE_LINES = 20  # of each game, as in worker.cpp
 LIVE_GAMES = 15
 
@@ -55,9 +55,9 @@ class Worker:
         return json.loads(answer) if answer else sys.exit("miva_bench failed")
 
 
-def take_turns(*contenders: Callable[[], Any], turns: int = TURNS) -> list[list[Any]]:
+def take_turns(*contenders: Callable[[], Any]) -> list[list[Any]]:
     """Each one's results, after a turn to warm up."""
-    results = [[contender() for contender in contenders] for _ in range(turns + 1)]
+    results = [[contender() for contender in contenders] for _ in range(TURNS + 1)]
     return [list(column) for column in zip(*results[1:], strict=True)]
 
 
@@ -92,7 +92,6 @@ def live_lines(worker: Worker, usual: peers.UsualRecipe, games: list[list[str]])
         lambda: p99(lambda game: worker.ask(f"live {game} 9")),
         lambda: p99(lambda game: worker.ask(f"live {game} 999")),
         lambda: p99(lambda game: usual.live(games[game], LIVE_LINES)),
-        turns=3,
     )
     slower, faster = sorted([early, late], key=statistics.median, reverse=True)
     return [
@@ -111,7 +110,6 @@ def scoring(data: Path, folder: Path) -> list[Row]:
     ours, peer = take_turns(
         lambda: run(MIVA, "predict", folder / "model", folder / "test", "--device", "cpu", "--out", folder / "p.csv"),
         lambda: run(sys.executable, ROOT / "examples/verdicts.py", folder / "model.pt", folder / "inputs.pt"),
-        turns=3,
     )
     with (folder / "p.csv").open(newline="") as file:
         pairs = list(
@@ -132,13 +130,15 @@ def video(data: Path, folder: Path) -> list[Row]:
         return []
     transcript = extraction.stage_game(data / "video", 1, folder)
     ours, peer = take_turns(
-        lambda: extraction.extract(transcript).seconds, lambda: extraction.decode(transcript).seconds, turns=3
+        lambda: extraction.extract(transcript).seconds,
+        lambda: extraction.decode(transcript).seconds,
     )
     return [Row("Extracting a minute of video, seconds, against decoding it", ours, peer, 2, "bound")]
 
 
 def main() -> None:
     data = Path(sys.argv[1])
+    peers.keep_freed_memory()
     os.environ.setdefault("CXX", str(Path(sys.executable).with_name("x86_64-conda-linux-gnu-g++")))  # for torch.compile
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -12,6 +12,7 @@ FFMPEG = Path(sys.executable).with_name("ffmpeg")
 CLIPS = ["book", "help", "sorry", "walk"]
 NAMES = ["Ana", "Bram", "Cleo", "Dev"]
 LOOP_SECONDS = 12
+OPTIONS = ["--device", "cpu", "--detector", "libfacedetection", "--json"]
 
 
 def ffmpeg(*arguments: str | Path) -> Run:
@@ -44,9 +45,7 @@ def stage_game(clips: Path, minutes: int, folder: Path) -> Path:
 def extract(transcript: Path) -> Run:
     features = transcript.parent / "features"
     shutil.rmtree(features, ignore_errors=True)
-    done = run(
-        MIVA, "extract", transcript, "--videos", transcript.parent, "--out", features, "--device", "cpu", "--json"
-    )
+    done = run(MIVA, "extract", transcript, "--videos", transcript.parent, "--out", features, *OPTIONS)
     coverage = json.loads(done.output)
     if coverage["seen"] != coverage["lines"]:
         sys.exit("some lines were masked, so the time would flatter")
@@ -54,17 +53,15 @@ def extract(transcript: Path) -> Run:
 
 
 def decode(transcript: Path) -> Run:
-    """With the same FFmpeg and all cores, to BGR pictures as any reader of the video would get them."""
-    return ffmpeg("-i", transcript.with_suffix(".mp4"), "-pix_fmt", "bgr24", "-f", "null", "-")
+    """With the same FFmpeg on all cores, and with nothing done to the frames."""
+    return ffmpeg("-i", transcript.with_suffix(".mp4"), "-f", "null", "-")
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         for minutes in (1, 10):
             done = extract(stage_game(Path(sys.argv[1]), minutes, Path(name)))
-            print(
-                f"{minutes:2} min: {done.seconds:.0f} s, {done.mebibytes:.0f} MiB, with {json.loads(done.output)['detector']}"
-            )
+            print(f"{minutes:2} min: {done.seconds:.0f} s, {done.mebibytes:.0f} MiB")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What a researcher would write in PyTorch: the usual recipe, and miva's own network."""
 
+import ctypes
 import json
 import math
 import random
@@ -12,11 +13,20 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoTokenizer, T5EncoderModel
+from transformers import AutoTokenizer, T5EncoderModel, logging
+
+logging.set_verbosity_error()
+logging.disable_progress_bar()
 
 HISTORY = 5  # lines in front of each, in the usual recipe
-BUCKETS = 4  # of similar length, into which a step's lines are sorted
 Batch = dict[str, Any]
+
+
+def keep_freed_memory() -> None:
+    """As miva does, since faulting fresh pages in for each large tensor is slow."""
+    trim_threshold, mmap_threshold = -1, -3
+    ctypes.CDLL(None).mallopt(mmap_threshold, 32 << 20)
+    ctypes.CDLL(None).mallopt(trim_threshold, 1 << 30)
 
 
 def load_encoder(name: str) -> Any:
@@ -94,21 +104,11 @@ class UsualRecipe:
         return seconds
 
 
-def sort_into_buckets(batch: Batch) -> Batch:
-    """Takes a step's lines out of miva's packed rows."""
-    texts = [batch["token_ids"][batch["token_lines"] == line] for line in range(len(batch["seats"]))]
-    order = torch.tensor([len(text) for text in texts]).argsort()
-    # The long lines are few, so their buckets are small.
-    cuts = [round(len(texts) * (1 - 0.5**bucket)) for bucket in range(1, BUCKETS)]
-    buckets = []
-    for lines in order.tensor_split(cuts):
-        ids = nn.utils.rnn.pad_sequence([texts[line] for line in lines], batch_first=True)
-        buckets.append((ids, torch.arange(ids.size(1)) < torch.tensor([[len(texts[line])] for line in lines])))
-    return {**batch, "buckets": buckets, "back": order.argsort()}
-
-
 class OwnNetwork:
-    """src/models/network.cpp for the benchmark's config, on the same weights and the same steps."""
+    """src/models/network.cpp for the benchmark's config, on the same weights and the same steps.
+
+    It is given miva's packed rows, on which it is faster than on lines that are sorted by length and padded.
+    """
 
     def __init__(self, name: str, folder: Path, precision: str) -> None:
         self.options = json.loads((folder / "model/model.json").read_text())["model"]
@@ -121,7 +121,7 @@ class OwnNetwork:
         self.learner = Learner(
             [*self.encoder.parameters(), *(w.requires_grad_() for w in self.weights.values())], precision
         )
-        self.batches = [sort_into_buckets(load_file(path)) for path in sorted(folder.glob("step-*"))]
+        self.batches = [load_file(path) for path in sorted(folder.glob("step-*"))]
         self.lines = sum(len(batch["seats"]) for batch in self.batches)
         self.tokens = sum(int((batch["token_lines"] >= 0).sum()) for batch in self.batches)
         self.encoder.eval()
@@ -138,11 +138,14 @@ class OwnNetwork:
     def drop(self, x: Tensor) -> Tensor:
         return functional.dropout(x, 0.1, self.encoder.training)
 
-    def encode(self, ids: Tensor, mask: Tensor) -> Any:
+    def encode(self, batch: Batch) -> Tensor:
+        ids, lines = batch["token_ids"], batch["token_lines"]
         words = self.encoder.get_input_embeddings()(ids.clamp_min(0))
         embedded = torch.where((ids < 0).unsqueeze(-1), self.weights["seats"][(-1 - ids).clamp_min(0)], words)
+        mask = (lines.unsqueeze(1) != lines.unsqueeze(2)).unsqueeze(1) * -1e9
         tokens = self.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
-        return (tokens * mask.unsqueeze(-1)).sum(1) / mask.sum(1, keepdim=True)
+        shares = (tokens * batch["token_shares"].unsqueeze(-1)).flatten(0, 1)
+        return torch.zeros(len(batch["seats"]), shares.size(1)).index_add(0, lines.flatten().clamp_min(0), shares)
 
     def history(self, x: Tensor, batch: Batch) -> Tensor:
         heads, window = self.options["heads"], self.options["window"]
@@ -162,8 +165,7 @@ class OwnNetwork:
         return self.norm("norm", x)
 
     def outputs(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        vectors = torch.cat([self.encode(ids, mask) for ids, mask in batch["buckets"]])[batch["back"]]
-        text = self.linear("text", self.drop(self.norm("text_norm", vectors)))
+        text = self.linear("text", self.drop(self.norm("text_norm", self.encode(batch))))
         state = self.weights["state.seats"][batch["seats"]] + self.linear("state.claims", batch["state"])
         state = state + self.linear("state.clock", batch["clock"]) * batch["has_clock"].unsqueeze(1)
         lines = self.history(text + self.linear("state.gate", torch.cat([text, state], 1)).sigmoid() * state, batch)

@@ -42,7 +42,9 @@ Predictor::Predictor(const fs::path& run, bool cache_vectors, Device device)
 const ModelSpec& Predictor::spec() const { return model_->spec; }
 
 std::vector<Verdict> Predictor::predict(const Table& table) const {
-  return LiveGame(*this, table.roster).add(table.lines);
+  std::vector<Verdict> verdicts = LiveGame(*this, table.roster).add(table.lines);
+  release_file_of(model_->parameters.named().at("encoder.words"));  // of which each game reads a little
+  return verdicts;
 }
 
 std::vector<Verdict> Predictor::predict(const Game& game) const {
@@ -87,7 +89,7 @@ std::string LiveGame::hear(const Line& line) {
 }
 
 std::vector<Verdict> LiveGame::add(std::span<const Line> lines) {
-  constexpr size_t kLinesAtOnce = 128;  // so that memory does not grow with the game
+  constexpr size_t kLinesAtOnce = 32;  // so that memory does not grow with the game
   const c10::NoGradGuard no_gradients;
   const std::vector<std::string> part_names = lie_part_names(model_->spec);
   std::vector<Verdict> verdicts;
@@ -101,7 +103,8 @@ std::vector<Verdict> LiveGame::add(std::span<const Line> lines) {
     lines = lines.subspan(count);
 
     const Passage passage{.game = recent_, .begin = begin, .end = recent_.size(), .continues = true};
-    const Inputs inputs = moved_to(make_inputs({&passage, 1}, *model_), model_->parameters.device());
+    const at::Device device = model_->parameters.device();
+    const Inputs inputs = moved_to(make_inputs({&passage, 1}, *model_, /*one_row=*/device.is_cpu()), device);
     const Outputs outputs = model_->network.step(inputs, memory_->keys_values);
     const at::Tensor veracity = outputs.veracity.exp().cpu().contiguous();
     const at::Tensor strategies = outputs.strategies.sigmoid().cpu().contiguous();

@@ -91,7 +91,7 @@ void check_width(const char* modality, size_t given, size_t trained) {
          given);
 }
 
-Inputs make_inputs(std::span<const Passage> passages, const Model& model) {
+Inputs make_inputs(std::span<const Passage> passages, const Model& model, bool one_row) {
   const ModelSpec& spec = model.spec;
   std::vector<TokenText> texts;
   std::vector<int64_t> seats;
@@ -119,7 +119,7 @@ Inputs make_inputs(std::span<const Passage> passages, const Model& model) {
       numbers.add(line.numbers, has_numbers && passage.numbers && spec.modalities.numbers_width > 0);
     }
   }
-  const Packing packing = pack(texts);
+  const Packing packing = pack(texts, one_row);
   return {.text = packing.text,
           .pooling = packing.pooling,
           .seats = at::tensor(seats),

@@ -24,6 +24,6 @@ struct Passage {
 void check_width(const char* modality, size_t given, size_t trained);
 
 // Refuses face or body features that the model was not trained on.
-Inputs make_inputs(std::span<const Passage> passages, const Model& model);
+Inputs make_inputs(std::span<const Passage> passages, const Model& model, bool one_row = false);  // see `pack`
 
 }  // namespace miva

@@ -1,7 +1,6 @@
 #include "models/layers.h"
 
 #include <ATen/TensorOperators.h>
-#include <ATen/core/dispatch/Dispatcher.h>
 #include <ATen/core/grad_mode.h>
 #include <ATen/ops/dropout.h>
 #include <ATen/ops/empty.h>
@@ -11,6 +10,7 @@
 #include <cmath>
 
 #include "models/kernels.h"
+#include "models/packed_weight.h"
 
 namespace miva {
 
@@ -27,29 +27,18 @@ at::Tensor drop(const at::Tensor& x, double probability) {
 
 Linear::Linear(Parameters& parameters, const std::string& name, int inputs, int outputs, bool bias, double gain)
     : weight_(parameters.add(name + ".weight", {outputs, inputs}, {.deviation = gain / std::sqrt(inputs)})),
-      bias_(bias ? parameters.add(name + ".bias", {outputs}, {}) : at::Tensor()) {}
+      bias_(bias ? parameters.add(name + ".bias", {outputs}, {}) : at::Tensor()),
+      packed_(std::make_shared<PackedWeight>()) {}
 
 at::Tensor Linear::operator()(const at::Tensor& x, at::ScalarType precision) const {
   return at::linear(x.to(precision), weight_.to(precision), bias_.defined() ? bias_.to(precision) : bias_);
 }
 
 at::Tensor Linear::operator()(const at::Tensor& x, const Pass& pass) const {
-  // LibTorch gives float32 products to MKL, which on AMD's CPUs, and for a few rows on any, is about half as fast as
-  // the oneDNN that it also holds. That has no gradient.
-  static const auto one_dnn = c10::Dispatcher::singleton().findSchema({"mkldnn::_linear_pointwise", ""});
-  constexpr int64_t kLeastWeights = 1 << 16;
-  if (!one_dnn || !pass.fuses(x) || pass.precision != at::kFloat || at::GradMode::is_enabled() ||
-      weight_.numel() < kLeastWeights) {
-    return (*this)(x, pass.precision);
+  if (pass.fuses(x) && pass.precision == at::kFloat && !at::GradMode::is_enabled()) {
+    if (const auto product = packed_->multiply(x, weight_, bias_)) return *product;
   }
-  torch::jit::Stack stack = {x,
-                             weight_,
-                             bias_.defined() ? bias_ : c10::IValue(),
-                             "none",
-                             c10::List<std::optional<at::Scalar>>(),
-                             c10::IValue()};
-  one_dnn->callBoxed(stack);
-  return stack.front().toTensor();
+  return (*this)(x, pass.precision);
 }
 
 Norm::Norm(Parameters& parameters, const std::string& name, int width, bool centred, double epsilon)

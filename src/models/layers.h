@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "models/parameters.h"
@@ -18,6 +19,8 @@ struct Pass {
 
 at::Tensor drop(const at::Tensor& x, double probability);
 
+class PackedWeight;
+
 class Linear {
  public:
   Linear(Parameters& parameters, const std::string& name, int inputs, int outputs, bool bias = true, double gain = 0.6);
@@ -33,6 +36,7 @@ class Linear {
  private:
   at::Tensor weight_;
   at::Tensor bias_;
+  std::shared_ptr<PackedWeight> packed_;
 };
 
 // Layer normalisation, or T5's root-mean-square kind when it is not `centred`.

@@ -6,7 +6,7 @@
 
 namespace miva {
 
-Packing pack(const std::vector<TokenText>& texts) {
+Packing pack(const std::vector<TokenText>& texts, bool one_row) {
   constexpr size_t kUsualRow = 64;
   constexpr ptrdiff_t kOpenRows = 64;  // so that the search stays linear in the texts
   size_t longest = 0;
@@ -16,7 +16,9 @@ Packing pack(const std::vector<TokenText>& texts) {
     total += text.ids.size();
   }
   // Rounded, because each new shape makes LibTorch compile and keep new kernels.
-  const size_t row_length = std::min(total, std::max(kUsualRow, (longest + 31) / 32 * 32));
+  const auto rounded = [](size_t length) { return (length + 31) / 32 * 32; };
+  const size_t row_length =
+      one_row && total > kUsualRow ? rounded(total) : std::min(total, std::max(kUsualRow, rounded(longest)));
 
   std::vector<size_t> filled;
   std::vector<int64_t> ids;

@@ -19,6 +19,7 @@ struct Packing {
 
 // Puts each text in the first row that has room. Table talk is mostly short, so padding to the longest line would
 // cost five times as much.
-Packing pack(const std::vector<TokenText>& texts);
+// `one_row` leaves hardly any padding, and is for the fused attention, whose cost does not grow with the row.
+Packing pack(const std::vector<TokenText>& texts, bool one_row = false);
 
 }  // namespace miva

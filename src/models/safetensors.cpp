@@ -26,6 +26,8 @@ const std::map<std::string, at::ScalarType>& types() {
   refuse("{} is cut short, damaged or not safetensors (a Git LFS pointer, perhaps); get the file again", place);
 }
 
+void close_file(void* file) { delete static_cast<std::shared_ptr<MappedFile>*>(file); }
+
 at::Tensor view_tensor(const Json& entry, std::string_view data, const std::shared_ptr<MappedFile>& file,
                        const std::string& place) {
   const auto type = types().find(member_as<std::string>(entry, "dtype", place));
@@ -42,7 +44,10 @@ at::Tensor view_tensor(const Json& entry, std::string_view data, const std::shar
   }
   const char* start = data.data() + range[0];
   if (bytes > 0 && std::bit_cast<uintptr_t>(start) % item == 0) {
-    return at::from_blob(const_cast<char*>(start), shape, [file](void*) {}, type->second);
+    return at::for_blob(const_cast<char*>(start), shape)
+        .context(new std::shared_ptr(file), close_file)
+        .options(type->second)
+        .make_tensor();
   }
   at::Tensor copy = at::empty(shape, type->second);
   std::copy_n(start, bytes, static_cast<char*>(copy.data_ptr()));
@@ -97,6 +102,11 @@ void write_safetensors(const fs::path& path, const NamedTensors& tensors) {
     file.write({static_cast<const char*>(plain.const_data_ptr()), plain.nbytes()});
   }
   file.commit(path);
+}
+
+void release_file_of(const at::Tensor& tensor) {
+  if (const auto* file = tensor.storage().data_ptr().cast_context<std::shared_ptr<MappedFile>>(close_file))
+    (*file)->release();
 }
 
 }  // namespace miva

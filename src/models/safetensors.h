@@ -15,4 +15,7 @@ using NamedTensors = std::map<std::string, at::Tensor>;
 NamedTensors read_safetensors(const fs::path& path);
 void write_safetensors(const fs::path& path, const NamedTensors& tensors);
 
+// If the tensor is such a view, gives back the memory of what has been read of its file.
+void release_file_of(const at::Tensor& tensor);
+
 }  // namespace miva
