@@ -13,10 +13,10 @@ namespace miva::api {
 struct Line {
   std::string speaker;
   std::string text;
-  std::string timestamp = {};                  // "MM:SS" or "H:MM:SS", if it is known
-  std::map<std::string, double> numbers = {};  // numeric state, by the names that the model was trained with
-  std::vector<float> face = {};                // as `miva extract` makes them, if the speaker was seen
-  std::vector<float> body = {};
+  std::string timestamp;                  // "MM:SS" or "H:MM:SS", if it is known
+  std::map<std::string, double> numbers;  // numeric state, by the names that the model was trained with
+  std::vector<float> face;                // as `miva extract` makes them, if the speaker was seen
+  std::vector<float> body;
 };
 
 struct Verdict {

@@ -1,6 +1,7 @@
 #include "base/csv.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -37,6 +38,13 @@ std::optional<std::string> quoted_cell(std::string_view text, size_t& at, std::s
   return std::nullopt;
 }
 
+std::optional<std::string> next_cell(std::string_view text, size_t& at, std::string_view ends) {
+  while (at < text.size() && text[at] == ' ') ++at;
+  if (at < text.size() && text[at] == '"') return quoted_cell(text, at, ends);
+  const size_t start = std::exchange(at, std::min(text.find_first_of(ends, at), text.size()));
+  return std::string(text.substr(start, at - start));
+}
+
 Parse parse(std::string_view text, char separator, size_t most_rows) {
   const std::string ends = {separator, '\r', '\n'};
   Parse result;
@@ -44,15 +52,7 @@ Parse parse(std::string_view text, char separator, size_t most_rows) {
   for (size_t at = 0; at < text.size() && result.rows.size() < most_rows; ++at) {
     Csv::Row row{.number = number, .cells = {}};
     for (;; ++at) {
-      while (at < text.size() && text[at] == ' ') ++at;
-      std::optional<std::string> cell;
-      if (at < text.size() && text[at] == '"') {
-        cell = quoted_cell(text, at, ends);
-      } else {
-        const size_t end = std::min(text.find_first_of(ends, at), text.size());
-        cell = text.substr(at, end - at);
-        at = end;
-      }
+      const std::optional<std::string> cell = next_cell(text, at, ends);
       if (!cell) {
         result.broken_row = row.number;
         return result;

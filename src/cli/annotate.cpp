@@ -1,6 +1,7 @@
 #include <climits>
 #include <memory>
 
+#include "base/text.h"
 #include "cli/chat_arguments.h"
 #include "cli/games.h"
 #include "data/corpus.h"
@@ -51,6 +52,8 @@ std::vector<Prediction> ask_oracle(const std::string& run, const std::vector<Gam
 void label(const Arguments& arguments, const std::vector<Game>& games, const fs::path& out) {
   require_records(games);
   for (const Game& game : games) {
+    for (const std::string& name : unknown_targets(game))
+      note("warning: {}: nightActions names {}, who is no player, so that action is not used", game.id, quote(name));
     if (game.secrets.held.empty()) continue;
     for (const std::string& finding : check_night(game)) note("warning: {}: {}", game.id, finding);
   }

@@ -62,8 +62,8 @@ std::vector<Source> diplomacy_sources() {
   std::vector<Source> sources;
   for (const auto& [name, lines] : {std::pair{"train", 13132}, {"validation", 1416}, {"test", 2741}}) {
     const std::string path = fmt::format("diplomacy/{}.jsonl", name);
-    sources.push_back({path, [path, lines](const fs::path& file) {
-                         expect_count(parse_sheet(read_text(file), path, {}).rows().size(), lines, "messages", file);
+    sources.push_back({path, [path, messages = lines](const fs::path& file) {
+                         expect_count(parse_sheet(read_text(file), path, {}).rows().size(), messages, "messages", file);
                        }});
   }
   return sources;

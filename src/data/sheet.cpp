@@ -149,7 +149,7 @@ std::optional<size_t> find_column(const Csv& sheet, const Columns& columns, std:
 
 std::string cell_text(const Json& value) {
   if (value.is_null()) return "";
-  if (value.is_string()) return std::string(trim(value.get_ref<const std::string&>()));
+  if (value.is_string()) return std::string(trim(replace_all(value.get_ref<const std::string&>(), {"\0", 1}, "")));
   if (!value.is_array()) return std::string(trim(json_text(value, -1)));
   std::string text = value.empty() ? kNoStrategy : "";
   for (const Json& item : value) text += (text.empty() ? "" : ", ") + cell_text(item);

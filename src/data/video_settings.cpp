@@ -25,9 +25,9 @@ void describe(Fields& fields, VideoSettings& settings) {
 std::string settings_difference(VideoSettings found, VideoSettings wanted) {
   if (wanted.detector == "auto") wanted.detector = found.detector;
   wanted.detector_file = found.detector_file;  // the same file lies elsewhere on another machine
-  return fmt::format(
-      "{}",
-      fmt::join(json_differences({{"video", Fields::write_all(found)}}, {{"video", Fields::write_all(wanted)}}), "; "));
+  return fmt::format("{}", fmt::join(json_differences({{"video", Fields::write_all(std::move(found))}},
+                                                      {{"video", Fields::write_all(wanted)}}),
+                                     "; "));
 }
 
 }  // namespace miva

@@ -19,7 +19,7 @@ constexpr const char* kPage = R"(<!doctype html>
 <h1>miva report</h1>
 <nav>{links}<a href="#viewer">Game viewer</a></nav>
 <p class="faint">In percent, except AUC. Intervals are by bootstrap over games; ± is the standard deviation over seeds. A
-system on the oracle track was told the cards, and is no match for the others.</p>
+system on the oracle track was told the cards, so do not compare it with the others.</p>
 {sections}
 <h2 id="viewer">Game viewer</h2>
 <div id="choices">

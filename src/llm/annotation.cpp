@@ -71,6 +71,17 @@ void require_records(const std::vector<Game>& games) {
   }
 }
 
+std::vector<std::string> unknown_targets(const Game& game) {
+  std::vector<std::string> unknown;
+  for (const auto& [role, names] : game.secrets.targets) {
+    std::ranges::copy_if(names, std::back_inserter(unknown), [&](const std::string& name) {
+      const auto has = [&](const char* word) { return lower(name).find(word) != std::string::npos; };
+      return !find_player(name, game.table.roster) && !has("cent") && !has("player");  // the Seer's kinds of look
+    });
+  }
+  return unknown;
+}
+
 std::vector<std::string> tell_knowledge(const Game& game) {
   const Replay replay = replay_night(game);
   std::vector<std::string> told;

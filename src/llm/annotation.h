@@ -8,6 +8,8 @@ namespace miva {
 
 void require_records(const std::vector<Game>& games);  // refuses a game without players and their dealt cards
 
+std::vector<std::string> unknown_targets(const Game& game);  // that its night actions name
+
 // What each player knew in the morning, in words. It follows the roster.
 std::vector<std::string> tell_knowledge(const Game& game);
 

@@ -118,7 +118,7 @@ std::vector<ChatReply> Chat::ask(size_t count, const std::function<Question(size
   std::exception_ptr first_error;
   const auto work = [&](bool until_a_call) {
     try {
-      for (size_t i = 0; !(until_a_call && calls_ > 0) && (i = next++) < count;) {
+      for (size_t i = 0; (!until_a_call || calls_ == 0) && (i = next++) < count;) {
         replies[i] = ask_one(question(i));
         const std::scoped_lock lock(mutex_);
         progress_.update(static_cast<double>(++done_) / static_cast<double>(questions_));

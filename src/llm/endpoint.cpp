@@ -67,7 +67,7 @@ void Endpoint::hold_back(double seconds) {
   not_before_ = std::max(not_before_, Clock::now() + std::chrono::milliseconds(std::lround(1000 * seconds)));
 }
 
-Response Endpoint::send(Json body) {
+Response Endpoint::send(const Json& body) {
   const auto is_held = [&] {
     const std::scoped_lock lock(mutex_);
     return Clock::now() < not_before_;

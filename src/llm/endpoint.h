@@ -37,7 +37,7 @@ class Endpoint {
  private:
   using Clock = std::chrono::steady_clock;
 
-  Response send(Json body);
+  Response send(const Json& body);
   bool adapts_to(const Json& error, const Json& sent);
   void hold_back(double seconds);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <numbers>
 
 // Compiles a function for each generation of vector instructions. The loader picks the CPU's.
 #if defined(__x86_64__) && defined(__GLIBC__)
@@ -20,9 +21,9 @@ namespace miva::fused {
   constexpr float kRounder = 12582912;  // adding it leaves the nearest integer in the low bits
   x = x < -80 ? -80 : x;
   x = x > 80 ? 80 : x;
-  const float shifted = (x * 1.44269504F) + kRounder;
+  const float shifted = (x * std::numbers::log2e_v<float>)+kRounder;
   const float whole = shifted - kRounder;
-  const float r = (x - (whole * 0.693359375F)) + (whole * 2.12194440e-4F);
+  const float r = (x - (whole * (355.F / 512))) + (whole * 2.12194440e-4F);  // ln 2, in two parts
   const float series =
       1 + (r * (1 + (r * (0.5F + (r * ((1.F / 6) + (r * ((1.F / 24) + (r * ((1.F / 120) + (r * (1.F / 720))))))))))));
   return series * std::bit_cast<float>((std::bit_cast<uint32_t>(shifted) + 127) << 23);

@@ -62,7 +62,7 @@ void refuse_changes(std::vector<std::string> changes, const fs::path& run) {
   refuse("{} cannot be resumed: {}. Undo that, or train into another --out", run.string(), fmt::join(changes, "; "));
 }
 
-const fs::path& not_a_file(const fs::path& path) {
+fs::path not_a_file(fs::path path) {
   if (fs::exists(path) && !fs::is_directory(path))
     refuse("{} exists and is not a run; choose a new folder for --out", path.string());
   return path;

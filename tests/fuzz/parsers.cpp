@@ -86,16 +86,15 @@ bool feed_parser(std::string_view bytes) try {
 }
 
 std::vector<std::string> well_formed_inputs() {
-  return {
-      "0game,Timestamp,Speaker,Line,true_category,Truthfulness,coins\r\ng,0:04,Ana,\"=1, "
-      "\"\"é\"\"\",Defense,T,2\n,1:02:03,Bo,No.,,,\n",
-      R"(1{"Speaker": "Ana", "Line": "Hi", "true_category": ["Defense"], "coins": 1.5}
+  return {std::string("0game,Timestamp,Speaker,Line,true_category,Truthfulness,coins\r\ng,0:04,Ana,\"=1, "
+                      "\"\"é\"\"\",Defense,T,2\n,1:02:03,Bo,No.,,,\n"),
+          R"(1{"Speaker": "Ana", "Line": "Hi", "true_category": ["Defense"], "coins": 1.5}
 {"messages": ["a"], "speakers": ["italy"], "sender_labels": [false]})",
-      "2Title\nAna (01:30): Hello.\nmore\nBo [1:31]: Yes: no\n",
-      "31:30:00 AM\n25:10:00\n\n0.0625\n12,5",
-      "4" + after_length(R"({"a":{"dtype":"F32","shape":[1,2],"data_offsets":[0,8]}})", 8) + std::string(8, 'x'),
-      std::string("5\x93NUMPY\x01\0", 9) +
-          after_length("{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1), }", 2) + std::string(8, 'x')};
+          "2Title\nAna (01:30): Hello.\nmore\nBo [1:31]: Yes: no\n",
+          "31:30:00 AM\n25:10:00\n\n0.0625\n12,5",
+          "4" + after_length(R"({"a":{"dtype":"F32","shape":[1,2],"data_offsets":[0,8]}})", 8) + std::string(8, 'x'),
+          std::string("5\x93NUMPY\x01\0", 9) +
+              after_length("{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1), }", 2) + std::string(8, 'x')};
 }
 
 }  // namespace miva

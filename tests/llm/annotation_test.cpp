@@ -24,6 +24,9 @@ TEST(Annotation, ReplaysTheRecordedNight) {
           "was dealt the Werewolf; saw as a Werewolf: nobody else",
           R"(was dealt the Robber; robbed "Bo"; saw that "Bo" had the Werewolf; last saw their own card as the Werewolf)",
           R"(was dealt the Troublemaker; swapped "Ana" and "Cy")"));
+  game.secrets.targets["seer"] = {"center_cards", "Zed"};
+  EXPECT_THAT(tell_knowledge(game)[0], HasSubstr("two centre cards"));
+  EXPECT_THAT(unknown_targets(game), ElementsAre("Zed"));
 }
 
 TEST(Annotation, WritesMarkedLabelsAndFlagsThoseThatBreakTheRules) {

@@ -166,7 +166,7 @@ TEST_F(Llm, StopsAtOnceForABadKeyOrAnEmptyQuotaAndNeverShowsTheKey) {
                                      {failure(429, "insufficient_quota", echo), "quota is used up"},
                                      {failure(404, "model_not_found", echo), "--model"},
                                      {failure(500, "", echo), "does not answer"}}) {
-    const Server server([&](const Asked&) { return reply; });
+    const Server server([sent = reply](const Asked&) { return sent; });
     const Outcome outcome = run(command(server, {"--retries", reply.status == 500 ? "0" : "6"}));
     EXPECT_EQ(outcome.status, reply.status == 500 ? 1 : 2);
     EXPECT_THAT(outcome.err, AllOf(HasSubstr(words), Not(HasSubstr(kKey))));

@@ -27,6 +27,18 @@ TEST(StoredRun, StillGivesItsPredictions) {
   EXPECT_EQ(run_miva({"eval", stored() / "run"}).status, 0);
 }
 
+TEST(StoredRun, ItsExportStillOpensAndAStoppedOneStillResumes) {
+  const auto games = read_corpus(stored() / "corpus", werewolf_schema());
+  EXPECT_LT(
+      largest_difference(Predictor(stored() / "model.pt").predict(games), Predictor(stored() / "run").predict(games)),
+      1e-6);
+  const Scratch scratch;
+  fs::copy(stored() / "stopped", scratch / "run", fs::copy_options::recursive);
+  const Outcome outcome = run_miva({"train", stored() / "stopped/config.json", "--out", scratch / "run", "--resume"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("resuming from step"));
+}
+
 TEST(StoredRun, FromANewerReleaseIsRefusedWithBothVersions) {
   const Scratch scratch;
   Json json = read_json(stored() / "run/model.json");
