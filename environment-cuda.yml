@@ -29,9 +29,9 @@ dependencies:
   # Tests, and the independent references that they compare with
   - gtest=1.18
   - cpp-httplib=0.43
-  - python=3.11
+  - python=3.13 # the one for which this PyTorch solves with CUDA 12
   - pytorch=2.10.0=cuda129_mkl*
-  - transformers=5.17
+  - transformers=5.9
   - sentencepiece=0.2.1
   - protobuf=6.33
   - scikit-learn=1.9

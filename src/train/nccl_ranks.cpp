@@ -58,7 +58,10 @@ class NcclRanks final : public Ranks {
 
   ~NcclRanks() override {
     try {
-      if (std::uncaught_exceptions() > 0) return group_->abort();
+      if (std::uncaught_exceptions() > 0) {
+        group_->abort();
+        return;
+      }
       group_->shutdown();
       // The store may live in rank 0, which must then be the last to leave.
       store_->set(fmt::format("left/{}", rank()), "");
