@@ -17,7 +17,7 @@ target_compile_definitions(miva_tests PRIVATE MIVA_SOURCE="${PROJECT_SOURCE_DIR}
                                               MIVA_MPIRUN="${MPIEXEC_EXECUTABLE}" MIVA_BUILD="${PROJECT_BINARY_DIR}"
                                               MIVA_CMAKE="${CMAKE_COMMAND}" MIVA_COMPILER="${CMAKE_CXX_COMPILER}")
 if(MIVA_CUDA)
-  set_property(SOURCE train/gpu_test.cpp PROPERTY COMPILE_DEFINITIONS MIVA_CUDA)
+  set_property(SOURCE models/image_encoder_test.cpp train/gpu_test.cpp PROPERTY COMPILE_DEFINITIONS MIVA_CUDA)
 endif()
 add_dependencies(miva_tests miva)
 

@@ -1,6 +1,8 @@
 #include "vision/footage.h"
 
 #include <algorithm>
+#include <deque>
+#include <future>
 #include <limits>
 
 #include "base/progress.h"
@@ -9,6 +11,38 @@ namespace miva {
 namespace {
 
 constexpr double kForever = std::numeric_limits<double>::infinity();
+
+// Decodes the next frames on another thread. Otherwise the decoder would idle while a face is looked for.
+class ReadAhead {
+ public:
+  explicit ReadAhead(FrameReader& reader) : reader_(&reader), coming_(start()) {}
+
+  std::optional<Frame> next() {
+    if (ready_.empty()) ready_ = std::exchange(coming_, {}).get();
+    if (ready_.empty()) return std::nullopt;
+    if (!coming_.valid()) coming_ = start();
+    Frame frame = std::move(ready_.front());
+    ready_.pop_front();
+    return frame;
+  }
+
+ private:
+  std::future<std::deque<Frame>> start() const {
+    return std::async(std::launch::async, [reader = reader_] {
+      constexpr size_t kFrames = 10;
+      std::deque<Frame> frames;
+      while (const auto frame = reader->next()) {
+        frames.push_back(*frame);
+        if (frames.size() == kFrames) break;
+      }
+      return frames;
+    });
+  }
+
+  FrameReader* reader_;
+  std::future<std::deque<Frame>> coming_;
+  std::deque<Frame> ready_;
+};
 
 class Screening {
  public:
@@ -32,9 +66,10 @@ class Screening {
       if (const auto& span = spans_[line]; span && span->clip == clip) waiting_.emplace(span->start, line);
     }
     FrameReader reader(*path, settings_.samples_per_second);
+    ReadAhead frames(reader);
     watcher_.start_clip();
     std::optional<double> reached;
-    while (const auto frame = reader.next()) {
+    while (const auto frame = frames.next()) {
       reached = frame->seconds;
       finish_lines(frame->seconds, kForever, Sighting::kNoFrames);
       if (features_.size() == spans_.size()) return;

@@ -7,6 +7,9 @@ namespace miva {
 namespace {
 
 void expect_same_as_timm(const std::string& model, bool tiny) {
+#ifdef MIVA_CUDA
+  GTEST_SKIP() << "timm does not install beside the CUDA build of PyTorch; `make test` runs this";
+#endif
   const Scratch scratch;
   run_reference("image_encoder.py", {model, scratch.path()});
   const NamedTensors expected = read_safetensors(scratch / "expected.safetensors");
