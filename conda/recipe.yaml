@@ -23,8 +23,8 @@ requirements:
     - cmake >=3.25
     - ninja
   host:
-    - libtorch 2.10.0 cpu_mkl*
-    - libopencv 4.13.0 headless*
+    - libtorch ==2.10.0 cpu_mkl*
+    - libopencv ==4.13.0 headless*
     - libsentencepiece 0.2.1.*
     - nlohmann_json 3.12.*
     - cli11 2.7.*
@@ -34,8 +34,8 @@ requirements:
     - libiconv
     - openmpi 5.0.*
   run:
-    - libtorch 2.10.0 cpu_mkl*
-    - libopencv 4.13.0 headless*
+    - libtorch ==2.10.0 cpu_mkl*
+    - libopencv ==4.13.0 headless*
     - libsentencepiece 0.2.1.*
 
 tests:
