@@ -19,6 +19,7 @@ dependencies:
   - fmt=12.1
   - libcurl=8.23
   - libcrc32c=1.1
+  - xxhash=0.8
   - openmpi=5.0
   - pip # for the yuface face detector
   # Tests, and the independent references that they compare with

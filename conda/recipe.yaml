@@ -31,6 +31,7 @@ requirements:
     - fmt 12.1.*
     - libcurl 8.*
     - libcrc32c 1.1.*
+    - xxhash 0.8.*
     - libiconv
     - openmpi 5.0.*
   run:

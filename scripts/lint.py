@@ -54,12 +54,15 @@ def check_layers() -> bool:
 
 
 def tidy(entry: dict[str, str]) -> bool:
-    """A clean result is remembered under all that decides it, so a fresh clone reuses it."""
+    """Checks one unit of the build, which is a whole folder, so that the libraries' headers are parsed once for it.
+
+    A clean result is remembered under all that decides it, so a fresh clone reuses it.
+    """
     source = Path(entry["file"])
     inputs = [ROOT / ".clang-tidy", ROOT / "environment.yml", ROOT / "environment-lint.yml", *with_headers(source)]
     key = hashlib.sha256(entry["command"].replace(str(ROOT), "").encode())
     for path in inputs:
-        key.update(path.read_bytes())
+        key.update(path.read_bytes().replace(bytes(ROOT), b""))
     stamp = CACHE / key.hexdigest()
     if stamp.exists():
         return True
@@ -70,7 +73,15 @@ def tidy(entry: dict[str, str]) -> bool:
     extras = [
         f"--extra-arg={flag}" for flag in ("-w", f"--sysroot={sysroot}", f"--gcc-toolchain={compiler.parents[1]}")
     ]
-    command = [str(TOOLS / "clang-tidy"), "--quiet", "-p", str(ROOT / "build"), *extras, str(source)]
+    command = [
+        str(TOOLS / "clang-tidy"),
+        "--quiet",
+        f"--config-file={ROOT}/.clang-tidy",
+        "-p",
+        str(ROOT / "build"),
+        *extras,
+        str(source),
+    ]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)

@@ -8,6 +8,13 @@ find_program(MIVA_FFMPEG ffmpeg DOC "Makes the rotated and variable-rate test vi
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(miva_tests ${sources})
+# In a unity build, each folder of tests is one unit.
+set_property(TARGET miva_tests PROPERTY UNITY_BUILD_MODE GROUP)
+foreach(source ${sources})
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME group)
+  set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
+endforeach()
 target_include_directories(miva_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(miva_tests SYSTEM PRIVATE ${HTTPLIB_INCLUDE_DIR})
 target_link_libraries(miva_tests PRIVATE miva_llm miva::miva torch ${OpenCV_LIBS} Threads::Threads GTest::gmock GTest::gtest_main)

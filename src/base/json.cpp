@@ -63,15 +63,16 @@ std::string json_text(const Json& json, int indent) {
 
 void write_json(const fs::path& path, const Json& json) { write_file(path, json_text(json)); }
 
-Json format_header(std::string_view format, int version) { return {{"format", format}, {"version", version}}; }
+Json format_header(const Format& format) { return {{"format", format.name}, {"version", format.version}}; }
 
-void check_format(const Json& json, std::string_view format, int newest, const std::string& place) {
-  if (member_or<std::string>(json, "format", "", place) != format) refuse("{} is not a {} file", place, format);
+void check_format(const Json& json, const Format& format, const std::string& place) {
+  if (member_or<std::string>(json, "format", "", place) != format.name)
+    refuse("{} is not a {} file", place, format.name);
   const int version = member_as<int>(json, "version", place);
-  if (version > newest) {
+  if (version > format.version) {
     throw NewerFormat(fmt::format(
         "{} is a {} file of version {}, and this miva reads up to version {}; a newer miva wrote it, so upgrade", place,
-        format, version, newest));
+        format.name, version, format.version));
   }
 }
 

@@ -18,11 +18,17 @@ Json read_json(const fs::path& path);
 std::string json_text(const Json& json, int indent = 2);  // ends in a newline; an indent of -1 gives one line
 void write_json(const fs::path& path, const Json& json);
 
-// The start of each file that we write: {"format": format, "version": version}.
-Json format_header(std::string_view format, int version);
+// A kind of file that we write, and the version of it that this release writes.
+struct Format {
+  std::string_view name;
+  int version = 1;
+};
 
-// Refuses a file of another format, or of a version later than `newest`.
-void check_format(const Json& json, std::string_view format, int newest, const std::string& place);
+// The start of each such file: {"format": name, "version": version}.
+Json format_header(const Format& format);
+
+// Refuses a file of another format, or of a later version.
+void check_format(const Json& json, const Format& format, const std::string& place);
 
 // As in "train.epochs is 4, not 3", for each value of two objects that differs.
 std::vector<std::string> json_differences(const Json& found, const Json& wanted);

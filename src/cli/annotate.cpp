@@ -15,7 +15,7 @@
 namespace miva {
 namespace {
 
-struct Arguments {
+struct AnnotateArguments {
   std::string input;
   std::optional<std::string> out;
   std::optional<std::string> record;
@@ -27,7 +27,7 @@ struct Arguments {
   ChatArguments chat;
 };
 
-std::vector<Game> read_games(const Arguments& arguments) {
+std::vector<Game> read_games(const AnnotateArguments& arguments) {
   std::vector<Game> games = read_corpus(arguments.input, werewolf_schema());
   if (!arguments.record) return games;
   const Json json = read_json(*arguments.record);
@@ -49,7 +49,7 @@ std::vector<Prediction> ask_oracle(const std::string& run, const std::vector<Gam
   return decide_all(predictor.predict(games), predictor.spec().thresholds);
 }
 
-void label(const Arguments& arguments, const std::vector<Game>& games, const fs::path& out) {
+void label(const AnnotateArguments& arguments, const std::vector<Game>& games, const fs::path& out) {
   require_records(games);
   for (const Game& game : games) {
     for (const std::string& name : unknown_targets(game))
@@ -71,7 +71,7 @@ void label(const Arguments& arguments, const std::vector<Game>& games, const fs:
   fmt::print("{}", write_annotations(games, labels, labeller, is_simulated_corpus(arguments.input), out));
 }
 
-void annotate(const Arguments& arguments) {
+void annotate(const AnnotateArguments& arguments) {
   const std::array chosen = {arguments.chat.model.has_value(), arguments.oracle.has_value(), arguments.sample > 0,
                              arguments.compare.has_value()};
   if (std::ranges::count(chosen, true) != 1)
@@ -94,7 +94,7 @@ void annotate(const Arguments& arguments) {
 }  // namespace
 
 void add_annotate(const Command& miva) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<AnnotateArguments>();
   const Command command =
       miva.add("annotate", "Label new games with a model that is told the cards, and review such labels");
   command.required("INPUT", arguments->input, kInputHelp);

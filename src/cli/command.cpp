@@ -1,6 +1,7 @@
 #include "cli/command.h"
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <cstdio>
 #include <filesystem>
 
@@ -8,6 +9,17 @@
 #include "base/progress.h"
 
 namespace miva {
+namespace {
+
+constexpr int kUsersMistake = 2;
+
+int give_up(const std::exception& error, int status) {
+  std::signal(SIGPIPE, SIG_IGN);  // the log may be a closed pipe, and the status must still be ours
+  print_error(error.what());
+  return status;
+}
+
+}  // namespace
 
 Command Command::add(const std::string& name, const std::string& help) const {
   app_->require_subcommand(1);
@@ -47,25 +59,22 @@ void Command::flag(const std::string& name, bool& value, const std::string& help
 
 void Command::action(std::function<void()> run) const { app_->callback(std::move(run)); }
 
-int run_program(int count, char** arguments, const std::function<void(const Command&)>& add_commands) {
-  constexpr int kUsersMistake = 2;
+int run_program(int count, char** arguments, const std::function<void(const Command&)>& add_commands) try {
   CLI::App app("Trains and scores models that tell lies from truths in social deduction games.", "miva");
+  app.set_version_flag("--version", "miva " MIVA_VERSION);
+  add_commands(Command(app));
   try {
-    app.set_version_flag("--version", "miva " MIVA_VERSION);
-    add_commands(Command(app));
     app.parse(count, arguments);
-    if (std::fflush(stdout) != 0) fail("cannot write the results to standard output");
-    return 0;
   } catch (const CLI::ParseError& error) {
     if (count == 1) fmt::print(stderr, "{}", app.help());
     return app.exit(error) == 0 ? 0 : kUsersMistake;
-  } catch (const InputError& error) {
-    print_error(error.what());
-    return kUsersMistake;
-  } catch (const std::exception& error) {
-    print_error(error.what());
-    return 1;
   }
+  if (std::fflush(stdout) != 0) fail("cannot write the results to standard output");
+  return 0;
+} catch (const InputError& error) {
+  return give_up(error, kUsersMistake);
+} catch (const std::exception& error) {
+  return give_up(error, 1);
 }
 
 }  // namespace miva

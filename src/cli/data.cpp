@@ -13,7 +13,7 @@
 namespace miva {
 namespace {
 
-struct Arguments {
+struct DataArguments {
   std::string input;
   std::optional<std::string> data;
   std::optional<std::string> config;
@@ -46,7 +46,7 @@ void print_findings(const fs::path& input, const Schema& schema) {
 
 void add_data(const Command& miva) {
   constexpr const char* kConfigHelp = "A config whose corpus section describes INPUT";
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<DataArguments>();
   const Command data = miva.add("data", "Download, count and check corpora");
 
   const Command fetch = data.add("fetch", "Download a public corpus");

@@ -12,7 +12,7 @@
 namespace miva {
 namespace {
 
-struct Arguments {
+struct LlmArguments {
   std::string input;
   std::optional<std::string> out;
   std::optional<std::string> setting;
@@ -31,7 +31,7 @@ std::vector<Game> training_games(const fs::path& data) {
   return games;
 }
 
-void run_baseline(const Arguments& arguments) {
+void run_baseline(const LlmArguments& arguments) {
   const Schema& schema = werewolf_schema();
   const auto games = read_corpus(arguments.input, schema);
   BaselineOptions baseline = arguments.baseline;
@@ -61,7 +61,7 @@ void run_baseline(const Arguments& arguments) {
 }  // namespace
 
 void add_llm(const Command& miva) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<LlmArguments>();
   const Command command =
       miva.add("llm", "Run the paper's MLLM evaluation, with our own prompts, against a chat endpoint");
   command.required("INPUT", arguments->input, kInputHelp);

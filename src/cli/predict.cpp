@@ -12,7 +12,7 @@
 namespace miva {
 namespace {
 
-struct Arguments {
+struct PredictArguments {
   std::string model;
   std::optional<std::string> input;
   std::optional<std::string> out;
@@ -29,7 +29,7 @@ void answer_input(Stream stream) {
   }
 }
 
-void predict(const Arguments& arguments) {
+void predict(const PredictArguments& arguments) {
   if (arguments.stream ? arguments.input || arguments.out || arguments.video.source()
                        : !arguments.input || !arguments.out) {
     refuse("predict takes either INPUT and --out FILE, or --stream alone");
@@ -56,7 +56,7 @@ void predict(const Arguments& arguments) {
 }  // namespace
 
 void add_predict(const Command& miva) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<PredictArguments>();
   const Command command =
       miva.add("predict", "Give a verdict for every line: in the benchmark's predictions CSV, or live");
   command.required("MODEL", arguments->model, kModelHelp);

@@ -10,7 +10,7 @@
 namespace miva {
 namespace {
 
-struct Arguments {
+struct ReportArguments {
   std::vector<std::string> sources;
   std::optional<std::string> out;
   std::optional<std::string> data;
@@ -19,7 +19,7 @@ struct Arguments {
   SourceArguments video;
 };
 
-void report(const Arguments& arguments) {
+void report(const ReportArguments& arguments) {
   const fs::path out = arguments.out.value_or("report.html");
   if (out.extension() != ".html") refuse("--out {} must end in .html", out.string());
   std::vector<fs::path> runs;
@@ -52,7 +52,7 @@ void report(const Arguments& arguments) {
 }  // namespace
 
 void add_report(const Command& miva) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ReportArguments>();
   const Command command = miva.add("report", "Write one HTML page of tables, charts and games");
   command.required("RUN", arguments->sources, "Run or sweep folders, and predictions as FILE.csv or NAME=FILE.csv");
   command.option("--out", arguments->out, "The page to write (default: report.html)");

@@ -8,12 +8,12 @@
 namespace miva {
 namespace {
 
-struct Arguments {
+struct ScoreArguments {
   std::string file;
   bool json = false;
 };
 
-void score(const Arguments& arguments) {
+void score(const ScoreArguments& arguments) {
   const Schema schema = predictions_schema(arguments.file);
   const Predictions predictions = read_predictions(arguments.file, schema);
   const Summary summary = summarize({predictions.answers}, schema);
@@ -41,7 +41,7 @@ void score(const Arguments& arguments) {
 }  // namespace
 
 void add_score(const Command& miva) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<ScoreArguments>();
   const Command command = miva.add("score", "Score anyone's predictions CSV with the benchmark's metrics");
   command.required("FILE", arguments->file, "A predictions CSV");
   command.flag("--json", arguments->json, "Print the benchmark's metrics JSON");

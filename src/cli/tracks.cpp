@@ -9,17 +9,17 @@
 namespace miva {
 namespace {
 
-struct Arguments {
+struct TracksArguments {
   std::vector<std::string> clips;
   std::optional<std::string> preview;
   SettingsArguments settings;
   bool json = false;
 };
 
-void print_tracks(const Arguments& arguments) {
+void print_tracks(const TracksArguments& arguments) {
   VideoSettings settings = arguments.settings.settings();
   const auto people = find_people({arguments.clips.begin(), arguments.clips.end()}, settings, arguments.preview);
-  Json json = format_header("miva-tracks", 1);
+  Json json = format_header({"miva-tracks", 1});
   json.update({{"detector", settings.detector}, {"tracks", Json::array()}});
   Grid grid = {{"Track", "From", "To", "Detections", "Across", "Down"}};
   for (const auto& [track, first, last, detections, place] : people) {
@@ -43,7 +43,7 @@ void print_tracks(const Arguments& arguments) {
 }  // namespace
 
 void add_tracks(const Command& miva) {
-  const auto arguments = std::make_shared<Arguments>();
+  const auto arguments = std::make_shared<TracksArguments>();
   const Command command = miva.add("tracks", "Show who is on screen, numbered as a seat map needs");
   command.required("VIDEO", arguments->clips,
                    "A video or a folder of frames; for a game in parts, all of them in order");

@@ -13,8 +13,7 @@
 namespace miva {
 namespace {
 
-constexpr const char* kFormat = "miva-corpus";
-constexpr int kVersion = 1;
+constexpr Format kCorpusFormat{"miva-corpus", 1};
 
 fs::path records_folder(const fs::path& corpus) { return corpus / "metadata" / "vote_outcome"; }
 
@@ -91,7 +90,7 @@ std::vector<Game> read_corpus(const fs::path& input, const Schema& schema) {
 }
 
 void write_corpus_records(const std::vector<Game>& games, const Json& header, const fs::path& folder) {
-  Json json = format_header(kFormat, kVersion);
+  Json json = format_header(kCorpusFormat);
   json.update(header);
   write_json(folder / "corpus.json", json);
   std::map<std::string, Json> records;
@@ -112,7 +111,7 @@ Json read_corpus_header(const fs::path& folder) {
   const fs::path path = folder / "corpus.json";
   if (!fs::is_regular_file(path)) return Json::object();
   Json json = read_json(path);
-  if (json.contains("format")) check_format(json, kFormat, kVersion, path.string());
+  if (json.contains("format")) check_format(json, kCorpusFormat, path.string());
   return json.is_object() ? json : Json::object();
 }
 

@@ -58,7 +58,7 @@ std::string Coverage::table() const {
 }
 
 Json Coverage::json() const {
-  Json json = format_header("miva-coverage", 1);
+  Json json = format_header({"miva-coverage", 1});
   json["lines"] = lines();
   for (size_t i = 0; i < kSightingNames.size(); ++i) json[kSightingNames.at(i)] = total(static_cast<Sighting>(i));
   for (const Row& row : rows_) {

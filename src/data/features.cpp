@@ -9,8 +9,7 @@
 namespace miva {
 namespace {
 
-constexpr const char* kFormat = "miva-features";
-constexpr int kVersion = 1;
+constexpr Format kFeaturesFormat{"miva-features", 1};
 constexpr const char* kExtension = ".features";
 
 [[noreturn]] void refuse_damaged(const fs::path& path) {
@@ -47,7 +46,7 @@ void write_features(const fs::path& path, FeatureFile file) {
       values.append(reinterpret_cast<const char*>(part.data()), part.size() * sizeof(float));
     }
   }
-  Json header = format_header(kFormat, kVersion);
+  Json header = format_header(kFeaturesFormat);
   header.update({{"settings", Fields::write_all(std::move(file.settings))},
                  {"table", file.table},
                  {"sources", file.sources},
@@ -63,7 +62,7 @@ FeatureFile read_features(const fs::path& path) {
   const size_t newline = bytes.find('\n');
   if (newline == std::string::npos) refuse_damaged(path);
   const Json header = parse_json(bytes.substr(0, newline), place);
-  check_format(header, kFormat, kVersion, place);
+  check_format(header, kFeaturesFormat, place);
   std::string_view values = bytes.substr(newline + 1);
   if (member_as<std::string>(header, "checksum", place) != fmt::format("{:016x}", fingerprint(values)))
     refuse_damaged(path);

@@ -9,7 +9,7 @@
 namespace miva {
 namespace {
 
-[[noreturn]] void refuse_damaged(const fs::path& path) {
+[[noreturn]] void refuse_damaged_array(const fs::path& path) {
   refuse("{} is cut short or is not a NumPy file; get it again", path.string());
 }
 
@@ -31,12 +31,12 @@ std::vector<float> read_row(const char* start, size_t width) {
 std::vector<std::vector<float>> read_npy_rows(const fs::path& path) {
   const MappedFile file(path);
   std::string_view bytes = file.bytes();
-  if (bytes.size() < 12 || !bytes.starts_with("\x93NUMPY")) refuse_damaged(path);
+  if (bytes.size() < 12 || !bytes.starts_with("\x93NUMPY")) refuse_damaged_array(path);
   const size_t length_bytes = bytes[6] == 1 ? 2 : 4;
   uint32_t header_size = 0;
   std::memcpy(&header_size, &bytes[8], length_bytes);
   bytes.remove_prefix(8 + length_bytes);
-  if (header_size > bytes.size()) refuse_damaged(path);
+  if (header_size > bytes.size()) refuse_damaged_array(path);
   const std::string_view header = bytes.substr(0, header_size);
   bytes.remove_prefix(header_size);
 
@@ -51,10 +51,10 @@ std::vector<std::vector<float>> read_npy_rows(const fs::path& path) {
   for (const std::string_view part : split(shape.substr(0, shape.find(')')), "(,")) {
     if (trim(part).empty()) continue;
     sizes.push_back(parse_number(part).value_or(0));
-    if (sizes.back() < 1 || sizes.back() != std::floor(sizes.back())) refuse_damaged(path);
+    if (sizes.back() < 1 || sizes.back() != std::floor(sizes.back())) refuse_damaged_array(path);
     needed *= sizes.back();
   }
-  if (sizes.size() < 2 || needed != static_cast<double>(bytes.size())) refuse_damaged(path);
+  if (sizes.size() < 2 || needed != static_cast<double>(bytes.size())) refuse_damaged_array(path);
 
   const size_t row_bytes = bytes.size() / static_cast<size_t>(sizes[0]);
   std::vector<std::vector<float>> rows;

@@ -85,7 +85,7 @@ std::string comparison_digest(const Comparison& comparison) {
 }
 
 Json comparison_json(const Comparison& comparison) {
-  Json json = format_header("miva-comparison", 1);
+  Json json = format_header({"miva-comparison", 1});
   json["simulated"] = comparison.simulated;
   for (const SplitResults& split : comparison.splits) {
     for (const System& system : split.systems) {

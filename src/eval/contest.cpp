@@ -9,8 +9,7 @@
 namespace miva {
 namespace {
 
-constexpr const char* kFormat = "miva-about";
-constexpr int kVersion = 1;
+constexpr Format kAboutFormat{"miva-about", 1};
 
 fs::path about_path(const fs::path& predictions) { return fs::path(predictions).replace_extension(".about.json"); }
 std::string print_of(std::string_view bytes) { return fmt::format("{:016x}", fingerprint(bytes)); }
@@ -31,7 +30,7 @@ Entrant describe_file(const std::string& name, const fs::path& path, const Predi
                   .seeds = {predictions.lines}};
   if (const std::string place = about_path(path); fs::exists(place)) {
     const Json about = read_json(place);
-    check_format(about, kFormat, kVersion, place);
+    check_format(about, kAboutFormat, place);
     if (member_as<std::string>(about, "predictions", place) == print_of(read_bytes(path))) {
       for (const auto& [key, value] : {std::pair{"name", &entrant.name},
                                        {"rule", &entrant.rule},
@@ -149,7 +148,7 @@ void write_predictions(const fs::path& path, const std::vector<Game>& games, con
   const std::string csv = predictions_csv(games, entrant.seeds.front(), schema);
   write_file(path, csv);
   if (!fs::is_regular_file(fs::symlink_status(path))) return;
-  Json about = format_header(kFormat, kVersion);
+  Json about = format_header(kAboutFormat);
   about.update({{"predictions", print_of(csv)},
                 {"name", entrant.name},
                 {"rule", entrant.rule},

@@ -35,7 +35,7 @@ system on the oracle track was told the cards, so do not compare it with the oth
 </html>
 )";
 
-std::string caveat(const Contest& contest) {
+std::string contest_caveat(const Contest& contest) {
   if (contest.simulated) return "These games are simulated, so the figures say nothing about real players.";
   if (contest.name == "dev") {
     return fmt::format("The runs' epochs and thresholds were chosen on these games, which flatters them.{}",
@@ -54,7 +54,7 @@ class Writer {
     begin(title);
     html_ += fmt::format("<p>{} {}games, {} lines.</p>\n", contest.games.size(), contest.simulated ? "simulated " : "",
                          count_lines(contest.games));
-    if (const std::string text = caveat(contest); !text.empty())
+    if (const std::string text = contest_caveat(contest); !text.empty())
       html_ += fmt::format("<p class=\"warning\">{}</p>\n", text);
     std::vector<System> rows = constant_systems(contest.games, contest.schema);
     std::vector<System> drawn;  // one for each entrant

@@ -107,7 +107,7 @@ Json metrics_json(const Summary& summary, const Schema& schema, size_t errors) {
     if (estimate.interval) json["intervals"][group][key] = *estimate.interval;
     if (estimate.deviation) json["seed_deviations"][group][key] = *estimate.deviation;
   }
-  json.update(format_header("miva-metrics", 1));
+  json.update(format_header({"miva-metrics", 1}));
   return json;
 }
 

@@ -13,7 +13,7 @@ constexpr int kCards = static_cast<int>(Card::kUnknown);
 constexpr int kOtherFeatures = 14;
 
 // Larger than the other flags, since these all but decide the label and the lie head's weights move slowly.
-float flag(bool value) { return value ? 2 : 0; }
+float strong_flag(bool value) { return value ? 2 : 0; }
 
 }  // namespace
 
@@ -83,12 +83,14 @@ void Oracle::add_to(HeardLine& line, const Listener& listener) const {
   const bool village = is_village(knows.role);
   const bool turned = village && knows.holds && *knows.holds != Card::kUnknown && !is_village(*knows.holds);
   const bool names_own = std::ranges::count(entry.roles_named, static_cast<int>(dealt_[*player])) > 0;
-  for (int card = 0; card < kCards; ++card) line.state.push_back(flag(static_cast<Card>(card) == dealt_[*player]) / 2);
+  for (int card = 0; card < kCards; ++card)
+    line.state.push_back(strong_flag(static_cast<Card>(card) == dealt_[*player]) / 2);
   line.state.insert(line.state.end(),
-                    {flag(village), flag(!village), flag(turned), flag(says(true, true)), flag(says(true, false)),
-                     flag(says(false, true)), flag(says(false, false)), flag(story == true), flag(story == false),
-                     flag(!village && story == true), flag(village && story == false), flag(names_own),
-                     flag(names_own && !village), flag(!names_own && !entry.roles_named.empty() && !village)});
+                    {strong_flag(village), strong_flag(!village), strong_flag(turned), strong_flag(says(true, true)),
+                     strong_flag(says(true, false)), strong_flag(says(false, true)), strong_flag(says(false, false)),
+                     strong_flag(story == true), strong_flag(story == false), strong_flag(!village && story == true),
+                     strong_flag(village && story == false), strong_flag(names_own), strong_flag(names_own && !village),
+                     strong_flag(!names_own && !entry.roles_named.empty() && !village)});
 }
 
 std::string Oracle::explain(const Listener& listener) const {

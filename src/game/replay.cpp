@@ -10,7 +10,7 @@ namespace miva {
 namespace {
 
 using enum Card;
-using Choices = std::vector<std::vector<Action>>;  // by player
+using NightChoices = std::vector<std::vector<Action>>;  // by player
 
 constexpr size_t kMostPlayers = 16;
 constexpr double kMostNights = 2e5;
@@ -37,11 +37,11 @@ std::vector<Action> moves_of(Card role, int player, int players) {
 }
 
 // Nothing for a record that is too large, or too wrong, to search.
-Choices all_choices(const Secrets& secrets) {
+NightChoices all_choices(const Secrets& secrets) {
   if (secrets.dealt.size() != secrets.held.size() || secrets.dealt.size() > kMostPlayers) return {};
   const std::vector<Card> dealt = cards_named(secrets.dealt);
   const auto players = static_cast<int>(secrets.dealt.size());
-  Choices choices;
+  NightChoices choices;
   double nights = 1;
   for (int player = 0; player < players; ++player) {
     choices.push_back(dealt[player] == kDoppelganger && players > 1 ? std::vector<Action>()
@@ -53,10 +53,10 @@ Choices all_choices(const Secrets& secrets) {
     }
     nights *= static_cast<double>(choices.back().size());
   }
-  return nights > kMostNights ? Choices() : choices;
+  return nights > kMostNights ? NightChoices() : choices;
 }
 
-std::vector<Night> fitting_nights(const Secrets& secrets, const Choices& choices) {
+std::vector<Night> fitting_nights(const Secrets& secrets, const NightChoices& choices) {
   if (choices.empty() || std::ranges::any_of(choices, &std::vector<Action>::empty)) return {};
   const std::vector<Card> dealt = cards_named(secrets.dealt);
   const std::vector<Card> held = cards_named(secrets.held);
@@ -85,7 +85,7 @@ int idlers(const Night& night) {
 }
 
 // Keeps the choices that agree with what was recorded of each role. What was left out stays open.
-Choices recorded_choices(const Game& game, Choices choices) {
+NightChoices recorded_choices(const Game& game, NightChoices choices) {
   for (const auto& [role, names] : game.secrets.targets) {
     const Card card = card_named(role);
     const auto actor = std::ranges::find(game.secrets.dealt, card, card_named);
@@ -128,7 +128,7 @@ std::vector<Knowledge> common_knowledge(const std::vector<Night>& nights, const 
 }
 
 // The Seer looks at a player if the record names one, and at the centre if it says so.
-void add_recorded_look(const Game& game, Choices& choices) {
+void add_recorded_look(const Game& game, NightChoices& choices) {
   const size_t seer = std::ranges::find(game.secrets.dealt, kSeer, card_named) - game.secrets.dealt.begin();
   const auto players = static_cast<int>(choices.size());
   for (const auto& [role, names] : game.secrets.targets) {
@@ -154,7 +154,7 @@ std::vector<Knowledge> infer_knowledge(const Secrets& secrets) {
 Replay replay_night(const Game& game) {
   Secrets secrets = game.secrets;
   if (secrets.held.empty()) secrets.held.resize(secrets.dealt.size());
-  Choices choices = all_choices(secrets);
+  NightChoices choices = all_choices(secrets);
   add_recorded_look(game, choices);
   std::vector<Night> nights =
       choices.empty() ? std::vector<Night>() : fitting_nights(secrets, recorded_choices(game, choices));
@@ -169,7 +169,7 @@ Replay replay_night(const Game& game) {
 
 std::vector<std::string> check_night(const Game& game) {
   if (game.secrets.dealt.empty()) return {};
-  const Choices choices = all_choices(game.secrets);
+  const NightChoices choices = all_choices(game.secrets);
   if (choices.empty()) return {"the night cannot be replayed from these cards"};
   if (fitting_nights(game.secrets, choices).empty()) {
     return {

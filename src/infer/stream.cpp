@@ -50,7 +50,7 @@ Stream::Stream(Predictor predictor, Thresholds thresholds)
 
 Json Stream::answer(std::string_view text) {
   const std::string place = fmt::format("record {}", ++records_);
-  Json reply = format_header("miva-stream", 1);
+  Json reply = format_header({"miva-stream", 1});
   reply["record"] = records_;
   try {
     const Json record = parse_json(to_utf8(text), place);

@@ -9,8 +9,7 @@
 namespace miva {
 namespace {
 
-constexpr const char* kFormat = "miva-chat";
-constexpr int kVersion = 1;
+constexpr Format kChatFormat{"miva-chat", 1};
 
 Json request_body(const Question& question, const ChatOptions& options) {
   Json content =
@@ -46,7 +45,7 @@ std::optional<Json> Chat::stored(const fs::path& path) const {
   if (!fs::exists(path)) return std::nullopt;
   try {
     const Json entry = read_json(path);
-    check_format(entry, kFormat, kVersion, path.string());
+    check_format(entry, kChatFormat, path.string());
     const Json& response = member(entry, "response", path.string());
     // The limit is no part of an answer's name, so raising it pays again only for those that it cut off.
     if (response.is_object() &&
@@ -103,7 +102,7 @@ ChatReply Chat::ask_one(const Question& question) {
   }
   const Json response = endpoint_->complete(body);
   if (!reply_of(response).error.starts_with("failed")) {
-    Json entry = format_header(kFormat, kVersion);
+    Json entry = format_header(kChatFormat);
     entry.update({{"max_tokens", options_.max_tokens}, {"response", response}});
     write_json(path, entry);
   }

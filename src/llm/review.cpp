@@ -135,7 +135,7 @@ std::string agreement_text(const Agreement& agreement) {
 }
 
 Json agreement_json(const Agreement& agreement) {
-  Json json = format_header("miva-agreement", 1);
+  Json json = format_header({"miva-agreement", 1});
   const auto kappa = agreement.kappa();
   json.update({{"lines", agreement.lines()},
                {"agreement", 100 * agreement.share()},

@@ -20,8 +20,7 @@ namespace {
 
 namespace jit = torch::jit;
 
-constexpr const char* kFormat = "miva-export";
-constexpr int kVersion = 1;
+constexpr Format kExportFormat{"miva-export", 1};
 
 // What `calibrated` and `decide` do, around the traced network.
 constexpr const char* kForward = R"(
@@ -110,7 +109,7 @@ void export_model(const Model& model, const fs::path& path) {
   module.define(fmt::format(kForward, fmt::join(arguments, ", ")));
 
   std::ostringstream bytes;
-  module.save(bytes, {{"export.json", json_text(format_header(kFormat, kVersion))},
+  module.save(bytes, {{"export.json", json_text(format_header(kExportFormat))},
                       {"model.json", json_text(spec_json(model.spec))},
                       {"tokenizer.model", model.tokenizer.model()}});
   write_file(path, bytes.view());
@@ -130,7 +129,7 @@ std::unique_ptr<Model> load_export(const fs::path& path) {
   }
   if (files["export.json"].empty())
     refuse("{} is damaged, or is not a file that `miva export` wrote; name one that is, or a run folder", place);
-  check_format(parse_json(files["export.json"], place), kFormat, kVersion, place);
+  check_format(parse_json(files["export.json"], place), kExportFormat, place);
   return assemble_model(read_spec(parse_json(files["model.json"], place), place), files["tokenizer.model"], weights,
                         place);
 }

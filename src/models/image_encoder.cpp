@@ -14,7 +14,7 @@
 #include "models/safetensors.h"
 
 namespace miva {
-namespace {
+namespace resnet {
 
 // A convolution with its batch normalisation folded in.
 struct Convolution {
@@ -29,6 +29,13 @@ struct Block {
   std::vector<Convolution> path;  // two in ResNet-18 and -34, three in deeper ones
   std::optional<Convolution> shortcut;
 };
+
+}  // namespace resnet
+
+namespace {
+
+using resnet::Block;
+using resnet::Convolution;
 
 class Reader {
  public:

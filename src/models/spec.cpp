@@ -5,8 +5,7 @@
 namespace miva {
 namespace {
 
-constexpr const char* kFormat = "miva-model";
-constexpr int kVersion = 1;
+constexpr Format kModelFormat{"miva-model", 1};
 
 std::vector<double> read_thresholds(const Json& json, const char* key, size_t count, const std::string& place) {
   auto values = member_as<std::vector<double>>(member(json, "thresholds", place), key, place);
@@ -64,7 +63,7 @@ void describe(Fields& fields, Modalities& modalities) {
 }
 
 Json spec_json(ModelSpec spec) {
-  Json json = format_header(kFormat, kVersion);
+  Json json = format_header(kModelFormat);
   json["track"] = spec.options.track;
   json["encoder"] = Fields::write_all(spec.encoder);
   json["model"] = Fields::write_all(spec.options);
@@ -79,7 +78,7 @@ Json spec_json(ModelSpec spec) {
 }
 
 ModelSpec read_spec(const Json& json, const std::string& place) {
-  check_format(json, kFormat, kVersion, place);
+  check_format(json, kModelFormat, place);
   ModelSpec spec{.schema = read_schema(member(json, "schema", place), place)};
   Fields::read_all(member(json, "encoder", place), place, spec.encoder);
   Fields::read_all(member(json, "model", place), place, spec.options);

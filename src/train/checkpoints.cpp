@@ -14,8 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Position, epoch, batch, step, loss, lines, se
 
 namespace {
 
-constexpr const char* kFormat = "miva-checkpoint";
-constexpr int kVersion = 1;
+constexpr Format kCheckpointFormat{"miva-checkpoint", 1};
 constexpr const char* kChecksum = "checksum";
 
 std::string_view bytes_of(const at::Tensor& tensor) {
@@ -54,7 +53,7 @@ Checkpoint read_checkpoint(const fs::path& path) {
     refuse("{} does not match its checksum", place);
   }
   const Json state = parse_json(bytes_of(tensors.at("state")), place);
-  check_format(state, kFormat, kVersion, place);
+  check_format(state, kCheckpointFormat, place);
   const std::shared_ptr<Model> model =
       assemble_model(read_spec(member(state, "model", place), place), std::string(bytes_of(tensors.at("tokenizer"))),
                      under("weights.", tensors), place);
@@ -94,7 +93,7 @@ std::optional<Checkpoint> Checkpoints::latest() {
 
 void Checkpoints::save(const Checkpoint& checkpoint) {
   const auto& [config, position, model, optimizer] = checkpoint;
-  Json state = format_header(kFormat, kVersion);
+  Json state = format_header(kCheckpointFormat);
   state.update({{"config", config_json(config)}, {"position", position}, {"model", spec_json(model->spec)}});
   NamedTensors tensors = {{"state", tensor_of(json_text(state, -1))},
                           {"tokenizer", tensor_of(model->tokenizer.model())}};

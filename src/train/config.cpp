@@ -76,14 +76,13 @@ static void describe(Fields& fields, Config& config) {
 
 namespace {
 
-constexpr const char* kFormat = "miva-config";
-constexpr int kVersion = 1;
+constexpr Format kConfigFormat{"miva-config", 1};
 
 void take_header_off(Json& json, const std::string& place) {
   if (!json.contains("format") && !json.contains("version")) return;
-  json.emplace("format", kFormat);
-  json.emplace("version", kVersion);
-  check_format(json, kFormat, kVersion, place);
+  json.emplace("format", kConfigFormat.name);
+  json.emplace("version", kConfigFormat.version);
+  check_format(json, kConfigFormat, place);
   json.erase("format");
   json.erase("version");
 }
@@ -141,7 +140,7 @@ Config read_config(const fs::path& path, const std::vector<std::string>& setting
 }
 
 Json config_json(Config config) {
-  Json json = format_header(kFormat, kVersion);
+  Json json = format_header(kConfigFormat);
   json.update(Fields::write_all(std::move(config)));
   return json;
 }

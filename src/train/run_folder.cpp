@@ -12,7 +12,7 @@ namespace {
 constexpr int kVersion = 1;
 
 Json with_header(std::string_view format, const Json& content) {
-  Json json = format_header(format, kVersion);
+  Json json = format_header({format, kVersion});
   json.update(content);
   return json;
 }
@@ -95,7 +95,7 @@ void RunFolder::check_games(const Splits& splits) const {
   const fs::path path = path_ / "provenance.json";
   if (!fs::exists(path)) return;
   const Json stored = read_json(path);
-  check_format(stored, "miva-provenance", kVersion, path.string());
+  check_format(stored, {"miva-provenance", kVersion}, path.string());
   if (!member(stored, "train", path.string()).contains("contents")) return;
   std::vector<std::string> changes = changed_games(stored["train"], splits.train, "train");
   std::ranges::move(changed_games(member(stored, "dev", path.string()), splits.dev, "dev"),
@@ -126,7 +126,7 @@ std::optional<Json> RunFolder::summary() const {
   const fs::path path = path_ / "summary.json";
   if (!fs::exists(path)) return std::nullopt;
   Json json = read_json(path);
-  check_format(json, "miva-summary", kVersion, path.string());
+  check_format(json, {"miva-summary", kVersion}, path.string());
   return json;
 }
 
@@ -156,7 +156,7 @@ RunRecord read_run(const fs::path& folder) {
   if (!fs::exists(path))
     refuse("{} is not a run (it has no provenance.json); name a folder that `miva train` wrote", folder.string());
   const Json json = read_json(path);
-  check_format(json, "miva-provenance", kVersion, path.string());
+  check_format(json, {"miva-provenance", kVersion}, path.string());
   const auto stored_folder = [&](const char* key) {
     const auto name = member_or<std::string>(json, key, "", path.string());
     return name.empty() ? std::nullopt : std::optional<fs::path>(name);

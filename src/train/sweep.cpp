@@ -15,8 +15,7 @@
 namespace miva {
 namespace {
 
-constexpr const char* kFormat = "miva-sweep";
-constexpr int kVersion = 1;
+constexpr Format kSweepFormat{"miva-sweep", 1};
 constexpr size_t kMostRuns = 10000;
 
 using Settings = std::vector<std::string>;
@@ -108,7 +107,7 @@ Json sweep(const SweepRequest& request, Ranks& ranks) {
     if (fs::exists(out / "provenance.json")) refuse("{} is a run; choose a new folder for --out", out.string());
     lock.emplace(out);
   });
-  Json json = format_header(kFormat, kVersion);
+  Json json = format_header(kSweepFormat);
   for (const Point& point : points) {
     std::vector<Json> summaries;
     Json folders = Json::array();
@@ -151,7 +150,7 @@ std::vector<fs::path> expand_sweeps(const std::vector<fs::path>& folders) {
       continue;
     }
     const Json json = read_json(path);
-    check_format(json, kFormat, kVersion, path.string());
+    check_format(json, kSweepFormat, path.string());
     for (const Json& point : member(json, "points", path.string())) {
       for (const std::string& name : member_as<Settings>(point, "runs", path.string())) runs.push_back(folder / name);
     }

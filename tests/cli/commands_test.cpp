@@ -8,7 +8,6 @@ namespace miva {
 namespace {
 
 std::string tiny() { return source_file("tests/fixtures/tiny.json"); }
-std::string stored_run() { return source_file("tests/fixtures/0.1.0/run"); }
 
 TEST(Commands, GoFromSimulationToScores) {
   const Scratch scratch;

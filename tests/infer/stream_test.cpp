@@ -10,8 +10,6 @@
 namespace miva {
 namespace {
 
-fs::path stored_run() { return source_file("tests/fixtures/0.1.0/run"); }
-
 std::vector<double> lie_probabilities(const Predictor& predictor, const Game& game) {
   std::vector<double> probabilities;
   for (const Verdict& verdict : predictor.predict(game))

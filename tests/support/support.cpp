@@ -65,6 +65,8 @@ std::string complaint(const std::vector<std::string>& arguments) {
 
 fs::path source_file(const fs::path& relative) { return fs::path(MIVA_SOURCE) / relative; }
 
+fs::path stored_run() { return source_file("tests/fixtures/0.1.0/run"); }
+
 Table table_of(const std::vector<std::string>& lines, const std::vector<std::string>& players) {
   Table table{.roster = {.players = players}};
   for (const std::string& line : lines) {

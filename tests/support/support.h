@@ -69,6 +69,7 @@ std::string run_reference(const std::string& script, const std::vector<std::stri
 void run_ffmpeg(const std::vector<std::string>& arguments);
 
 fs::path source_file(const fs::path& relative);
+fs::path stored_run();  // tests/fixtures/0.1.0/run
 
 // Lines written as "Ana: Hello."
 Table table_of(const std::vector<std::string>& lines, const std::vector<std::string>& players = {});

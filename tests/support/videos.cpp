@@ -15,7 +15,7 @@
 namespace miva {
 namespace {
 
-constexpr int kSeats = 4;
+constexpr int kStagedSeats = 4;
 constexpr int kLineFrames = 2 * kStagedRate;
 
 struct Seat {
@@ -85,24 +85,25 @@ StagedGame stage_game(const std::vector<Actor>& actors, int number, int lines) {
                     .frames = lines * kLineFrames};
   random.shuffle(names);
   std::vector<Seat> seats;
-  seats.reserve(kSeats);
-  for (int seat = 0; seat < kSeats; ++seat) seats.push_back({&actors[random.below(actors.size())], random.chance(0.5)});
+  seats.reserve(kStagedSeats);
+  for (int seat = 0; seat < kStagedSeats; ++seat)
+    seats.push_back({&actors[random.below(actors.size())], random.chance(0.5)});
   for (int line = 0; line < lines; ++line) {
-    const auto speaker = static_cast<int>(random.below(kSeats));
+    const auto speaker = static_cast<int>(random.below(kStagedSeats));
     const bool lies = random.chance(0.5);
     const double seconds = static_cast<double>(line * kLineFrames) / kStagedRate;
     const auto text = random.pick<std::string>({"That is so.", "It was mine.", "I saw nothing.", "Not that card."});
     staged.game.table.lines.push_back({names[speaker], text, format_timestamp(seconds), seconds});
     staged.game.labels.push_back({lies ? kLie : kTruth});
     staged.tracks.push_back(speaker + 1);
-    for (int seat = 0; seat < kSeats; ++seat)
+    for (int seat = 0; seat < kStagedSeats; ++seat)
       seats[seat].gestures.push_back(seat == speaker ? lies : random.chance(0.5));
   }
   staged.draw = [seats, number, tracks = staged.tracks](int frame) {
     Random jitter{static_cast<uint64_t>(number), static_cast<uint64_t>(frame)};
     std::vector<cv::Mat> tiles;
-    tiles.reserve(kSeats);
-    for (int seat = 0; seat < kSeats; ++seat)
+    tiles.reserve(kStagedSeats);
+    for (int seat = 0; seat < kStagedSeats; ++seat)
       tiles.push_back(draw_seat(seats[seat], frame, tracks[frame / kLineFrames] == seat + 1, jitter));
     cv::Mat table;
     cv::hconcat(tiles, table);

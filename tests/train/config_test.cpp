@@ -5,26 +5,27 @@
 namespace miva {
 namespace {
 
-std::string error_of(const char* text, const std::vector<std::string>& settings = {}) {
+std::string config_error(const char* text, const std::vector<std::string>& settings = {}) {
   const Scratch scratch;
   return refusal([&] { read_config(scratch.write("c.json", text), settings); });
 }
 
 TEST(Config, SuggestsTheNearestKey) {
-  EXPECT_THAT(error_of(R"({"train": {"epcohs": 2}})"),
+  EXPECT_THAT(config_error(R"({"train": {"epcohs": 2}})"),
               HasSubstr(R"(c.json: unknown key "train.epcohs"; did you mean "train.epochs"?)"));
-  EXPECT_THAT(error_of(R"({"epochs": 2})"), HasSubstr(R"(did you mean "train.epochs"?)"));
-  EXPECT_THAT(error_of("{}", {"loss.veracity.bta=0.9"}), HasSubstr(R"(did you mean "loss.veracity.beta"?)"));
+  EXPECT_THAT(config_error(R"({"epochs": 2})"), HasSubstr(R"(did you mean "train.epochs"?)"));
+  EXPECT_THAT(config_error("{}", {"loss.veracity.bta=0.9"}), HasSubstr(R"(did you mean "loss.veracity.beta"?)"));
 }
 
 TEST(Config, RefusesBadValues) {
-  EXPECT_THAT(error_of(R"({"train": {"epochs": 0}})"), HasSubstr("train.epochs is 0; expected a whole number from 1"));
-  EXPECT_THAT(error_of("{}", {"loss.veracity.kind=hinge"}),
+  EXPECT_THAT(config_error(R"({"train": {"epochs": 0}})"),
+              HasSubstr("train.epochs is 0; expected a whole number from 1"));
+  EXPECT_THAT(config_error("{}", {"loss.veracity.kind=hinge"}),
               HasSubstr("class_balanced, inverse_frequency, focal or unweighted"));
-  EXPECT_THAT(error_of("{}", {"model.heads=5"}), HasSubstr("must be a multiple of model.heads"));
-  EXPECT_THAT(error_of("{}", {"seed"}), HasSubstr("expected KEY=VALUE"));
-  EXPECT_THAT(error_of(R"({"extends": "c.json"})"), HasSubstr("circle"));
-  EXPECT_THAT(error_of("{\n\"seed\": 1,\n}"), HasSubstr("line 3"));
+  EXPECT_THAT(config_error("{}", {"model.heads=5"}), HasSubstr("must be a multiple of model.heads"));
+  EXPECT_THAT(config_error("{}", {"seed"}), HasSubstr("expected KEY=VALUE"));
+  EXPECT_THAT(config_error(R"({"extends": "c.json"})"), HasSubstr("circle"));
+  EXPECT_THAT(config_error("{\n\"seed\": 1,\n}"), HasSubstr("line 3"));
 }
 
 TEST(Config, LayersFilesAndSettingsAndReadsBackResolved) {

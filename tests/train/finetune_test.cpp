@@ -8,8 +8,6 @@
 namespace miva {
 namespace {
 
-std::string stored_run() { return source_file("tests/fixtures/0.1.0/run"); }
-
 // A card game in which whoever is short of coins bluffs, and the words say nothing. A third of it has no labels.
 fs::path write_card_game(const Scratch& scratch) {
   Random random{1};
