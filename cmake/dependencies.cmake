@@ -2,10 +2,11 @@ find_package(Torch REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
-find_package(CURL 7.85 REQUIRED)
+find_package(CURL 7.86 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Crc32c REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED) # the header alone
 find_package(OpenCV 4.8 REQUIRED COMPONENTS core imgproc imgcodecs videoio video objdetect)
 
 if(Torch_VERSION VERSION_LESS 2.4)

@@ -32,6 +32,7 @@ if(MIVA_CUDA)
 endif()
 
 target_compile_definitions(miva_base PUBLIC MIVA_VERSION="${PROJECT_VERSION}")
+target_include_directories(miva_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(miva_vision PRIVATE MIVA_CASCADES="${MIVA_CASCADES}"
                                                MIVA_LIBFACEDETECTION="${MIVA_LIBFACEDETECTION}")
 

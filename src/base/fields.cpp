@@ -80,7 +80,8 @@ void Fields::choice(const char* key, std::string& value, const std::vector<std::
 
 void Fields::integer(const char* key, int& value, int least, int most) {
   field(key, value, fmt::format("a whole number from {} to {}", least, most), [&](const Json& given) {
-    return given.is_number_integer() && given.get<double>() >= least && given.get<double>() <= most;
+    return given.is_number() && parse_whole(given.dump()) && given.get<double>() >= least &&
+           given.get<double>() <= most;
   });
 }
 

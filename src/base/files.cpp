@@ -19,6 +19,13 @@ namespace {
 
 std::string last_error() { return std::generic_category().message(errno); }
 
+[[noreturn]] void refuse_unreadable(const fs::path& path) {
+  const std::string cause = last_error();
+  if (is_there(path) && !fs::exists(path))
+    refuse("{} is a link to {}, which is not there; mend or remove it", path.string(), fs::read_symlink(path).string());
+  refuse("cannot read {}: {}", path.string(), cause);
+}
+
 void refuse_folder(const fs::path& path) {
   if (fs::is_directory(path)) refuse("{} is a folder; name a file", path.string());
 }
@@ -29,7 +36,7 @@ std::string read_bytes(const fs::path& path) {
   refuse_folder(path);
   constexpr size_t kLargest = size_t{1} << 30;
   std::ifstream file(path, std::ios::binary);
-  if (!file) refuse("cannot read {}: {}", path.string(), last_error());
+  if (!file) refuse_unreadable(path);
   const size_t size = fs::is_regular_file(path) ? fs::file_size(path) : 0;
   std::string bytes;
   std::string part(size_t{1} << 16, '\0');
@@ -46,7 +53,20 @@ std::string read_bytes(const fs::path& path) {
 
 std::string read_text(const fs::path& path) { return to_utf8(read_bytes(path)); }
 
-AtomicFile::AtomicFile(const fs::path& folder) : draft_(folder / fmt::format(".miva-{:08x}", std::random_device()())) {
+bool is_there(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
+
+bool is_leftover(const fs::path& file) { return file.filename().string().starts_with(".miva-"); }
+
+fs::path new_draft_name(const fs::path& folder) { return folder / fmt::format(".miva-{:08x}", std::random_device()()); }
+
+void move_over(const fs::path& from, const fs::path& to) {
+  std::error_code error;
+  const fs::file_status old = fs::symlink_status(to, error);
+  if (fs::is_regular_file(old)) fs::permissions(from, old.permissions(), error);  // some file systems have no modes
+  if (::rename(from.c_str(), to.c_str()) != 0) fail("cannot write {}: {}", to.string(), last_error());
+}
+
+AtomicFile::AtomicFile(const fs::path& folder) : draft_(new_draft_name(folder)) {
   std::error_code error;
   if (!folder.empty()) fs::create_directories(folder, error);
   descriptor_ = ::open(draft_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -72,30 +92,21 @@ void AtomicFile::write(std::string_view bytes) {
 
 void AtomicFile::commit(const fs::path& path) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path());
-  if (::fsync(descriptor_) != 0 || ::rename(draft_.c_str(), path.c_str()) != 0) {
-    fail("cannot write {}: {}", path.string(), last_error());
-  }
+  if (::fsync(descriptor_) != 0) fail("cannot write {}: {}", path.string(), last_error());
+  move_over(draft_, path);
   draft_.clear();
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {
-  refuse_folder(path);
-  if (fs::is_other(path)) {
-    if (!(std::ofstream(path, std::ios::binary) << bytes << std::flush)) {
-      fail("cannot write {}: {}", path.string(), last_error());
-    }
-    return;
-  }
-  const fs::path target = fs::is_symlink(path) ? fs::weakly_canonical(path) : path;
-  AtomicFile file(target.parent_path());
+  AtomicFile file(path.parent_path());
   file.write(bytes);
-  file.commit(target);
+  file.commit(path);
 }
 
 MappedFile::MappedFile(const fs::path& path) {
   refuse_folder(path);
   const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) refuse("cannot read {}: {}", path.string(), last_error());
+  if (descriptor < 0) refuse_unreadable(path);
   size_ = static_cast<size_t>(std::max<off_t>(0, ::lseek(descriptor, 0, SEEK_END)));
   if (size_ > 0) start_ = ::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, descriptor, 0);
   const std::string error = last_error();

@@ -15,6 +15,13 @@ std::string read_bytes(const fs::path& path);  // refuses more than 1 GiB
 // The file as UTF-8, whichever way it was saved (see `to_utf8`).
 std::string read_text(const fs::path& path);
 
+// Unlike fs::exists, it is true of a link that leads nowhere, so that an optional file is not taken for absent.
+bool is_there(const fs::path& path);
+
+// Whether this is a draft or a lock of ours, which a killed process may leave.
+bool is_leftover(const fs::path& file);
+fs::path new_draft_name(const fs::path& folder);
+
 // A file that appears whole at `commit` or not at all. Until then it is a hidden draft in `folder`.
 class AtomicFile {
  public:
@@ -25,14 +32,17 @@ class AtomicFile {
 
   void write(std::string_view bytes);
   const fs::path& draft() const { return draft_; }
-  void commit(const fs::path& path);  // `path` must be on the folder's file system
+  void commit(const fs::path& path);  // as `move_over`; `path` must be on the folder's file system
 
  private:
   fs::path draft_;
   int descriptor_ = -1;
 };
 
-// Writes atomically, creating parent folders. A device or pipe such as /dev/stdout is written in place.
+// Renames `from`. A file that it replaces passes on its mode, and a link is replaced, not written through.
+void move_over(const fs::path& from, const fs::path& to);
+
+// Writes one of our own files atomically, creating parent folders. For a file that the user names, see `OutputFile`.
 void write_file(const fs::path& path, std::string_view bytes);
 
 // A read-only view of a file, of which only the parts that are touched take memory.

@@ -39,14 +39,12 @@ FolderLock::~FolderLock() {
   ::close(descriptor_);
 }
 
-bool FolderLock::is_leftover(const fs::path& file) { return file.filename().string().starts_with(".miva-"); }
-
 void FolderLock::remove_drafts() const {
   std::vector<fs::path> drafts;
   for (const fs::path& path : fs::recursive_directory_iterator(file_.parent_path())) {
     if (is_leftover(path) && path.filename() != file_.filename()) drafts.push_back(path);
   }
-  for (const fs::path& draft : drafts) fs::remove(draft);
+  for (const fs::path& draft : drafts) fs::remove_all(draft);
 }
 
 }  // namespace miva

@@ -13,9 +13,6 @@ class FolderLock {
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
 
-  // Whether this is the lock's own file, or a draft that a killed writer left.
-  static bool is_leftover(const fs::path& file);
-
   void remove_drafts() const;  // at any depth
 
  private:

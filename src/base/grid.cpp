@@ -37,7 +37,7 @@ std::string markdown_table(const Grid& grid, size_t label_columns) {
   for (auto& row : cells) {
     row.resize(widths.size());
     for (size_t i = 0; i < row.size(); ++i) {
-      row[i] = replace_all(row[i], "|", "\\|");
+      row[i] = replace_all(replace_all(printable(row[i]), "\n", " "), "|", "\\|");
       const auto characters = std::ranges::count_if(row[i], [](char c) { return (c & 0xC0) != 0x80; });
       widths[i] = std::max(widths[i], static_cast<size_t>(characters));
     }

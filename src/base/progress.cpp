@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "base/text.h"
+
 namespace miva {
 namespace {
 
@@ -24,11 +26,13 @@ size_t terminal_width() {
 
 void print_note(std::string_view text) {
   // Not fmt::print, which throws: a log on a full disk must not keep a checkpoint from being saved.
-  if (!silent) std::fputs(fmt::format("{}{}\n", on_terminal() ? kClearLine : "", text).c_str(), stderr);
+  if (!silent) std::fputs(fmt::format("{}{}\n", on_terminal() ? kClearLine : "", printable(text)).c_str(), stderr);
 }
 
+void print_result(std::string_view text) { fmt::print("{}", printable(text)); }
+
 void print_error(std::string_view text) {
-  std::fputs(fmt::format("{}miva: {}\n", on_terminal() ? kClearLine : "", text).c_str(), stderr);
+  std::fputs(fmt::format("{}miva: {}\n", on_terminal() ? kClearLine : "", printable(text)).c_str(), stderr);
 }
 
 void silence_notes() { silent = true; }
@@ -54,9 +58,9 @@ void Progress::update(double fraction, std::string_view detail) {
   }
   constexpr int kBarWidth = 20;
   const std::string bar(static_cast<size_t>(fraction * kBarWidth), '#');
-  const std::string line = fmt::format("{} [{:<{}}] {}", label_, bar, kBarWidth, status);
+  const std::string line = fmt::format("{} [{:<{}}] {}", printable(label_), bar, kBarWidth, status);
   // A line that wraps cannot be redrawn, so a long label loses its start.
-  fmt::print(stderr, "{}{}", kClearLine, line.substr(line.size() - std::min(line.size(), terminal_width() - 1)));
+  std::fputs((kClearLine + line.substr(line.size() - std::min(line.size(), terminal_width() - 1))).c_str(), stderr);
 }
 
 }  // namespace miva

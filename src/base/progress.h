@@ -17,6 +17,13 @@ void note(fmt::format_string<Args...> message, Args&&... args) {
   print_note(fmt::format(message, std::forward<Args>(args)...));
 }
 
+// A command's results, on stdout. Like notes and errors, they are made `printable`.
+void print_result(std::string_view text);
+template <class... Args>
+void say(fmt::format_string<Args...> message, Args&&... args) {
+  print_result(fmt::format(message, std::forward<Args>(args)...));
+}
+
 void print_error(std::string_view text);  // even where notes are off
 
 // Turns notes and progress off, for all but one process of a job.

@@ -5,7 +5,7 @@
 namespace miva {
 namespace {
 
-constexpr std::array kSignals = {SIGTERM, SIGUSR1, SIGINT};
+constexpr std::array kSignals = {SIGTERM, SIGUSR1, SIGINT, SIGHUP, SIGPIPE, SIGXCPU};
 std::atomic<bool> asked = false;
 
 }  // namespace
@@ -15,7 +15,9 @@ StopSignals::StopSignals() {
     struct sigaction action{};
     action.sa_handler = [](int) { asked = true; };
     action.sa_flags = static_cast<int>(SA_RESTART | (kSignals[i] == SIGINT ? SA_RESETHAND : 0));
-    ::sigaction(kSignals[i], &action, &before_[i]);
+    ::sigaction(kSignals[i], nullptr, &before_[i]);
+    const bool under_nohup = kSignals[i] == SIGHUP && before_[i].sa_handler == SIG_IGN;
+    if (!under_nohup) ::sigaction(kSignals[i], &action, nullptr);
   }
 }
 

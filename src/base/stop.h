@@ -5,7 +5,8 @@
 
 namespace miva {
 
-// While it lives, SIGTERM, SIGUSR1 and Ctrl-C ask for a stop in place of ending the process. A second Ctrl-C ends it.
+// While it lives, SIGTERM, SIGUSR1, Ctrl-C, a hangup, a closed pipe and a CPU limit ask for a stop in place of ending
+// the process. A second Ctrl-C ends it.
 class StopSignals {
  public:
   StopSignals();
@@ -17,7 +18,7 @@ class StopSignals {
   static bool take();
 
  private:
-  std::array<struct sigaction, 3> before_{};
+  std::array<struct sigaction, 6> before_{};
 };
 
 }  // namespace miva

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <climits>
 #include <cmath>
 
 namespace miva {
@@ -122,6 +123,17 @@ std::string quote(std::string_view text) {
   return fmt::format("{:?}...", text.substr(0, length));
 }
 
+std::string printable(std::string_view text) {
+  std::string result;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool is_c1 = text.substr(at, 2) >= "\xC2\x80" && text.substr(at, 2) <= "\xC2\x9F";
+    const auto byte = static_cast<unsigned char>(text[is_c1 ? ++at : at]);
+    const bool is_control = is_c1 || byte == 0x7F || (byte < ' ' && byte != '\n');
+    result += is_control ? fmt::format("\\u{:04x}", byte) : std::string(1, text[at]);
+  }
+  return result;
+}
+
 std::string escape_markup(std::string_view text) {
   std::string result;
   for (const char c : text) {
@@ -153,6 +165,12 @@ std::optional<double> parse_number(std::string_view text) {
   const auto parsed = std::from_chars(text.data(), text.data() + text.size(), value);
   if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+std::optional<int> parse_whole(std::string_view text) {
+  const auto value = parse_number(text);
+  if (!value || *value != std::floor(*value) || std::abs(*value) > INT_MAX) return std::nullopt;
+  return static_cast<int>(*value);
 }
 
 std::string percent_encode(std::string_view path) {

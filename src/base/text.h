@@ -32,9 +32,14 @@ std::string one_of(const std::vector<std::string>& words);
 // The text in quotes for a message: cut if it is long, with control characters escaped.
 std::string quote(std::string_view text);
 
+// With control characters other than line breaks written as JSON's \u001b is, so that a user's text cannot steer a
+// terminal.
+std::string printable(std::string_view text);
+
 std::string escape_markup(std::string_view text);  // for HTML and SVG, in text and in attributes
 
 std::optional<double> parse_number(std::string_view text);  // finite numbers only
+std::optional<int> parse_whole(std::string_view text);      // "8.0" too, as pandas and R write one
 std::string base64(std::string_view bytes);
 std::string percent_encode(std::string_view path);  // keeps '/'
 std::string percent_decode(std::string_view text);

@@ -1,6 +1,7 @@
 #include <climits>
 #include <memory>
 
+#include "base/progress.h"
 #include "base/text.h"
 #include "cli/chat_arguments.h"
 #include "cli/games.h"
@@ -63,12 +64,12 @@ void label(const AnnotateArguments& arguments, const std::vector<Game>& games, c
   } else {
     Chat chat(arguments.chat.options(), count_annotation_calls(games));
     labels = annotate_with_llm(games, Prompts(arguments.chat.prompts), chat);
-    fmt::print("{}", chat.account());
+    print_result(chat.account());
     if (arguments.chat.limits.dry_run) return;
-    fmt::print("{}.\n", count_unanswered(labels));
+    say("{}.\n", count_unanswered(labels));
   }
   const std::string labeller = arguments.chat.model.value_or("a miva model on the oracle track");
-  fmt::print("{}", write_annotations(games, labels, labeller, is_simulated_corpus(arguments.input), out));
+  print_result(write_annotations(games, labels, labeller, is_simulated_corpus(arguments.input), out));
 }
 
 void annotate(const AnnotateArguments& arguments) {
@@ -80,7 +81,7 @@ void annotate(const AnnotateArguments& arguments) {
   const std::vector<Game> games = read_games(arguments);
   if (arguments.compare) {
     const Agreement agreement = compare_labels(games, *arguments.compare);
-    return fmt::print("{}", arguments.json ? json_text(agreement_json(agreement)) : agreement_text(agreement));
+    return print_result(arguments.json ? json_text(agreement_json(agreement)) : agreement_text(agreement));
   }
   const fs::path out = arguments.out.value_or("");
   if (!arguments.chat.limits.dry_run && (out.empty() || (fs::exists(out) && !fs::is_empty(out)))) {

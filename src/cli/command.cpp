@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/progress.h"
+#include "base/text.h"
 
 namespace miva {
 namespace {
@@ -41,7 +42,14 @@ void Command::option(const std::string& name, std::optional<std::string>& value,
 }
 
 void Command::option(const std::string& name, int& value, int least, int most, const std::string& help) const {
-  app_->add_option(name, value, help)->check(CLI::Range(least, most).description(""))->capture_default_str();
+  const auto take_whole = [=](std::string& given) {
+    const auto number = parse_whole(given);
+    if (!number || *number < least || *number > most)
+      return fmt::format("it is {}; expected a whole number from {} to {}", quote(given), least, most);
+    given = std::to_string(*number);
+    return std::string();
+  };
+  app_->add_option(name, value, help)->transform(CLI::Validator(take_whole, ""))->capture_default_str();
 }
 
 void Command::repeated(const std::string& name, std::vector<std::string>& values, const std::string& help) const {
@@ -57,12 +65,21 @@ void Command::flag(const std::string& name, bool& value, const std::string& help
   app_->add_flag(name, value, help);
 }
 
+void Command::needs(const std::string& option, const std::string& other) const {
+  app_->get_option(option)->needs(other);
+}
+
+void Command::excludes(const std::string& option, const std::string& other) const {
+  app_->get_option(option)->excludes(other);
+}
+
 void Command::action(std::function<void()> run) const { app_->callback(std::move(run)); }
 
 int run_program(int count, char** arguments, const std::function<void(const Command&)>& add_commands) try {
   CLI::App app("Trains and scores models that tell lies from truths in social deduction games.", "miva");
   app.set_version_flag("--version", "miva " MIVA_VERSION);
   add_commands(Command(app));
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of files is then an error like a full disk
   try {
     app.parse(count, arguments);
   } catch (const CLI::ParseError& error) {

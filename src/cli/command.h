@@ -30,6 +30,10 @@ class Command {
 
   void action(std::function<void()> run) const;
 
+  // So that no option is given in vain. Both must have been added.
+  void needs(const std::string& option, const std::string& other) const;
+  void excludes(const std::string& option, const std::string& other) const;
+
  private:
   CLI::App* app_;
 };

@@ -23,8 +23,8 @@ struct DataArguments {
 
 void print_stats(const fs::path& input, const Schema& schema) {
   const auto games = read_corpus(input, schema);
-  fmt::print("{} {}games, {} lines\n\n{}", games.size(), is_simulated_corpus(input) ? "simulated " : "",
-             count_lines(games), markdown_table(strategy_table(games, schema)));
+  say("{} {}games, {} lines\n\n{}", games.size(), is_simulated_corpus(input) ? "simulated " : "", count_lines(games),
+      markdown_table(strategy_table(games, schema)));
 }
 
 void print_findings(const fs::path& input, const Schema& schema) {
@@ -35,11 +35,11 @@ void print_findings(const fs::path& input, const Schema& schema) {
     std::vector<std::string> found = check_game(game, schema);
     if (schema.roles == werewolf_schema().roles) std::ranges::move(check_night(game), std::back_inserter(found));
     for (const std::string& finding : found) {
-      fmt::print("{}: {}\n", game.id, finding);
+      say("{}: {}\n", game.id, finding);
       ++findings;
     }
   }
-  fmt::print("{} findings in {} games of {} lines\n", findings, games.size(), count_lines(games));
+  say("{} findings in {} games of {} lines\n", findings, games.size(), count_lines(games));
 }
 
 }  // namespace

@@ -21,10 +21,10 @@ void add_encode(const Command& miva) {
   command.required("--out", arguments->out, "The file to write, for torch.load");
   arguments->video.add_to(command);
   command.action([arguments] {
+    const OutputFile out(arguments->out, kInputsFile);
     const Predictor predictor(arguments->model);
     const auto games = read_games_for(predictor.spec(), arguments->input, arguments->video.source());
-    refuse_to_replace(arguments->out, games, arguments->model);
-    write_inputs(games, predictor.model(), arguments->out);
+    out.write(export_inputs(games, predictor.model()));
     note("wrote the inputs of {} games to {}", games.size(), arguments->out);
   });
 }

@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "base/progress.h"
 #include "cli/command.h"
 #include "cli/video_arguments.h"
 #include "eval/comparison.h"
@@ -34,7 +35,7 @@ void add_eval(const Command& miva) {
         evaluate_runs(expand_sweeps({arguments->runs.begin(), arguments->runs.end()}), arguments->data,
                       arguments->dev_only, arguments->video.source(choose_device(arguments->device)));
     const auto as_text = arguments->digest ? comparison_digest : comparison_text;
-    fmt::print("{}", arguments->json ? json_text(comparison_json(comparison)) : as_text(comparison));
+    print_result(arguments->json ? json_text(comparison_json(comparison)) : as_text(comparison));
   });
 }
 

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "base/progress.h"
-#include "cli/games.h"
 #include "infer/predictor.h"
 
 namespace miva {
@@ -18,9 +17,9 @@ void add_export(const Command& miva) {
   command.required("RUN", arguments->run, "A run folder");
   command.required("--out", arguments->out, "The file to write, such as model.pt");
   command.action([arguments] {
-    refuse_to_replace(arguments->out, {}, arguments->run);
+    const OutputFile out(arguments->out, kExportFile, {arguments->run});
     const Predictor predictor(arguments->run);
-    export_model(predictor.model(), arguments->out);
+    out.write(export_model(predictor.model()));
     note("wrote the {} model to {}", predictor.spec().options.track, arguments->out);
   });
 }

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "base/json.h"
+#include "base/progress.h"
 #include "cli/games.h"
 #include "data/corpus.h"
 #include "train/sharded_extraction.h"
@@ -37,7 +38,7 @@ void add_extract(const Command& miva) {
     if (!ranks->leads()) return;
     Json json = coverage.json();
     if (settings.view == "speaker") json["detector"] = settings.detector;
-    fmt::print("{}", arguments->json ? json_text(json) : coverage.table() + "\n" + coverage.summary() + "\n");
+    print_result(arguments->json ? json_text(json) : coverage.table() + "\n" + coverage.summary() + "\n");
   });
 }
 

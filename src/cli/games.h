@@ -11,7 +11,4 @@ constexpr const char* kInputHelp = "A transcript, a split file, a folder of them
 // The games of `input` as this model reads them, with video if it is given.
 std::vector<Game> read_games_for(const ModelSpec& spec, const std::string& input, const VideoSource& video);
 
-// Refuses an --out that would replace one of the games' files, or a model.
-void refuse_to_replace(const std::string& out, const std::vector<Game>& games, const std::string& model = "");
-
 }  // namespace miva

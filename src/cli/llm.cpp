@@ -1,6 +1,7 @@
 #include <climits>
 #include <memory>
 
+#include "base/progress.h"
 #include "cli/chat_arguments.h"
 #include "cli/games.h"
 #include "data/corpus.h"
@@ -41,21 +42,21 @@ void run_baseline(const LlmArguments& arguments) {
   if (baseline.shots > 0) baseline.examples = training_games(arguments.data.value_or(default_data_folder()));
   ChatOptions options = arguments.chat.options();
   if (arguments.structured) options.extra["response_format"] = answer_schema(baseline);
-  const std::string out = arguments.out.value_or("");
-  if (!options.dry_run && (out.empty() || fs::is_directory(out))) refuse("name the CSV file to write with --out");
-  refuse_to_replace(out, games);
+  if (!options.dry_run && !arguments.out) refuse("name the CSV file to write with --out");
+  std::optional<PredictionsOutput> out;
+  if (arguments.out) out.emplace(*arguments.out, corpus_files(arguments.input));
 
   Chat chat(options, count_lines(games));
   const std::vector<Prediction> predictions = ask_baseline(games, baseline, Prompts(arguments.chat.prompts), chat);
-  fmt::print("{}", chat.account());
-  if (options.dry_run) return;
+  print_result(chat.account());
+  if (options.dry_run || !out) return;
   const Entrant entrant{
       .name = options.model, .rule = baseline.rule(), .sees = baseline.sees(), .seeds = {predictions}};
-  write_predictions(out, games, entrant, schema);
-  fmt::print("{}.\nThe prompts are not those of the paper's authors, so figures may differ from theirs.\n",
-             count_unanswered(predictions));
+  out->write(games, entrant, schema);
+  say("{}.\nThe prompts are not those of the paper's authors, so figures may differ from theirs.\n",
+      count_unanswered(predictions));
   const Grid table = veracity_table(systems_of(entrant, games, schema));
-  if (table.size() > 1) fmt::print("\n{}", markdown_table(table, kSystemColumns));
+  if (table.size() > 1) say("\n{}", markdown_table(table, kSystemColumns));
 }
 
 }  // namespace

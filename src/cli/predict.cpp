@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/games.h"
+#include "data/corpus.h"
 #include "eval/predictions.h"
 #include "infer/stream.h"
 #include "models/runtime.h"
@@ -41,15 +42,16 @@ void predict(const PredictArguments& arguments) {
   if (arguments.argmax) spec.thresholds = {};
   if (!arguments.input || !arguments.out) return answer_input({predictor, spec.thresholds});
 
+  const OutputFile out(*arguments.out, kPredictionsFile, corpus_files(*arguments.input));
   const auto games = read_games_for(spec, *arguments.input, arguments.video.source(device));
-  refuse_to_replace(*arguments.out, games, arguments.model);
+
   std::vector<Verdict> verdicts;
   const auto lines = static_cast<double>(count_lines(games));
   for (Progress progress("predicting"); const Game& game : games) {
     std::ranges::move(predictor.predict(game), std::back_inserter(verdicts));
     progress.update(static_cast<double>(verdicts.size()) / lines);
   }
-  write_file(*arguments.out, predictions_csv(games, verdicts, spec));
+  out.write(predictions_csv(games, verdicts, spec));
   note("wrote {} {}predictions to {}", verdicts.size(), spec.options.is_oracle() ? "oracle " : "", *arguments.out);
 }
 

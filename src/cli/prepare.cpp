@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "base/progress.h"
 #include "cli/command.h"
 #include "train/sources.h"
 
@@ -20,7 +21,7 @@ void add_prepare(const Command& miva) {
   command.flag("--video", arguments->video, "Get the video models even if the config can do without");
   command.action([arguments] {
     download_for(read_config(arguments->config, arguments->settings), arguments->data, arguments->video);
-    fmt::print("{} can now be trained without a network\n", arguments->config);
+    say("{} can now be trained without a network\n", arguments->config);
   });
 }
 

@@ -2,7 +2,9 @@
 
 #include <memory>
 
+#include "base/progress.h"
 #include "cli/video_arguments.h"
+#include "eval/report_output.h"
 #include "models/runtime.h"
 #include "train/evaluation.h"
 #include "train/sweep.h"
@@ -20,8 +22,8 @@ struct ReportArguments {
 };
 
 void report(const ReportArguments& arguments) {
-  const fs::path out = arguments.out.value_or("report.html");
-  if (out.extension() != ".html") refuse("--out {} must end in .html", out.string());
+  const std::string page = arguments.out.value_or("report.html");
+  const ReportOutput out(page);
   std::vector<fs::path> runs;
   std::vector<std::pair<std::string, fs::path>> files;
   for (const std::string& source : arguments.sources) {
@@ -42,11 +44,8 @@ void report(const ReportArguments& arguments) {
   // Dev is for choosing, and what a reader came for is the test games.
   std::ranges::stable_partition(contests, [](const Contest& contest) { return contest.name != "dev"; });
 
-  const ReportPage made = make_report(contests, read_curves(runs));
-  const fs::path folder = fs::path(out).replace_extension().concat("-files");
-  for (const auto& [name, content] : made.files) write_file(folder / name, content);
-  write_file(out, made.html);
-  fmt::print("wrote {}, with its tables and charts also in {}\n", out.string(), folder.string());
+  out.write(make_report(contests, read_curves(runs)));
+  say("wrote {}, with its tables and charts also in {}\n", page, out.folder().string());
 }
 
 }  // namespace

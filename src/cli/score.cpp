@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "base/progress.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "eval/contest.h"
@@ -26,16 +27,16 @@ void score(const ScoreArguments& arguments) {
     Json json = metrics_json(summary, schema, predictions.errors);
     if (predictions.errors > 0) json["with_errors_as_" + snake_case(fallback)] = metrics_json(with_errors, schema);
     if (predictions.track) json["track"] = *predictions.track;
-    fmt::print("{}", json_text(json));
+    print_result(json_text(json));
     return;
   }
-  if (predictions.track) fmt::print("These are an oracle's predictions: it was told what each speaker knew.\n");
-  fmt::print("{} lines of {} games scored; {} left out for an error, {} without a gold label\n\n{}\n{}\n{}",
-             summary.lines, summary.games, predictions.errors, predictions.answers.size() - summary.lines,
-             markdown_table(figures_table(summary)), markdown_table(confusion_table(summary, schema)),
-             markdown_table(by_strategy_table(summary, schema)));
+  if (predictions.track) say("These are an oracle's predictions: it was told what each speaker knew.\n");
+  say("{} lines of {} games scored; {} left out for an error, {} without a gold label\n\n{}\n{}\n{}", summary.lines,
+      summary.games, predictions.errors, predictions.answers.size() - summary.lines,
+      markdown_table(figures_table(summary)), markdown_table(confusion_table(summary, schema)),
+      markdown_table(by_strategy_table(summary, schema)));
   if (predictions.errors > 0)
-    fmt::print("\nWith the errors counted as {}:\n\n{}", fallback, markdown_table(figures_table(with_errors)));
+    say("\nWith the errors counted as {}:\n\n{}", fallback, markdown_table(figures_table(with_errors)));
 }
 
 }  // namespace

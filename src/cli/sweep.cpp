@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/progress.h"
 #include "cli/train_arguments.h"
 
 namespace miva {
@@ -25,7 +26,7 @@ void add_sweep(const Command& miva) {
     request.each = arguments->request();
     const auto ranks = join_ranks(arguments->device);
     const Json result = sweep(request, *ranks);
-    if (ranks->leads()) fmt::print("{}", arguments->json ? json_text(result) : sweep_text(result));
+    if (ranks->leads()) print_result(arguments->json ? json_text(result) : sweep_text(result));
   });
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/grid.h"
 #include "base/json.h"
+#include "base/progress.h"
 #include "cli/video_arguments.h"
 #include "data/clock.h"
 #include "vision/people.h"
@@ -33,10 +34,10 @@ void print_tracks(const TracksArguments& arguments) {
                     fmt::format("{:.0f}%", 100 * place[0]), fmt::format("{:.0f}%", 100 * place[1])});
   }
   if (arguments.json) {
-    fmt::print("{}", json_text(json));
+    print_result(json_text(json));
   } else {
-    fmt::print("{} {}, found by {}\n\n{}", people.size(), people.size() == 1 ? "person" : "people", settings.detector,
-               markdown_table(grid));
+    say("{} {}, found by {}\n\n{}", people.size(), people.size() == 1 ? "person" : "people", settings.detector,
+        markdown_table(grid));
   }
 }
 

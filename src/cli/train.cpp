@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "base/progress.h"
 #include "cli/train_arguments.h"
 
 namespace miva {
@@ -19,8 +20,8 @@ void add_train(const Command& miva) {
     const auto ranks = join_ranks(arguments->device);
     const Json summary = train(request, *ranks);
     if (!ranks->leads()) return;
-    fmt::print("{} holds epoch {}, the best on dev, after {} s\n", arguments->out, summary["best"]["epoch"].get<int>(),
-               summary["seconds"].get<long>());
+    say("{} holds epoch {}, the best on dev, after {} s\n", arguments->out, summary["best"]["epoch"].get<int>(),
+        summary["seconds"].get<long>());
   });
 }
 

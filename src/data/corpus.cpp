@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/json.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "data/record.h"
 #include "data/split_file.h"
@@ -100,11 +101,10 @@ void write_corpus_records(const std::vector<Game>& games, const Json& header, co
 }
 
 void write_simulated_corpus(const std::vector<Game>& games, const Schema& schema, const fs::path& folder) {
-  if (fs::exists(folder) && !(fs::is_directory(folder) && fs::is_empty(folder))) {
-    refuse("{} already exists; choose a new folder", folder.string());
-  }
-  write_corpus_records(games, {{"simulated", true}}, folder);
-  for (const Game& game : games) write_file(folder / "labels" / (game.id + ".csv"), transcript_csv(game, schema));
+  const OutputFolder out(folder);
+  write_corpus_records(games, {{"simulated", true}}, out.draft());
+  for (const Game& game : games) write_file(out.draft() / "labels" / (game.id + ".csv"), transcript_csv(game, schema));
+  out.commit();
 }
 
 Json read_corpus_header(const fs::path& folder) {

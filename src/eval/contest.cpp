@@ -143,18 +143,23 @@ SplitResults results_of(const Contest& contest) {
   return results;
 }
 
-void write_predictions(const fs::path& path, const std::vector<Game>& games, const Entrant& entrant,
-                       const Schema& schema) {
+PredictionsOutput::PredictionsOutput(const fs::path& named, const std::vector<fs::path>& inputs)
+    : csv_(named, kPredictionsFile, inputs) {
+  const auto is_ours = [](std::string_view bytes) { return bytes.find(kAboutFormat.name) != std::string_view::npos; };
+  if (!csv_.is_stream()) about_.emplace(about_path(named), OutputKind{"a description of predictions", is_ours});
+}
+
+void PredictionsOutput::write(const std::vector<Game>& games, const Entrant& entrant, const Schema& schema) const {
   const std::string csv = predictions_csv(games, entrant.seeds.front(), schema);
-  write_file(path, csv);
-  if (!fs::is_regular_file(fs::symlink_status(path))) return;
+  csv_.write(csv);
+  if (!about_) return;
   Json about = format_header(kAboutFormat);
   about.update({{"predictions", print_of(csv)},
                 {"name", entrant.name},
                 {"rule", entrant.rule},
                 {"sees", entrant.sees},
                 {"track", entrant.track}});
-  write_json(about_path(path), about);
+  about_->write(json_text(about));
 }
 
 void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<Contest>& contests) {

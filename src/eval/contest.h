@@ -41,8 +41,15 @@ SplitResults results_of(const Contest& contest);  // after the systems that alwa
 int fallback_class(const Schema& schema);  // for a line without an answer: neutral, or else the truth
 
 // The predictions CSV, and beside it FILE.about.json, which tells a report what made them.
-void write_predictions(const fs::path& path, const std::vector<Game>& games, const Entrant& entrant,
-                       const Schema& schema);
+class PredictionsOutput {
+ public:
+  PredictionsOutput(const fs::path& named, const std::vector<fs::path>& inputs);
+  void write(const std::vector<Game>& games, const Entrant& entrant, const Schema& schema) const;
+
+ private:
+  OutputFile csv_;
+  std::optional<OutputFile> about_;
+};
 
 // Each file joins the contest on its own games. Where there is none, it starts one, together with every system that has
 // answered those games among others. An empty name stands for the file's own.

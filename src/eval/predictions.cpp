@@ -109,6 +109,19 @@ std::vector<std::string> find_classes(const Csv& csv) {
 
 }  // namespace
 
+// The benchmark's own runners write no probabilities, and a user's copy with a column of notes is theirs.
+const OutputKind kPredictionsFile{
+    "a file of predictions", [](std::string_view bytes) {
+      const std::string_view header = bytes.substr(0, bytes.find('\n'));
+      constexpr std::string_view kBeforeProbabilities = "pred_veracity,pred_reasoning,error,";
+      const size_t at = header.find(kBeforeProbabilities);
+      if (!header.starts_with("game_id,timestamp,speaker,line,true_category,Truthfulness,pred_") ||
+          at == std::string_view::npos)
+        return false;
+      return std::ranges::all_of(split(header.substr(at + kBeforeProbabilities.size()), ","),
+                                 [](std::string_view name) { return name.starts_with("p_") || name == "track"; });
+    }};
+
 std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const Thresholds& thresholds) {
   std::vector<Prediction> predictions;
   predictions.reserve(verdicts.size());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/output.h"
 #include "eval/metrics.h"
 
 namespace miva {
@@ -24,6 +25,7 @@ std::string predictions_csv(const std::vector<Game>& games, const std::vector<Pr
                             const Schema& schema, bool is_oracle = false);
 std::string predictions_csv(const std::vector<Game>& games, const std::vector<Verdict>& verdicts,
                             const ModelSpec& spec);
+extern const OutputKind kPredictionsFile;
 
 struct Predictions {
   Answers answers;

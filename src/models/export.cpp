@@ -21,6 +21,7 @@ namespace {
 namespace jit = torch::jit;
 
 constexpr Format kExportFormat{"miva-export", 1};
+constexpr Format kInputsFormat{"miva-inputs", 1};
 
 // What `calibrated` and `decide` do, around the traced network.
 constexpr const char* kForward = R"(
@@ -39,6 +40,11 @@ def forward(self, inputs: Dict[str, Tensor]) -> Dict[str, Tensor]:
         "strategies": torch.sigmoid(strategies) > self.strategy_thresholds
     }}
 )";
+
+// Both files are ZIP archives that hold their format's name uncompressed.
+bool is_archive_with(std::string_view bytes, std::string_view format) {
+  return bytes.starts_with("PK") && bytes.find(format) != std::string_view::npos;
+}
 
 std::string attribute_name(const std::string& name) { return replace_all(name, ".", "__"); }
 
@@ -96,7 +102,12 @@ c10::impl::GenericDict dictionary(const std::vector<std::pair<std::string, c10::
 
 }  // namespace
 
-void export_model(const Model& model, const fs::path& path) {
+const OutputKind kExportFile{"an export",
+                             [](std::string_view bytes) { return is_archive_with(bytes, kExportFormat.name); }};
+const OutputKind kInputsFile{"a file of inputs",
+                             [](std::string_view bytes) { return is_archive_with(bytes, kInputsFormat.name); }};
+
+std::string export_model(const Model& model) {
   const c10::NoGradGuard no_gradients;
   jit::Module module("Miva");
   module.register_attribute("training", c10::BoolType::get(), false);
@@ -112,7 +123,7 @@ void export_model(const Model& model, const fs::path& path) {
   module.save(bytes, {{"export.json", json_text(format_header(kExportFormat))},
                       {"model.json", json_text(spec_json(model.spec))},
                       {"tokenizer.model", model.tokenizer.model()}});
-  write_file(path, bytes.view());
+  return std::move(bytes).str();
 }
 
 std::unique_ptr<Model> load_export(const fs::path& path) {
@@ -134,7 +145,7 @@ std::unique_ptr<Model> load_export(const fs::path& path) {
                         place);
 }
 
-void write_inputs(const std::vector<Game>& games, const Model& model, const fs::path& path) {
+std::string export_inputs(const std::vector<Game>& games, const Model& model) {
   c10::impl::GenericList list(c10::AnyType::get());
   for (const Game& game : games) {
     c10::impl::GenericList lines(c10::AnyType::get());
@@ -150,8 +161,10 @@ void write_inputs(const std::vector<Game>& games, const Model& model, const fs::
   jit::Pickler pickler([&](const char* bytes, size_t size) { pickle.append(bytes, size); }, nullptr, nullptr, nullptr,
                        nullptr, /*tag_aggregates=*/false);
   pickler.protocol();
-  pickler.pushIValue(
-      dictionary({{"format", "miva-inputs"}, {"version", 1}, {"track", model.spec.options.track}, {"games", list}}));
+  pickler.pushIValue(dictionary({{"format", std::string(kInputsFormat.name)},
+                                 {"version", kInputsFormat.version},
+                                 {"track", model.spec.options.track},
+                                 {"games", list}}));
   pickler.stop();
   std::string archive;
   caffe2::serialize::PyTorchStreamWriter writer([&](const void* bytes, size_t size) {
@@ -160,7 +173,7 @@ void write_inputs(const std::vector<Game>& games, const Model& model, const fs::
   });
   jit::writeArchiveAndTensors("data", pickle.data(), pickle.size(), pickler.tensorData(), writer);
   writer.writeEndOfFile();
-  write_file(path, archive);
+  return archive;
 }
 
 }  // namespace miva

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/output.h"
 #include "data/game.h"
 
 namespace miva {
@@ -12,10 +13,12 @@ struct Model;
 
 // One TorchScript file, traced from `Network`, with model.json and the tokenizer inside. docs/using-a-model.md says how
 // to call it.
-void export_model(const Model& model, const fs::path& path);
+std::string export_model(const Model& model);
+extern const OutputKind kExportFile;
 std::unique_ptr<Model> load_export(const fs::path& path);
 
 // What an export takes for each game, as a file for Python's torch.load.
-void write_inputs(const std::vector<Game>& games, const Model& model, const fs::path& path);
+std::string export_inputs(const std::vector<Game>& games, const Model& model);
+extern const OutputKind kInputsFile;
 
 }  // namespace miva

@@ -71,7 +71,7 @@ fs::path not_a_file(fs::path path) {
 }  // namespace
 
 RunFolder::RunFolder(fs::path path, bool may_hold_run) : path_(std::move(path)), lock_(not_a_file(path_)) {
-  if (!std::all_of(fs::directory_iterator(path_), {}, FolderLock::is_leftover)) {
+  if (!std::all_of(fs::directory_iterator(path_), {}, is_leftover)) {
     if (!fs::exists(path_ / "provenance.json"))
       refuse("{} exists and is not a run; choose a new folder for --out", path_.string());
     if (!may_hold_run) {

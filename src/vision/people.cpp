@@ -17,12 +17,9 @@ std::vector<PersonOnScreen> find_people(const std::vector<fs::path>& clips, Vide
     if (!fs::exists(clip)) refuse("{} does not exist; name a video or a folder of frames", clip.string());
     if (!FrameReader(clip, 1).next())
       refuse("{} cannot be read as a video or a folder of frame_00_MM_SS.jpg; get it again", clip.string());
-    if (preview_file && fs::exists(*preview_file) && fs::equivalent(clip, *preview_file)) {
-      refuse("--preview {} is the video itself; choose another file", clip.string());
-    }
   }
   std::optional<Preview> preview;
-  if (preview_file) preview.emplace(*preview_file, settings.samples_per_second);
+  if (preview_file) preview.emplace(*preview_file, settings.samples_per_second, clips);
   choose_detector(settings);
   Watcher watcher(make_detector(settings), settings);
   std::map<int, Average> places;

@@ -1,6 +1,7 @@
 #include "vision/preview.h"
 
 #include <algorithm>
+#include <fstream>
 #include <opencv2/core.hpp>
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/imgproc.hpp>
@@ -15,6 +16,13 @@ namespace {
 constexpr int kColumns = 4;
 constexpr long kMostRegular = 12;
 constexpr size_t kMostPictures = 48;
+
+// Ends each preview, so that we know one again. It is an empty box to MP4, and PNG and JPEG ignore what follows them.
+constexpr std::string_view kPreviewMark(
+    "\0\0\0\x16"
+    "freemiva-preview 1",
+    22);
+constexpr OutputKind kPreviewFile{"a preview", [](std::string_view bytes) { return bytes.ends_with(kPreviewMark); }};
 
 cv::Scalar colour_of(int track) {
   static const std::vector<cv::Scalar> colours = {{0, 200, 255},   {255, 200, 80}, {120, 230, 100},
@@ -31,13 +39,14 @@ void label(cv::Mat& image, const std::string& text, cv::Point corner, const cv::
 
 }  // namespace
 
-Preview::Preview(fs::path path, double samples_per_second) : path_(std::move(path)), rate_(samples_per_second) {
-  const std::string extension = lower(path_.extension().string());
-  if (extension != ".mp4" && extension != ".png" && extension != ".jpg" && extension != ".jpeg") {
-    refuse("--preview {}: name a .png or .jpg for a contact sheet, or an .mp4 for a video", path_.string());
+Preview::Preview(const fs::path& path, double samples_per_second, const std::vector<fs::path>& clips)
+    : out_(path, kPreviewFile, clips), extension_(lower(path.extension().string())), rate_(samples_per_second) {
+  if (extension_ != ".mp4" && extension_ != ".png" && extension_ != ".jpg" && extension_ != ".jpeg") {
+    refuse("--preview {}: name a .png or .jpg for a contact sheet, or an .mp4 for a video", path.string());
   }
-  const AtomicFile place(path_.parent_path());  // refuses a folder that cannot be written
-  if (extension == ".mp4") draft_ = fs::absolute(place.draft()).string() + extension;
+  if (extension_ != ".mp4") return;
+  draft_ = fs::absolute(new_draft_name(out_.target().parent_path())).concat(extension_);
+  fs::create_directories(draft_.parent_path());
 }
 
 Preview::~Preview() {
@@ -74,7 +83,7 @@ void Preview::add(const Frame& frame, const std::vector<Person>& people) {
     for (const int codec : {cv::VideoWriter::fourcc('a', 'v', 'c', '1'), cv::VideoWriter::fourcc('m', 'p', '4', 'v')}) {
       if (!video_.isOpened()) video_.open(draft_.string(), cv::CAP_FFMPEG, codec, rate_, size_);
     }
-    if (!video_.isOpened()) fail("OpenCV cannot write {}; name a .png for a contact sheet", path_.string());
+    if (!video_.isOpened()) fail("OpenCV cannot write {}; name a .png for a contact sheet", out_.target().string());
     video_.write(image);
     return;
   }
@@ -94,7 +103,9 @@ void Preview::add(const Frame& frame, const std::vector<Person>& people) {
 void Preview::finish() {
   if (!draft_.empty()) {
     video_.release();
-    fs::rename(draft_, path_);
+    if (!(std::ofstream(draft_, std::ios::binary | std::ios::app) << kPreviewMark << std::flush))
+      fail("cannot write {}; is the disk full?", out_.target().string());
+    out_.take(draft_);
     return;
   }
   const int count = static_cast<int>(pictures_.size());
@@ -103,8 +114,8 @@ void Preview::finish() {
   for (int i = 0; i < count; ++i)
     pictures_[i].image.copyTo(sheet({{i % kColumns * size_.width, i / kColumns * size_.height}, size_}));
   std::vector<unsigned char> bytes;
-  cv::imencode(lower(path_.extension().string()), sheet, bytes);
-  write_file(path_, std::string(bytes.begin(), bytes.end()));
+  cv::imencode(extension_, sheet, bytes);
+  out_.write(std::string(bytes.begin(), bytes.end()).append(kPreviewMark));
 }
 
 }  // namespace miva

@@ -4,6 +4,7 @@
 #include <set>
 #include <vector>
 
+#include "base/output.h"
 #include "vision/watcher.h"
 
 namespace miva {
@@ -11,7 +12,7 @@ namespace miva {
 // Shows the tracks as numbered boxes: a video if the file ends in .mp4, and a contact sheet for .png or .jpg.
 class Preview {
  public:
-  Preview(fs::path path, double samples_per_second);
+  Preview(const fs::path& path, double samples_per_second, const std::vector<fs::path>& clips);
   ~Preview();
   Preview(const Preview&) = delete;
   Preview& operator=(const Preview&) = delete;
@@ -28,7 +29,8 @@ class Preview {
 
   cv::Mat draw(const Frame& frame, const std::vector<Person>& people, int width);
 
-  fs::path path_;
+  OutputFile out_;
+  std::string extension_;
   fs::path draft_;
   double rate_;
   cv::Size size_;

@@ -14,7 +14,7 @@ std::vector<int> read_tracks(const Json& value, const std::string& place) {
   std::vector<int> tracks;
   if (value.is_null()) return tracks;
   for (const Json& track : value.is_array() ? value : Json::array({value})) {
-    if (!track.is_number_integer() || track < 1 || track > 1000000) {
+    if (!track.is_number() || !parse_whole(track.dump()) || track < 1 || track > 1000000) {
       refuse("{} is {}; expected a number from `miva tracks`, a list of them, or null", place, track.dump());
     }
     tracks.push_back(track.get<int>());

@@ -51,7 +51,7 @@ TEST(Commands, PredictNeedsOnlySpeakerAndLine) {
                   "pred_defense,pred_evidence,pred_interrogation,pred_call_for_action,pred_veracity,pred_reasoning,"
                   "error,p_true,p_false,p_neutral\ntalk,,Ana,\"'=SUM(1,2)\",,,"));
   EXPECT_THAT(complaint({"score", scratch / "p.csv"}), HasSubstr("no row to score"));
-  EXPECT_THAT(complaint({"predict", stored_run(), input, "--out", input}), HasSubstr("one of the transcripts"));
+  EXPECT_THAT(complaint({"predict", stored_run(), input, "--out", input}), HasSubstr("one of this command's inputs"));
 }
 
 TEST(Commands, ExitWith2ForTheUsersMistakes) {

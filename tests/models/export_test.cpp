@@ -12,8 +12,8 @@ namespace {
 
 void expect_python_agrees(const Predictor& predictor, const std::vector<Game>& games) {
   const Scratch scratch;
-  export_model(predictor.model(), scratch / "model.pt");
-  write_inputs(games, predictor.model(), scratch / "inputs.pt");
+  scratch.write("model.pt", export_model(predictor.model()));
+  scratch.write("inputs.pt", export_inputs(games, predictor.model()));
   const Json python = Json::parse(run_reference("export.py", {scratch / "model.pt", scratch / "inputs.pt"}));
   const std::vector<Verdict> verdicts = predictor.predict(games);
   const Thresholds& thresholds = predictor.spec().thresholds;
@@ -74,7 +74,7 @@ TEST(Export, TheCommandsAndTheExampleGiveThePredictionsOfTheRun) {
     EXPECT_NEAR(parse_number(printed.rows()[i][printed.column("FALSE")]).value_or(-1),
                 parse_number(stored.rows()[i][stored.column("p_false")]).value_or(2), 1e-4);
   }
-  EXPECT_THAT(complaint({"predict", model, games, "--out", model}), HasSubstr("is the model"));
+  EXPECT_THAT(complaint({"predict", model, games, "--out", model}), HasSubstr("is not a file of predictions"));
   fs::resize_file(model, 3000);
   for (const std::string& file : {model, (scratch / "inputs.pt").string()}) {
     EXPECT_THAT(complaint({"predict", file, games, "--out", scratch / "p.csv"}),

@@ -19,7 +19,7 @@ int latest_step(const fs::path& run) {
 
 bool is_saving(const fs::path& run) {
   std::error_code not_yet;
-  return std::any_of(fs::directory_iterator(run / "checkpoints", not_yet), {}, FolderLock::is_leftover);
+  return std::any_of(fs::directory_iterator(run / "checkpoints", not_yet), {}, is_leftover);
 }
 
 Outcome stop_after(const Words& command, const fs::path& run, int step, int signal = SIGTERM) {
@@ -70,7 +70,7 @@ TEST(Checkpoints, EachStopSignalSavesAndExits) {
   const Words settings = long_run() + Words{"train.precision=float16"};  // whose loss scale is state too
   must_run(tiny_training(scratch / "whole", settings));
   const Words command = tiny_training(scratch / "run", settings) + Words{"--resume"};
-  for (const int signal : {SIGTERM, SIGUSR1, SIGINT}) {
+  for (const int signal : {SIGTERM, SIGUSR1, SIGINT, SIGHUP, SIGXCPU}) {
     const Outcome outcome = stop_after(command, scratch / "run", latest_step(scratch / "run") + 1, signal);
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, HasSubstr(fmt::format("stopped and saved at step {} ", latest_step(scratch / "run"))));
@@ -79,6 +79,16 @@ TEST(Checkpoints, EachStopSignalSavesAndExits) {
   must_run(command);
   EXPECT_EQ(results_of(scratch / "run"), results_of(scratch / "whole"));
   EXPECT_GT(dev_macro_f1(scratch / "run"), 55);
+}
+
+TEST(Checkpoints, AClosedLogSavesAndAHangupUnderNohupIsIgnored) {
+  const Scratch scratch;
+  const Words command = tiny_training(scratch / "run", long_run()) + Words{"--resume"};
+  EXPECT_EQ(run(Words{"bash", "-c", R"(set -o pipefail; "$@" 2>&1 | head -n 1)", "bash"} + command).status, 1);
+  const int saved = latest_step(scratch / "run");
+  const Outcome outcome = stop_after(Words{"nohup"} + command, scratch / "run", saved + 1, SIGHUP);
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr(fmt::format("resuming from step {}", saved)));
 }
 
 TEST(Checkpoints, ADamagedOneFallsBackAndAllDamagedIsRefused) {
@@ -130,8 +140,7 @@ TEST(Checkpoints, AFullDiskStopsTheRunAndLeavesTheLastGoodState) {
   stop_after(command, scratch / "run", 1);
   const auto files = checkpoints_of(scratch / "run");
   // A limit on the size of files stands in for the disk: the model still fits, and a checkpoint does not.
-  const std::string limit =
-      fmt::format(R"(trap "" XFSZ; ulimit -f {}; exec "$@")", fs::file_size(files.back()) * 2 / 3 / 1024);
+  const std::string limit = fmt::format(R"(ulimit -f {}; exec "$@")", fs::file_size(files.back()) * 2 / 3 / 1024);
   const Outcome outcome = run(Words{"bash", "-c", limit, "bash"} + command);
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("earlier checkpoints are whole"));
