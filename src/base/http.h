@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <stdexcept>
@@ -11,10 +12,10 @@ namespace miva {
 
 struct Request {
   std::string url;
-  std::string bearer_token;  // not sent on to another host after a redirect
+  std::string bearer_token;  // refused over plain HTTP beyond loopback, and not sent on after a redirect
   long stall_seconds = 60;   // an attempt ends after this long without a byte
   int attempts = 5;
-  double first_pause_seconds = 0.5;  // doubles with each attempt; Retry-After overrides it
+  double first_pause_seconds = 0.5;  // doubles with each attempt
 };
 
 // A whole response in a draft file, for the caller to check and then commit.
@@ -32,16 +33,25 @@ class DownloadError : public std::runtime_error {
   long status_;
 };
 
-// Follows redirects and retries what may pass. libcurl honours https_proxy, http_proxy, all_proxy and no_proxy.
+// Follows redirects and retries what may pass. Except for loopback, all requests honour https_proxy, http_proxy,
+// all_proxy and no_proxy.
 Download download(const Request& request, const fs::path& folder);
 
 struct Response {
-  long status = 0;  // 0 if there was none; then the body says why
+  long status = 0;  // 0 if there was none
   std::string body;
-  double retry_after = 0;  // seconds, if the server said
+  std::string cause;       // of its failure, as in "HTTP 503"
+  bool may_pass = false;   // whether that is worth another attempt
+  double retry_after = 0;  // seconds, if Retry-After or RateLimit said
 };
 
 // One attempt, and no redirect is followed. Of the request, only the URL, the token and `stall_seconds` count.
 Response post_json(const Request& request, const std::string& body);
+Response get_json(const Request& request);
+
+// Makes up to `request.attempts` for as long as the failure may pass, and gives the last. In between it calls `wait`
+// with a growing number of seconds, or as many as the server asks for.
+Response with_retries(const Request& request, const std::function<Response()>& attempt,
+                      const std::function<void(double)>& wait);
 
 }  // namespace miva

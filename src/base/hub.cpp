@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "base/error.h"
+#include "base/keys.h"
 #include "base/progress.h"
 #include "base/text.h"
 
@@ -22,13 +23,6 @@ bool is_set(const char* name) {
   return value == "1" || value == "true" || value == "yes" || value == "on";
 }
 
-std::string hub_token() {
-  if (is_set("HF_HUB_DISABLE_IMPLICIT_TOKEN")) return "";
-  if (const auto token = environment("HF_TOKEN")) return std::string(trim(*token));
-  const fs::path file = environment("HF_TOKEN_PATH").value_or(hub_home() / "token");
-  return fs::is_regular_file(file) ? std::string(trim(read_text(file))) : "";
-}
-
 // Names and revisions become folder names, so they must not be able to leave the cache.
 bool is_plain_name(std::string_view name) {
   return !name.empty() && name.front() != '.' && std::ranges::all_of(name, [](char c) {
@@ -41,8 +35,10 @@ Download download_model_file(const std::string& name, const Request& request, co
     return download(request, folder);
   } catch (const DownloadError& error) {
     if (error.status() != 401 && error.status() != 403 && error.status() != 404) throw;
-    refuse("{}. Check the model's name ({}), set HF_TOKEN if it is private, or name a local folder", error.what(),
-           name);
+    refuse(
+        "{}. Check the model's name ({}), set HF_TOKEN if it is private (it goes only over https), or name a local "
+        "folder",
+        error.what(), name);
   }
 }
 
@@ -65,11 +61,13 @@ Request hub_request(const std::string& repository, const std::string& revision, 
         "network",
         file, repository);
   }
-  std::string endpoint = environment("HF_ENDPOINT").value_or("https://huggingface.co");
+  std::string endpoint = environment("HF_ENDPOINT").value_or(kHub);
   while (endpoint.ends_with('/')) endpoint.pop_back();
   Request request;
   request.url = fmt::format("{}/{}/resolve/{}/{}", endpoint, repository, revision, percent_encode(file));
-  request.bearer_token = hub_token();
+  if (!is_set("HF_HUB_DISABLE_IMPLICIT_TOKEN"))
+    request.bearer_token =
+        hub_key(parse_url(endpoint, "HF_ENDPOINT"), environment("HF_TOKEN_PATH").value_or(hub_home() / "token"));
   if (const auto seconds = parse_number(environment("HF_HUB_DOWNLOAD_TIMEOUT").value_or(""))) {
     request.stall_seconds = static_cast<long>(std::clamp(*seconds, 1.0, 30000.0));
   }

@@ -66,6 +66,7 @@ void label(const AnnotateArguments& arguments, const std::vector<Game>& games, c
     labels = annotate_with_llm(games, Prompts(arguments.chat.prompts), chat);
     print_result(chat.account());
     if (arguments.chat.limits.dry_run) return;
+    require_an_answer(labels);
     say("{}.\n", count_unanswered(labels));
   }
   const std::string labeller = arguments.chat.model.value_or("a miva model on the oracle track");
@@ -77,7 +78,7 @@ void annotate(const AnnotateArguments& arguments) {
                              arguments.compare.has_value()};
   if (std::ranges::count(chosen, true) != 1)
     refuse("annotate takes one of --model NAME, --oracle RUN, --sample N and --compare OTHER");
-  if (arguments.chat.limits.dry_run && !arguments.chat.model) refuse("--dry-run goes with --model");
+
   const std::vector<Game> games = read_games(arguments);
   if (arguments.compare) {
     const Agreement agreement = compare_labels(games, *arguments.compare);
@@ -108,6 +109,10 @@ void add_annotate(const Command& miva) {
                  "Give the agreement and kappa with a filled-in sample or other labels");
   command.flag("--json", arguments->json, "Print that as JSON");
   arguments->chat.add_to(command);
+  command.needs("--seed", "--sample");
+  command.needs("--json", "--compare");
+  command.excludes("--compare", "--out");
+  command.excludes("--compare", "--record");
   command.action([arguments] { annotate(*arguments); });
 }
 

@@ -50,6 +50,7 @@ void run_baseline(const LlmArguments& arguments) {
   const std::vector<Prediction> predictions = ask_baseline(games, baseline, Prompts(arguments.chat.prompts), chat);
   print_result(chat.account());
   if (options.dry_run || !out) return;
+  require_an_answer(predictions);
   const Entrant entrant{
       .name = options.model, .rule = baseline.rule(), .sees = baseline.sees(), .seeds = {predictions}};
   out->write(games, entrant, schema);
@@ -77,6 +78,8 @@ void add_llm(const Command& miva) {
   command.flag("--probabilities", arguments->baseline.probabilities, "Ask for probabilities too, which give a lie AUC");
   command.flag("--structured", arguments->structured, "Have the server hold the answer to a JSON schema");
   arguments->chat.add_to(command);
+  command.needs("--data", "--shots");
+  command.needs("--seed", "--shots");
   command.action([arguments] { run_baseline(*arguments); });
 }
 

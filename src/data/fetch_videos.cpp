@@ -61,6 +61,11 @@ void fetch_videos(const fs::path& data) {
     }
   }
   note("{} has {} of {} files", folder.string(), files.size() - absent, files.size());
+  for (const char* corpus : {"Ego4D/videos", "Youtube/videos"}) {
+    if (list_files(folder / corpus, ".mp4").empty())
+      fail("the hub has none of {}; check HF_ENDPOINT and HF_TOKEN, or put the videos in {} yourself", corpus,
+           (folder / corpus).string());
+  }
 }
 
 }  // namespace miva

@@ -220,4 +220,9 @@ std::string count_unanswered(const std::vector<Prediction>& predictions) {
   return fmt::format("{} of {} lines were answered; {}", answered, predictions.size(), fmt::join(counts, ", "));
 }
 
+void require_an_answer(const std::vector<Prediction>& predictions) {
+  if (std::ranges::any_of(predictions, &std::string::empty, &Prediction::error)) return;
+  fail("{}, so nothing was written. The first: {}", count_unanswered(predictions), predictions.front().error);
+}
+
 }  // namespace miva

@@ -30,5 +30,6 @@ Prediction read_answer(const ChatReply& reply, bool with_probabilities);
 
 // As in "77 of 80 lines were answered; 1 refused, 0 cut off, 2 unparsable, 0 failed".
 std::string count_unanswered(const std::vector<Prediction>& predictions);
+void require_an_answer(const std::vector<Prediction>& predictions);
 
 }  // namespace miva

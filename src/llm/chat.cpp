@@ -2,14 +2,11 @@
 
 #include <future>
 
-#include "base/hub.h"
 #include "base/stop.h"
 #include "base/text.h"
 
 namespace miva {
 namespace {
-
-constexpr Format kChatFormat{"miva-chat", 1};
 
 Json request_body(const Question& question, const ChatOptions& options) {
   Json content =
@@ -25,38 +22,39 @@ Json request_body(const Question& question, const ChatOptions& options) {
   return body;
 }
 
-ChatReply reply_of(const Json& response) {
-  return response.contains("choices") ? read_completion(response)
-                                      : ChatReply{.error = response.value("error", "failed")};
-}
-
 }  // namespace
 
-Chat::Chat(ChatOptions options, size_t questions) : options_(std::move(options)), questions_(questions) {
-  if (options_.cache.empty()) options_.cache = cache_folder() / "miva" / "chat";
+Chat::Chat(ChatOptions options, size_t questions)
+    : options_(std::move(options)), questions_(questions), cache_(options_) {
   if (options_.dry_run) return;
   if (options_.endpoint.empty())
     refuse("miva has no default endpoint; name one with --endpoint URL or OPENAI_BASE_URL, or add --dry-run");
   endpoint_.emplace(options_);
-  const AtomicFile can_write(options_.cache);
+  const AtomicFile can_write(cache_.folder());
 }
 
-std::optional<Json> Chat::stored(const fs::path& path) const {
-  if (!fs::exists(path)) return std::nullopt;
-  try {
-    const Json entry = read_json(path);
-    check_format(entry, kChatFormat, path.string());
-    const Json& response = member(entry, "response", path.string());
-    // The limit is no part of an answer's name, so raising it pays again only for those that it cut off.
-    if (response.is_object() &&
-        (!reply_of(response).error.starts_with("cut off") || entry.value("max_tokens", Json()) >= options_.max_tokens))
-      return response;
-  } catch (const NewerFormat&) {
-    throw;
-  } catch (const InputError&) {
-    note("{} is damaged, so its question is asked again", path.string());
+// The same model as last time is taken to be there if the server's list says so, or if the name is no alias.
+// Otherwise it takes one call to find out.
+void Chat::look_up_model() {
+  if (listing_ || !endpoint_) return;
+  const std::optional<ServedModel> last = cache_.last_model();
+  const std::optional<std::string> listed = endpoint_->listing();
+  listing_ = listed.value_or(last ? last->listing : "");
+  if (!last || last->listing != *listing_) return;
+  const bool is_alias = !last->name.empty() && last->name != options_.model;
+  if (last->listing.empty() ? !is_alias : listed.has_value()) model_ = last;
+}
+
+void Chat::learn_model(const Json& response) {
+  const std::scoped_lock lock(mutex_);
+  const ServedModel now{model_name_in(response), listing_.value_or("")};
+  if (!response.contains("choices") || model_ == now || (model_ && now.name.empty())) return;
+  cache_.set_last_model(now);
+  if (model_ && done_ > 0) {
+    fail("{} was {} and is now {}; run this again, so that all answers are of one model", options_.model,
+         quote(model_->name), quote(now.name));
   }
-  return std::nullopt;
+  model_ = now;
 }
 
 void Chat::rehearse(const Question& question, const fs::path& path) {
@@ -77,40 +75,43 @@ void Chat::count(const Json& response) {
   failures_in_a_row_ = response.contains("may_pass") ? failures_in_a_row_ + 1 : 0;
   if (failures_in_a_row_ >= kMostFailures || (failures_in_a_row_ > 0 && done_ == 0)) {
     fail("the endpoint does not answer ({}); the answers so far are kept, so the same command carries on",
-         reply_of(response).error);
+         read_completion(response).error);
   }
   ++calls_;
-  for (const auto& [key, total] : {std::pair{"prompt_tokens", &tokens_in_}, {"completion_tokens", &tokens_out_}}) {
-    const Json::json_pointer place(std::string("/usage/") + key);
-    if (response.contains(place) && response[place].is_number_unsigned()) *total += response[place].get<size_t>();
-  }
+  tokens_in_ += tokens_used(response, "prompt_tokens");
+  tokens_out_ += tokens_used(response, "completion_tokens");
 }
 
 ChatReply Chat::ask_one(const Question& question) {
   const Json body = request_body(question, options_);
-  const std::string identity = options_.endpoint + json_text(body, -1);
-  const uint64_t print = fingerprint(identity);
-  const fs::path path = options_.cache / fmt::format("{:016x}{:016x}.json", print, fingerprint(identity, print));
+  const fs::path path = cache_.path(body);
   const std::scoped_lock turn([&]() -> std::mutex& {
     const std::scoped_lock lock(mutex_);
     return turns_[path];
   }());
-  if (const auto response = stored(path)) return reply_of(*response);
   if (!endpoint_) {
-    rehearse(question, path);
+    if (!cache_.find(body, cache_.last_model())) rehearse(question, path);
     return {.error = "failed: not asked"};
   }
-  const Json response = endpoint_->complete(body);
-  if (!reply_of(response).error.starts_with("failed")) {
-    Json entry = format_header(kChatFormat);
-    entry.update({{"max_tokens", options_.max_tokens}, {"response", response}});
-    write_json(path, entry);
+  const auto known_model = [&] {
+    const std::scoped_lock lock(mutex_);
+    return model_;
+  };
+  if (const auto model = known_model()) {
+    if (const auto stored = cache_.find(body, model)) return read_completion(*stored);
   }
+  const Json response = endpoint_->complete(body);
+  learn_model(response);
+  // If this call only showed that the model is the same, its earlier answer stands.
+  const auto model = known_model();
+  const auto earlier = model ? cache_.find(body, model) : std::nullopt;
+  if (model && !earlier) cache_.add(body, *model, response);
   count(response);
-  return reply_of(response);
+  return read_completion(earlier.value_or(response));
 }
 
 std::vector<ChatReply> Chat::ask(size_t count, const std::function<Question(size_t)>& question) {
+  look_up_model();
   const StopSignals signals;  // what is under way has been paid for, so it is waited for
   std::vector<ChatReply> replies(count);
   std::atomic<size_t> next = 0;
@@ -146,7 +147,7 @@ std::vector<ChatReply> Chat::ask(size_t count, const std::function<Question(size
 std::string Chat::account() const {
   if (!options_.dry_run) {
     return fmt::format("{} calls, of {} tokens in and {} out by the server's count; {} answers were in {}\n", calls_,
-                       tokens_in_, tokens_out_, done_ - calls_, options_.cache.string());
+                       tokens_in_, tokens_out_, done_ - calls_, cache_.folder().string());
   }
   std::string text = shown_.empty() ? "" : "## Every prompt starts\n\n" + shown_[0].system + "\n\n";
   for (size_t i = 0; i < shown_.size(); ++i) {

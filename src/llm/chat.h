@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/progress.h"
+#include "llm/answer_cache.h"
 #include "llm/endpoint.h"
 
 namespace miva {
@@ -29,13 +30,17 @@ class Chat {
 
  private:
   ChatReply ask_one(const Question& question);
-  std::optional<Json> stored(const fs::path& path) const;
+  void look_up_model();
+  void learn_model(const Json& response);
   void rehearse(const Question& question, const fs::path& path);
   void count(const Json& response);
 
   ChatOptions options_;
   size_t questions_;
+  AnswerCache cache_;
   std::optional<Endpoint> endpoint_;
+  std::optional<std::string> listing_;  // once it has been asked for
+  std::optional<ServedModel> model_;    // once it is known; until then the cache is not trusted
   Progress progress_{"asking"};
 
   std::mutex mutex_;

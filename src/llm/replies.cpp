@@ -47,7 +47,13 @@ size_t braced_length(std::string_view text) {
 
 }  // namespace
 
+size_t tokens_used(const Json& response, const std::string& kind) {
+  const Json::json_pointer place("/usage/" + kind);
+  return response.contains(place) && response[place].is_number_unsigned() ? response[place].get<size_t>() : 0;
+}
+
 ChatReply read_completion(const Json& response) {
+  if (!response.contains("choices")) return {.error = response.value("error", "failed")};
   const Json choices = response.value("choices", Json());
   if (!choices.is_array() || choices.empty() || !choices[0].is_object())
     return {.error = "failed: the response has no choices"};
@@ -57,8 +63,11 @@ ChatReply read_completion(const Json& response) {
     return message.is_object() ? content_text(message.value(key, Json())) : "";
   };
   if (!part("refusal").empty()) return {.error = "refused: " + part("refusal")};
-  if (reason == "content_filter") return {.error = "refused: by a content filter"};
+  // Gemini adds its reason after a colon.
+  if (reason.is_string() && reason.get<std::string>().starts_with("content_filter"))
+    return {.error = "refused: by a content filter"};
   if (reason == "length") return {.error = "cut off: at the limit on tokens"};
+  if (trim(part("content")).empty()) return {.error = "failed: the reply is empty"};
   return {part("content")};
 }
 

@@ -12,7 +12,10 @@ struct ChatReply {
   std::string error;  // if there is no answer: "refused", "cut off" or "failed", perhaps with ": " and more
 };
 
+// Of a server's response, or of an "error" from `Endpoint`.
 ChatReply read_completion(const Json& response);
+size_t tokens_used(const Json& response,
+                   const std::string& kind);  // "prompt_tokens" or "completion_tokens"; 0 if unsaid
 
 // The last JSON object with this key, outside any thinking trace, whatever fence or prose surrounds it. Its keys are
 // put in snake case.

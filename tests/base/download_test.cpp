@@ -1,5 +1,7 @@
 #include "base/http.h"
 #include "base/hub.h"
+#include "base/keys.h"
+#include "base/progress.h"
 #include "support/server.h"
 #include "support/support.h"
 
@@ -44,14 +46,56 @@ TEST(Download, LeavesNothingWhenItGivesUp) {
   EXPECT_TRUE(fs::is_empty(scratch.path()));
 }
 
-TEST(Download, GoesThroughTheProxy) {
+// The proxy is our mock, so the other host is never looked up.
+TEST(Download, GoesThroughTheProxyExceptToLoopbackAndSendsItNoKey) {
   const Server origin([](const Asked&) { return Reply{.body = "direct"}; });
   const Server proxy([](const Asked&) { return Reply{.body = "by proxy"}; });
   const Setting address("http_proxy", proxy.url());
+  const Setting no_exceptions("no_proxy", "other.invalid");
   EXPECT_EQ(body_of(quick(origin.url() + "/file")), "direct");
-  const Setting no_exceptions("no_proxy", "example.invalid");
-  EXPECT_EQ(body_of(quick(origin.url() + "/file")), "by proxy");
-  EXPECT_EQ(proxy.requests().at(0).target, origin.url() + "/file");
+  Request request = quick("http://files.invalid/file");
+  EXPECT_EQ(body_of(request), "by proxy");
+  EXPECT_EQ(proxy.requests().at(0).target, request.url);
+  request.bearer_token = "secret";
+  EXPECT_THAT(refusal([&] { body_of(request); }), HasSubstr("use https"));
+  EXPECT_EQ(proxy.requests().size(), 1);
+}
+
+TEST(Download, WaitsAsLongAsTheHubsRateLimitSays) {
+  const Stopwatch stopwatch;
+  std::vector<double> times;
+  const Server server([&](const Asked&) {
+    times.push_back(stopwatch.seconds());
+    return Reply{times.size() == 1 ? 429 : 200, "weights", {{"RateLimit", R"("resolvers";r=0;t=1)"}}};
+  });
+  EXPECT_EQ(body_of(quick(server.url() + "/file")), "weights");
+  EXPECT_GE(times.at(1) - times.at(0), 1);
+}
+
+// Nothing is sent here.
+TEST(Keys, GoUnnamedOnlyToTheirOwnServiceAndNeverInTheClear) {
+  const Setting key("OPENAI_API_KEY", "sk");
+  const Setting no_base("OPENAI_BASE_URL", "");
+  const auto for_chat = [](const char* url) { return chat_key(parse_url(url, "it"), std::nullopt); };
+  EXPECT_EQ(for_chat("https://API.openai.com:443/v1"), "sk");
+  for (const char* url : {"http://api.openai.com/v1", "https://api.openai.com.example.invalid", "http://localhost:1",
+                          "https://example.invalid/api.openai.com"})
+    EXPECT_EQ(for_chat(url), "") << url;
+  const Setting base("OPENAI_BASE_URL", "https://example.invalid/v1");
+  EXPECT_EQ(for_chat("https://example.invalid/v1"), "sk");
+  EXPECT_EQ(for_chat("https://api.openai.com/v1"), "");
+  EXPECT_FALSE(parse_url("http://127.example.invalid", "it").may_carry_key());
+
+  const Scratch scratch;
+  const auto for_hub = [login = scratch.write("token", "saved\n")](const char* url) {
+    return hub_key(parse_url(url, "it"), login);
+  };
+  const Setting no_token("HF_TOKEN", "");
+  EXPECT_EQ(for_hub(kHub), "saved");
+  EXPECT_EQ(for_hub("https://mirror.invalid"), "");
+  const Setting token("HF_TOKEN", "hf");
+  EXPECT_EQ(for_hub("https://mirror.invalid"), "hf");
+  EXPECT_EQ(for_hub("http://mirror.invalid"), "");
 }
 
 class Hub : public ::testing::Test {

@@ -1,5 +1,6 @@
 #include "data/protocol.h"
 
+#include <atomic>
 #include <set>
 
 #include "base/text.h"
@@ -134,8 +135,9 @@ TEST_F(RealData, FetchingFromALocalMirrorGivesTheSameProtocol) {
 }
 
 TEST_F(RealData, FetchingVideosAsksForEveryPartAndSkipsWhatIsAbsent) {
-  const Server hub([](const Asked& asked) {
-    if (asked.path.ends_with(".json")) return Reply{.status = 404};
+  std::atomic<bool> has_videos = false;
+  const Server hub([&](const Asked& asked) {
+    if (!has_videos || asked.path.ends_with(".json")) return Reply{.status = 404};
     return Reply{.body = "....ftypisom"};
   });
   const Setting endpoint("HF_ENDPOINT", hub.url());
@@ -146,6 +148,8 @@ TEST_F(RealData, FetchingVideosAsksForEveryPartAndSkipsWhatIsAbsent) {
   for (const char* part : {"mida/ego4d/labels", "mida/ego4d/metadata", "mida/youtube"}) {
     fs::create_directory_symlink(fs::absolute(data() / part), scratch / part);
   }
+  EXPECT_EQ(run_miva({"data", "fetch", "videos", "--data", scratch.path()}).status, 1);
+  has_videos = true;
   fetch_corpus("videos", scratch.path());
   const fs::path folder = scratch / "werewolf-among-us";
   EXPECT_EQ(list_files(folder / "Youtube/videos", ".mp4").size(), 73 + 14 + 12);

@@ -1,7 +1,9 @@
 #include "llm/baseline.h"
 
+#include <atomic>
 #include <csignal>
 
+#include "base/csv.h"
 #include "base/text.h"
 #include "data/corpus.h"
 #include "game/simulator.h"
@@ -78,7 +80,7 @@ TEST_F(Llm, CountsWhatHasNoAnswerAndScoresBothWays) {
                     HasSubstr("without 4 unanswered"), HasSubstr("4 unanswered as NEUTRAL"),
                     HasSubstr("not those of the paper's authors")));
   EXPECT_EQ(server.requests()[0].path, "/v1/chat/completions");
-  EXPECT_EQ(server.requests()[0].authorization, std::string("Bearer ") + kKey);
+  EXPECT_EQ(server.requests()[0].authorization, "") << "the key is OpenAI's";
   const Json scored = Json::parse(succeed({"score", scratch_ / "p.csv", "--json"}));
   EXPECT_EQ(scored["n_errors"], 4);
   EXPECT_EQ(scored["veracity"]["accuracy"], 100);
@@ -167,13 +169,18 @@ TEST_F(Llm, StopsAtOnceForABadKeyOrAnEmptyQuotaAndNeverShowsTheKey) {
                                      {failure(404, "model_not_found", echo), "--model"},
                                      {failure(500, "", echo), "does not answer"}}) {
     const Server server([sent = reply](const Asked&) { return sent; });
-    const Outcome outcome = run(command(server, {"--retries", reply.status == 500 ? "0" : "6"}));
+    const Outcome outcome =
+        run(command(server, {"--key-variable", "OPENAI_API_KEY", "--retries", reply.status == 500 ? "0" : "6"}));
     EXPECT_EQ(outcome.status, reply.status == 500 ? 1 : 2);
     EXPECT_THAT(outcome.err, AllOf(HasSubstr(words), Not(HasSubstr(kKey))));
     EXPECT_EQ(server.requests().size(), 1);
+    EXPECT_EQ(server.requests()[0].authorization, std::string("Bearer ") + kKey);
   }
   const Server server([&](const Asked&) { return completion(echo); });
-  must_run(command(server));
+  const Outcome unanswered = run(command(server, {"--key-variable", "OPENAI_API_KEY"}));
+  EXPECT_EQ(unanswered.status, 1);
+  EXPECT_THAT(unanswered.err, HasSubstr("0 of 6 lines were answered"));
+  EXPECT_FALSE(fs::exists(scratch_ / "p.csv"));
   for (const auto& file : fs::recursive_directory_iterator(scratch_.path())) {
     if (file.is_regular_file()) EXPECT_THAT(read_bytes(file), Not(HasSubstr(kKey))) << file;
   }
@@ -202,6 +209,89 @@ TEST_F(Llm, ShowsFramesAndShotsAndGetsALieAuc) {
                 AllOf(HasSubstr(R"("veracity":"FALSE")"), HasSubstr(R"("veracity":"TRUE")"), HasSubstr("p_false")));
     EXPECT_EQ(Json::parse(succeed({"score", scratch_ / "p.csv", "--json"}))["veracity"]["lie_auc"], 1);
   }
+}
+
+TEST_F(Llm, KnowsTheWaysOfAnthropicGeminiAndVllm) {
+  std::vector<double> times;
+  const Stopwatch stopwatch;
+  const Server server([&](const Asked& asked) {
+    times.push_back(stopwatch.seconds());
+    if (times.size() == 1)
+      return Reply{429, R"([{"error": {"message": "slow down", "details": [{"a": 1}, {"retryDelay": "2s"}]}}])"};
+    if (Json::parse(asked.body).contains("temperature"))
+      return failure(400, "invalid_request_error", "`temperature` is deprecated for this model.");
+    if (line_number(asked) == 2) return completion("", "content_filter: PROHIBITED_CONTENT");
+    if (line_number(asked) == 6)
+      return Reply{400, R"({"message": "The prompt is longer than the maximum model length of 9."})"};
+    return completion(answer("TRUE"));
+  });
+  EXPECT_THAT(must_run(command(server)).out,
+              HasSubstr("4 of 6 lines were answered; 1 refused, 0 cut off, 0 unparsable, 1 failed"));
+  EXPECT_GE(times.at(1) - times.at(0), 2);
+  EXPECT_EQ(run(command(server, {"--extra", R"({"temperature": 0.5})"})).status, 2)
+      << "a temperature that was asked for is not dropped";
+}
+
+TEST_F(Llm, FailsALineWhosePromptTheServerCutAndNotOneThatHappensToBeRound) {
+  std::string csv = "Timestamp,Speaker,Line\n";
+  for (int line = 0; line < 6; ++line) csv += fmt::format("0:0{},Ana,{}\n", line, std::string(3200, 'a'));
+  input_ = scratch_.write("long.csv", csv);
+  std::atomic<size_t> context = 4096;
+  const Server server([&](const Asked& asked) {
+    // Each line adds 1,000 tokens, so that every count is round.
+    const size_t tokens = (1000 * line_number(asked)) + (user_text(asked).starts_with("These first words") ? 14 : 0);
+    return completion(answer("TRUE"), "stop", "m", std::min(tokens, context.load()));
+  });
+  const Outcome cut = must_run(command(server));
+  EXPECT_THAT(cut.out, HasSubstr("4 of 6 lines were answered"));
+  EXPECT_THAT(cut.err, HasSubstr("cuts prompts to 4096 tokens"));
+  context = 100000;
+  EXPECT_THAT(must_run(command(server)).out, HasSubstr("6 of 6 lines were answered"));
+}
+
+TEST_F(Llm, KeepsAnswersByTheModelBehindTheNameAndNoEmptyOne) {
+  std::string model = "m-january";
+  std::string verdict = "TRUE";
+  const Server server([&](const Asked& asked) {
+    return completion(line_number(asked) == 6 && verdict == "TRUE" ? "" : answer(verdict), "stop", model);
+  });
+  const auto calls_and_lies = [&] {
+    const size_t before = server.requests().size();
+    must_run(command(server));
+    const Csv csv = Csv::read(scratch_ / "p.csv", {"pred_veracity"});
+    const auto lies =
+        std::ranges::count(csv.rows(), "FALSE", [&](const Csv::Row& row) { return row[csv.column("pred_veracity")]; });
+    return fmt::format("{} calls, {} lies", server.requests().size() - before, lies);
+  };
+  EXPECT_EQ(calls_and_lies(), "6 calls, 0 lies");
+  verdict = "FALSE";
+  EXPECT_EQ(calls_and_lies(), "2 calls, 1 lies") << "one to see what the alias stands for, and the empty one";
+  model = "m-june";
+  EXPECT_EQ(calls_and_lies(), "6 calls, 6 lies");
+
+  model = "m";
+  server.list_models(R"({"data": [{"id": "m", "root": "small", "created": 1}]})");
+  EXPECT_EQ(calls_and_lies(), "6 calls, 6 lies");
+  server.list_models(R"({"data": [{"id": "m", "root": "small", "created": 2}]})");
+  EXPECT_EQ(calls_and_lies(), "0 calls, 6 lies");
+  verdict = "NEUTRAL";
+  server.list_models(R"({"data": [{"id": "m", "root": "large"}]})");
+  EXPECT_EQ(calls_and_lies(), "6 calls, 0 lies");
+}
+
+TEST_F(Llm, UsesAnswersThatWereCachedInVersion1) {
+  const Server server([](const Asked&) { return completion(answer("TRUE")); });
+  must_run(command(server));
+  for (const fs::path& file : list_files(scratch_ / "cache/miva/chat", ".json")) {
+    const Json json = read_json(file);
+    fs::remove(file);
+    if (json.contains("answers"))
+      write_json(file, {{"format", "miva-chat"},
+                        {"version", 1},
+                        {"max_tokens", 2048},
+                        {"response", json["answers"][0]["response"]}});
+  }
+  EXPECT_THAT(must_run(command(server)).out, HasSubstr("1 calls"));
 }
 
 }  // namespace

@@ -6,9 +6,13 @@
 
 namespace miva {
 
-inline Reply completion(const std::string& content, const std::string& finish_reason = "stop") {
+inline Reply completion(const std::string& content, const std::string& finish_reason = "stop",
+                        const std::string& model = "m", size_t prompt_tokens = 10) {
   const Json choice = {{"message", {{"role", "assistant"}, {"content", content}}}, {"finish_reason", finish_reason}};
-  return {.body = Json{{"choices", {choice}}, {"usage", {{"prompt_tokens", 10}, {"completion_tokens", 2}}}}.dump()};
+  return {.body = Json{{"model", model},
+                       {"choices", {choice}},
+                       {"usage", {{"prompt_tokens", prompt_tokens}, {"completion_tokens", 2}}}}
+                      .dump()};
 }
 
 // The user's message, or its first part.

@@ -10,12 +10,12 @@
 namespace miva {
 
 struct Server::State {
-  Setting direct{"no_proxy", "127.0.0.1"};
   httplib::Server server;
   std::thread thread;
   int port = 0;
   std::mutex mutex;
   std::vector<Asked> requests;
+  std::string models;
   int at_once = 0;
   int most_at_once = 0;
 };
@@ -42,6 +42,11 @@ Server::Server(const std::function<Reply(const Asked&)>& answer) : state_(std::m
                                     return false;
                                   });
   };
+  state_->server.Get(".*/models", [this](const httplib::Request&, httplib::Response& response) {
+    const std::scoped_lock lock(state_->mutex);
+    response.status = state_->models.empty() ? 404 : 200;
+    response.set_content(state_->models, "application/json");
+  });
   state_->server.Get(".*", serve).Post(".*", serve);
   state_->port = state_->server.bind_to_any_port("127.0.0.1");
   state_->thread = std::thread([this] { state_->server.listen_after_bind(); });
@@ -51,6 +56,11 @@ Server::Server(const std::function<Reply(const Asked&)>& answer) : state_(std::m
 Server::~Server() {
   state_->server.stop();
   state_->thread.join();
+}
+
+void Server::list_models(const std::string& models) const {
+  const std::scoped_lock lock(state_->mutex);
+  state_->models = models;
 }
 
 std::string Server::url() const { return "http://127.0.0.1:" + std::to_string(state_->port); }

@@ -27,6 +27,8 @@ struct Reply {
 class Server {
  public:
   explicit Server(const std::function<Reply(const Asked&)>& answer);
+  void list_models(const std::string& models)
+      const;  // the answer to GET .../models, which is 404 until then and not among the `requests`
   ~Server();
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
