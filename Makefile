@@ -12,7 +12,7 @@ WITH_DATA := $(if $(MIVA_DATA),MIVA_DATA="$(abspath $(MIVA_DATA))")
 # Compiling a file that uses LibTorch takes up to 1.5 GiB.
 JOBS ?= $(shell awk -v cores=$$(nproc) '/MemAvailable/ { n = int($$2 / 1500000); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo)
 
-.PHONY: program help demo benchmark benchmark-data ablations test cuda cuda-test cuda-check \
+.PHONY: always program help demo benchmark benchmark-data ablations test cuda cuda-test cuda-check \
   bench bench-scaling bench-ranks bench-video install diplomacy fuzz lint format clean
 .NOTPARALLEL:
 
@@ -48,15 +48,15 @@ diplomacy: program benchmark-data runs/benchmark/summary.json ## train on Diplom
 
 ABLATIONS := $(foreach name,whole no-history no-state no-beliefs no-balancing oracle,$(addprefix runs/ablations/$(name),.1 .2 .3))
 
-ablations: program benchmark-data $(ABLATIONS:=/summary.json) runs/unshared-recordings/summary.json ## the ablation table
-	$(MIVA) eval $(ABLATIONS) runs/unshared-recordings --data "$(DATA)" --digest
+ablations: program benchmark-data $(ABLATIONS:=/summary.json) runs/shared-recordings/summary.json ## the ablation table
+	$(MIVA) eval $(ABLATIONS) runs/shared-recordings --data "$(DATA)" --digest
 
 # These retrain all that lies above the reference model's encoder, which takes seconds from cached line vectors.
-runs/ablations/%/summary.json: | runs/benchmark/summary.json
+runs/ablations/%/summary.json: always | runs/benchmark/summary.json
 	$(MIVA) train configs/ablations/$(basename $*).json --data "$(DATA)" --out $(@D) --resume --set seed=$(subst .,,$(suffix $*))
 
-# A run writes its summary last, so a finished run is kept, and a stopped one is carried on.
-runs/%/summary.json:
+# miva is always asked: it keeps a finished run, carries on a stopped one, and refuses one of another config or data.
+runs/%/summary.json: always
 	$(MIVA) train $(call config_of,$*) --data "$(DATA)" --out runs/$* --resume --set seed=$(call seed_of,$*)
 
 test: build/build.ninja .deps/yuface ## run the tests; set MIVA_DATA and MIVA_HUB=1 to include real data and real encoders

@@ -36,11 +36,14 @@ target_include_directories(miva_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(miva_vision PRIVATE MIVA_CASCADES="${MIVA_CASCADES}"
                                                MIVA_LIBFACEDETECTION="${MIVA_LIBFACEDETECTION}")
 
-# The training labels are compiled in, so that the program needs no file beside it.
-set(labels ${PROJECT_SOURCE_DIR}/data/veracity/labels.jsonl)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${labels})
-file(READ ${labels} labels_text)
-file(CONFIGURE OUTPUT generated/veracity_labels.inc CONTENT "R\"labels(@labels_text@)labels\"\n" @ONLY)
+# The training labels and the test games' hashes are compiled in, so that the program needs no file beside it.
+function(miva_embed_text path output)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} text)
+  file(CONFIGURE OUTPUT generated/${output} CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+endfunction()
+miva_embed_text(${PROJECT_SOURCE_DIR}/data/veracity/labels.jsonl veracity_labels.inc)
+miva_embed_text(${PROJECT_SOURCE_DIR}/data/benchmark/test-games.jsonl test_games.inc)
 target_include_directories(miva_data PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
 # So are the prompts and the report's style and script, each as {"name", "text"}.

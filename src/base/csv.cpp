@@ -125,6 +125,7 @@ void Csv::keep_rows(std::vector<Row> rows, size_t header) {
     }
     columns_.push_back(snake_case(title));
   }
+  titles_ = titles;
   for (size_t i = header + 1; i < rows.size(); ++i) {
     Row& row = rows[i];
     if (std::ranges::all_of(row.cells, is_empty) || row.cells == titles) continue;

@@ -36,6 +36,7 @@ class Csv {
 
   std::optional<size_t> column(std::string_view name) const;            // whatever its case and spacing
   const std::vector<std::string>& columns() const { return columns_; }  // in snake case
+  const std::vector<std::string>& titles() const { return titles_; }    // as written
   const std::vector<Row>& rows() const { return rows_; }
   std::string place(const Row& row) const;  // "game3.csv, row 41"
 
@@ -45,6 +46,7 @@ class Csv {
   std::string name_;
   const char* unit_ = "row";
   std::vector<std::string> columns_;
+  std::vector<std::string> titles_;
   std::vector<Row> rows_;
 };
 

@@ -21,8 +21,7 @@ std::string last_error() { return std::generic_category().message(errno); }
 
 [[noreturn]] void refuse_unreadable(const fs::path& path) {
   const std::string cause = last_error();
-  if (is_there(path) && !fs::exists(path))
-    refuse("{} is a link to {}, which is not there; mend or remove it", path.string(), fs::read_symlink(path).string());
+  refuse_dead_link(path);
   refuse("cannot read {}: {}", path.string(), cause);
 }
 
@@ -54,6 +53,11 @@ std::string read_bytes(const fs::path& path) {
 std::string read_text(const fs::path& path) { return to_utf8(read_bytes(path)); }
 
 bool is_there(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
+
+void refuse_dead_link(const fs::path& path) {
+  if (is_there(path) && !fs::exists(path))
+    refuse("{} is a link to {}, which is not there; mend or remove it", path.string(), fs::read_symlink(path).string());
+}
 
 bool is_leftover(const fs::path& file) { return file.filename().string().starts_with(".miva-"); }
 

@@ -17,6 +17,7 @@ std::string read_text(const fs::path& path);
 
 // Unlike fs::exists, it is true of a link that leads nowhere, so that an optional file is not taken for absent.
 bool is_there(const fs::path& path);
+void refuse_dead_link(const fs::path& path);
 
 // Whether this is a draft or a lock of ours, which a killed process may leave.
 bool is_leftover(const fs::path& file);

@@ -71,6 +71,20 @@ std::string snake_case(std::string_view text) {
   return result;
 }
 
+std::vector<std::string> name_words(std::string_view name) {
+  std::vector<std::string> words;
+  unsigned char before = 0;
+  const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0 || c >= 0x80; };
+  for (const unsigned char c : name) {
+    if (is_letter(c)) {
+      if (!is_letter(before) || (std::islower(before) != 0 && std::isupper(c) != 0)) words.emplace_back();
+      words.back() += static_cast<char>(std::tolower(c));
+    }
+    before = c;
+  }
+  return words;
+}
+
 bool in_word(std::string_view text, size_t at) {
   if (at >= text.size()) return false;
   while (at > 0 && is_continuation(text[at])) --at;

@@ -19,6 +19,9 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 // "Call for Action" and " call-for-action" both give "call_for_action".
 std::string snake_case(std::string_view text);
 
+// The runs of letters, in lower case: "mafiaTest_2" gives mafia and test.
+std::vector<std::string> name_words(std::string_view name);
+
 // Whether the byte at `at` belongs to a letter or digit. Curly quotes, dashes and emoji do not.
 bool in_word(std::string_view text, size_t at);
 

@@ -1,14 +1,18 @@
 #include <climits>
 #include <memory>
+#include <set>
 
+#include "base/output.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/chat_arguments.h"
 #include "cli/games.h"
 #include "data/corpus.h"
+#include "data/corpus_schema.h"
+#include "data/parts.h"
 #include "data/record.h"
-#include "game/replay.h"
 #include "infer/predictor.h"
+#include "llm/annotated_corpus.h"
 #include "llm/annotation.h"
 #include "llm/baseline.h"
 #include "llm/review.h"
@@ -28,18 +32,41 @@ struct AnnotateArguments {
   ChatArguments chat;
 };
 
-std::vector<Game> read_games(const AnnotateArguments& arguments) {
-  std::vector<Game> games = read_corpus(arguments.input, werewolf_schema());
-  if (!arguments.record) return games;
-  const Json json = read_json(*arguments.record);
-  for (Game& game : games) {
-    const std::string key = json.contains(game.id) ? game.id : record_key(game.id);
-    if (games.size() > 1 &&
-        (!json.contains(key) || (key != game.id && recording_of(game.id) != recording_of(games[0].id)))) {
-      refuse("{} has no record under {}; with several games, put each under its name", *arguments.record, game.id);
-    }
-    read_record(json.contains(key) ? json[key] : json, *arguments.record, game);
+// One Night's labels, in the columns that the corpus says.
+Schema annotation_schema(const std::string& input) {
+  const Schema found = find_schema(input, {}, Purpose::kLooking);
+  Schema schema = werewolf_schema();
+  schema.columns = found.columns;
+  schema.true_is_lie = found.true_is_lie;
+  return schema;
+}
+
+// A file of one record serves any one game. In a file of several, the game's name must say which is its own.
+Json find_record(const Json& records, const std::string& path, const Game& game, const std::vector<Game>& games) {
+  if (games.size() == 1 && records.contains("playerNames")) return records;
+  const auto key = find_record_key(records, game.id);
+  const bool is_ambiguous =
+      key && std::ranges::count(games, key, [&](const Game& other) { return find_record_key(records, other.id); }) > 1;
+  if (key && !is_ambiguous) return records[*key];
+  const bool is_numbered =
+      game.id.find_first_of("0123456789") != std::string::npos && lower(game.id).find("game") != std::string::npos;
+  const bool has_one = records.contains("Game1") && std::ranges::count_if(records, [](const Json& value) {
+                                                      return value.contains("playerNames");
+                                                    }) == 1;
+  if (games.size() == 1 && has_one && !is_numbered) return records["Game1"];
+  refuse("{} has no record under {}; put each game's under its name", path, quote(game.id));
+}
+
+std::vector<Game> read_with_records(const AnnotateArguments& arguments, const Schema& schema) {
+  std::vector<Game> games = read_marked_games(arguments.input, schema);
+  std::set<std::string> ids;
+  for (const Game& game : games) {
+    if (!ids.insert(plain_id(game.id)).second)
+      refuse("{}: another split has a game called {} too; rename one", game.source, game.id);
   }
+  if (!arguments.record) return games;
+  const Json records = read_json(*arguments.record);
+  for (Game& game : games) read_record(find_record(records, *arguments.record, game, games), *arguments.record, game);
   return games;
 }
 
@@ -50,14 +77,10 @@ std::vector<Prediction> ask_oracle(const std::string& run, const std::vector<Gam
   return decide_all(predictor.predict(games), predictor.spec().thresholds);
 }
 
-void label(const AnnotateArguments& arguments, const std::vector<Game>& games, const fs::path& out) {
+void label(const AnnotateArguments& arguments, const std::vector<Game>& games, const Schema& schema) {
   require_records(games);
-  for (const Game& game : games) {
-    for (const std::string& name : unknown_targets(game))
-      note("warning: {}: nightActions names {}, who is no player, so that action is not used", game.id, quote(name));
-    if (game.secrets.held.empty()) continue;
-    for (const std::string& finding : check_night(game)) note("warning: {}: {}", game.id, finding);
-  }
+  std::optional<OutputFolder> out;
+  if (arguments.out) out.emplace(*arguments.out);
   std::vector<Prediction> labels;
   if (arguments.oracle) {
     labels = ask_oracle(*arguments.oracle, games);
@@ -69,8 +92,15 @@ void label(const AnnotateArguments& arguments, const std::vector<Game>& games, c
     require_an_answer(labels);
     say("{}.\n", count_unanswered(labels));
   }
-  const std::string labeller = arguments.chat.model.value_or("a miva model on the oracle track");
-  print_result(write_annotations(games, labels, labeller, is_simulated_corpus(arguments.input), out));
+  if (!out) return;
+  Json header = {{"simulated", is_simulated_corpus(arguments.input)}};
+  const Json theirs = read_corpus_header(fs::is_directory(arguments.input) ? fs::path(arguments.input)
+                                                                           : fs::path(arguments.input).parent_path());
+  if (theirs.contains("numbers")) header["numbers"] = theirs["numbers"];
+  const Annotation annotation{labels, arguments.chat.model.value_or("a miva model on the oracle track"), header};
+  const std::string account = write_annotations(games, schema, annotation, out->draft());
+  out->commit();
+  print_result(account);
 }
 
 void annotate(const AnnotateArguments& arguments) {
@@ -79,18 +109,20 @@ void annotate(const AnnotateArguments& arguments) {
   if (std::ranges::count(chosen, true) != 1)
     refuse("annotate takes one of --model NAME, --oracle RUN, --sample N and --compare OTHER");
 
-  const std::vector<Game> games = read_games(arguments);
+  const Schema schema = annotation_schema(arguments.input);
+  const std::vector<Game> games = read_with_records(arguments, schema);
   if (arguments.compare) {
     const Agreement agreement = compare_labels(games, *arguments.compare);
     return print_result(arguments.json ? json_text(agreement_json(agreement)) : agreement_text(agreement));
   }
-  const fs::path out = arguments.out.value_or("");
-  if (!arguments.chat.limits.dry_run && (out.empty() || (fs::exists(out) && !fs::is_empty(out)))) {
-    refuse("name a new {} with --out; labels are never replaced", arguments.sample > 0 ? "file" : "folder");
-  }
-  if (arguments.sample == 0) return label(arguments, games, out);
-  write_file(out, review_sample(games, arguments.sample, arguments.seed));
-  note("fill in the Truthfulness column of {}, and then give it to --compare", out.string());
+  const std::string out = arguments.out.value_or("");
+  if (!arguments.chat.limits.dry_run && out.empty())
+    refuse("name a new {} with --out", arguments.sample > 0 ? "file" : "folder");
+  if (arguments.sample == 0) return label(arguments, games, schema);
+  // Never an earlier one, which someone may have filled in.
+  OutputFile(out, {"an empty file", [](std::string_view) { return false; }})
+      .write(review_sample(games, arguments.sample, arguments.seed));
+  note("fill in the Truthfulness column of {}, and then give it to --compare", out);
 }
 
 }  // namespace

@@ -1,11 +1,16 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <map>
 #include <memory>
+#include <span>
 
 #include "base/progress.h"
 #include "cli/games.h"
 #include "data/check.h"
 #include "data/corpus.h"
 #include "data/fetch.h"
+#include "data/parts.h"
 #include "data/stats.h"
 #include "game/replay.h"
 #include "train/sources.h"
@@ -18,28 +23,36 @@ struct DataArguments {
   std::optional<std::string> data;
   std::optional<std::string> config;
 
-  Schema schema() const { return find_schema(input, read_config(config.value_or("")).corpus); }
+  Schema schema() const { return find_schema(input, read_config(config.value_or("")).corpus, Purpose::kLooking); }
 };
 
+std::string name_some(std::span<const std::string> games) {
+  constexpr size_t kMostNamed = 3;
+  const std::string named = fmt::format("{}", fmt::join(games.first(std::min(games.size(), kMostNamed)), ", "));
+  return games.size() > kMostNamed ? fmt::format("{} and {} more games", named, games.size() - kMostNamed) : named;
+}
+
 void print_stats(const fs::path& input, const Schema& schema) {
-  const auto games = read_corpus(input, schema);
+  const auto games = read_marked_games(input, schema);
   say("{} {}games, {} lines\n\n{}", games.size(), is_simulated_corpus(input) ? "simulated " : "", count_lines(games),
       markdown_table(strategy_table(games, schema)));
 }
 
 void print_findings(const fs::path& input, const Schema& schema) {
-  const auto games = read_corpus(input, schema);
+  const auto games = read_marked_games(input, schema);
   note("the corpus has {}", schema_summary(schema));
-  size_t findings = 0;
+  std::vector<std::string> findings;
+  std::map<std::string, std::vector<std::string>> games_with;
   for (const Game& game : games) {
     std::vector<std::string> found = check_game(game, schema);
     if (schema.roles == werewolf_schema().roles) std::ranges::move(check_night(game), std::back_inserter(found));
     for (const std::string& finding : found) {
-      say("{}: {}\n", game.id, finding);
-      ++findings;
+      if (!games_with.contains(finding)) findings.push_back(finding);
+      games_with[finding].push_back(game.id);
     }
   }
-  say("{} findings in {} games of {} lines\n", findings, games.size(), count_lines(games));
+  for (const std::string& finding : findings) say("{}: {}\n", name_some(games_with[finding]), finding);
+  say("{} findings in {} games of {} lines\n", findings.size(), games.size(), count_lines(games));
 }
 
 }  // namespace

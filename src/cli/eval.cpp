@@ -6,7 +6,7 @@
 #include "eval/comparison.h"
 #include "models/runtime.h"
 #include "train/evaluation.h"
-#include "train/sweep.h"
+#include "train/sweep_file.h"
 
 namespace miva {
 
@@ -29,6 +29,7 @@ void add_eval(const Command& miva) {
   command.flag("--json", arguments->json, "Print the metrics JSON of every system and split");
   command.device(arguments->device);
   arguments->video.add_to(command);
+  command.excludes("--digest", "--json");
   command.action([arguments] {
     set_up_runtime(0);
     const Comparison comparison =

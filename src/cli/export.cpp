@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "infer/predictor.h"
+#include "train/ancestry.h"
 
 namespace miva {
 
@@ -18,9 +19,8 @@ void add_export(const Command& miva) {
   command.required("--out", arguments->out, "The file to write, such as model.pt");
   command.action([arguments] {
     const OutputFile out(arguments->out, kExportFile, {arguments->run});
-    const Predictor predictor(arguments->run);
-    out.write(export_model(predictor.model()));
-    note("wrote the {} model to {}", predictor.spec().options.track, arguments->out);
+    out.write(export_model(arguments->run, lineage_of(arguments->run)));
+    note("wrote the {} model to {}", Predictor(arguments->run).spec().options.track, arguments->out);
   });
 }
 

@@ -29,7 +29,7 @@ void add_extract(const Command& miva) {
   command.flag("--json", arguments->json, "Print the coverage as JSON");
   command.action([arguments] {
     VideoSettings settings = arguments->settings.settings();
-    const auto games = read_corpus(arguments->input, find_schema(arguments->input, arguments->settings.corpus()));
+    const auto games = read_corpus(arguments->input, arguments->settings.schema(arguments->input));
     arguments->source.videos = arguments->videos;
     arguments->source.features = arguments->out;
     const AtomicFile can_write(arguments->out);

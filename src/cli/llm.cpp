@@ -5,7 +5,9 @@
 #include "cli/chat_arguments.h"
 #include "cli/games.h"
 #include "data/corpus.h"
+#include "data/parts.h"
 #include "data/protocol.h"
+#include "data/test_games.h"
 #include "eval/contest.h"
 #include "llm/baseline.h"
 #include "train/sources.h"
@@ -26,9 +28,9 @@ struct LlmArguments {
 };
 
 std::vector<Game> training_games(const fs::path& data) {
-  if (fs::exists(data / "mida") || !fs::exists(data)) return read_protocol(data, /*shared_recordings=*/true).train;
-  std::vector<Game> games = read_corpus(data, werewolf_schema());
-  for (const Game& game : games) refuse_test_game(game.id, game.source);
+  if (fs::exists(data / "mida") || !fs::exists(data)) return read_protocol(data, /*shared_recordings=*/false).train;
+  std::vector<Game> games = marked_for_training(read_marked_games(data, werewolf_schema()));
+  refuse_test_games(games);
   return games;
 }
 

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/games.h"
 #include "data/corpus.h"
+#include "data/leaks.h"
 #include "eval/predictions.h"
 #include "infer/stream.h"
 #include "models/runtime.h"
@@ -45,6 +46,11 @@ void predict(const PredictArguments& arguments) {
   const OutputFile out(*arguments.out, kPredictionsFile, corpus_files(*arguments.input));
   const auto games = read_games_for(spec, *arguments.input, arguments.video.source(device));
 
+  if (spec.lineage) {
+    const SeenGames seen(*spec.lineage, SeenGames::kTrained);
+    const auto count = std::ranges::count_if(games, [&](const Game& game) { return seen.find(game) != nullptr; });
+    if (count > 0) note("{} of these {} games were trained on, so a score on them says little", count, games.size());
+  }
   std::vector<Verdict> verdicts;
   const auto lines = static_cast<double>(count_lines(games));
   for (Progress progress("predicting"); const Game& game : games) {

@@ -7,7 +7,7 @@
 #include "eval/report_output.h"
 #include "models/runtime.h"
 #include "train/evaluation.h"
-#include "train/sweep.h"
+#include "train/sweep_file.h"
 
 namespace miva {
 namespace {
@@ -34,6 +34,7 @@ void report(const ReportArguments& arguments) {
       files.emplace_back(equals == std::string::npos ? "" : source.substr(0, equals), source.substr(equals + 1));
     }
   }
+  if (runs.empty() && arguments.dev_only) refuse("--dev has no effect on files of predictions; leave it out");
   std::vector<Contest> early;
   enter_files(files, early);  // so that a bad file is refused before the runs are scored
   set_up_runtime(0);
@@ -42,7 +43,8 @@ void report(const ReportArguments& arguments) {
       hold_contests(runs, arguments.data, arguments.dev_only, arguments.video.source(choose_device(arguments.device)));
   enter_files(files, contests);
   // Dev is for choosing, and what a reader came for is the test games.
-  std::ranges::stable_partition(contests, [](const Contest& contest) { return contest.name != "dev"; });
+  std::ranges::stable_partition(contests,
+                                [](const Contest& contest) { return contest.name != "dev" && !contest.is_pooled; });
 
   out.write(make_report(contests, read_curves(runs)));
   say("wrote {}, with its tables and charts also in {}\n", page, out.folder().string());

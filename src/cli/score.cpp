@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <memory>
 
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "data/test_games.h"
 #include "eval/contest.h"
 #include "eval/tables.h"
 
@@ -14,29 +16,47 @@ struct ScoreArguments {
   bool json = false;
 };
 
+// How the file differs from the benchmark, if it has games by the names of its test games.
+std::string benchmark_caveat(const std::vector<Game>& games) {
+  for (const Game& game : games) {
+    const TestGame* test = find_test_game(game.id);
+    const Likeness likeness = compare_with_benchmark(game);
+    if (test == nullptr || likeness == Likeness::kSame) continue;
+    return fmt::format("These are not the benchmark's figures: {} has {}.", game.id,
+                       likeness == Likeness::kOtherLabels
+                           ? "other gold labels"
+                           : fmt::format("{} rows, and not {}", game.labels.size(), test->lines));
+  }
+  return "";
+}
+
 void score(const ScoreArguments& arguments) {
   const Schema schema = predictions_schema(arguments.file);
   const Predictions predictions = read_predictions(arguments.file, schema);
-  const Summary summary = summarize({predictions.answers}, schema);
-  const std::string fallback = schema.classes[fallback_class(schema)];
-  const Summary with_errors =
-      predictions.errors == 0
-          ? summary
-          : summarize({make_answers(predictions.games, predictions.lines, schema, fallback_class(schema))}, schema);
+  const Answers answers = make_answers(predictions.games, predictions.lines);
+  const Summary summary = summarize({answers}, schema);
+  const size_t errors =
+      predictions.lines.size() - std::ranges::count_if(predictions.lines, &std::string::empty, &Prediction::error);
+  const size_t unanswered = count_unanswered_lines(answers);
+  const Summary answered = unanswered == 0 ? summary : summarize({answered_only(answers)}, schema);
+  const std::string caveat = benchmark_caveat(predictions.games);
+
   if (arguments.json) {
-    Json json = metrics_json(summary, schema, predictions.errors);
-    if (predictions.errors > 0) json["with_errors_as_" + snake_case(fallback)] = metrics_json(with_errors, schema);
+    Json json = metrics_json(summary, schema, errors);
+    if (unanswered > 0) json["benchmark_convention"] = metrics_json(answered, schema, errors);
     if (predictions.track) json["track"] = *predictions.track;
+    if (!caveat.empty()) json["caveat"] = caveat;
     print_result(json_text(json));
     return;
   }
+  if (!caveat.empty()) say("{}\n", caveat);
   if (predictions.track) say("These are an oracle's predictions: it was told what each speaker knew.\n");
-  say("{} lines of {} games scored; {} left out for an error, {} without a gold label\n\n{}\n{}\n{}", summary.lines,
-      summary.games, predictions.errors, predictions.answers.size() - summary.lines,
-      markdown_table(figures_table(summary)), markdown_table(confusion_table(summary, schema)),
-      markdown_table(by_strategy_table(summary, schema)));
-  if (predictions.errors > 0)
-    say("\nWith the errors counted as {}:\n\n{}", fallback, markdown_table(figures_table(with_errors)));
+  say("{} lines of {} games scored, {} of them unanswered and so misses; {} without a gold label\n\n{}\n{}\n{}",
+      summary.lines, summary.games, unanswered, answers.size() - summary.lines, markdown_table(figures_table(summary)),
+      markdown_table(confusion_table(summary, schema)), markdown_table(by_strategy_table(summary, schema)));
+  if (unanswered > 0)
+    say("\nBy the benchmark's convention, which leaves out what is unanswered:\n\n{}",
+        markdown_table(figures_table(answered)));
 }
 
 }  // namespace

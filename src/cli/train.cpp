@@ -22,6 +22,8 @@ void add_train(const Command& miva) {
     if (!ranks->leads()) return;
     say("{} holds epoch {}, the best on dev, after {} s\n", arguments->out, summary["best"]["epoch"].get<int>(),
         summary["seconds"].get<long>());
+    if (request.config.data.folds > 0)
+      say("its dev is a part of the other folds; `miva eval` scores the one that was held out\n");
   });
 }
 

@@ -18,6 +18,7 @@ void SourceArguments::add_seats_and_jobs(const Command& command) {
 
 VideoSource SourceArguments::source(Device device) const {
   if (seats && !videos) refuse("--seats takes effect during extraction; add --videos DIR");
+  if (jobs > 0 && !videos) refuse("--jobs takes effect during extraction; add --videos DIR");
   return {videos, features, seats, jobs, device};
 }
 
@@ -30,6 +31,10 @@ void SettingsArguments::add_to(const Command& command) {
 
 VideoSettings SettingsArguments::settings() const {
   if (!model) {
+    for (const std::string& change : changes) {
+      if (!change.starts_with("video.") && !change.starts_with("corpus."))
+        refuse("--set {} has no effect on this command, which reads only the video and corpus keys", change);
+    }
     std::vector<std::string> all = changes;
     if (detector)
       all.push_back((detector->ends_with(".onnx") ? "video.detector_file=" : "video.detector=") + *detector);
@@ -45,9 +50,9 @@ VideoSettings SettingsArguments::settings() const {
   return *settings;
 }
 
-CorpusOptions SettingsArguments::corpus() const {
-  if (!model) return read_config(config.value_or(""), changes).corpus;
-  return {.columns = Predictor(*model).spec().schema.columns};
+Schema SettingsArguments::schema(const fs::path& input) const {
+  if (model) return Predictor(*model).spec().schema;
+  return find_schema(input, read_config(config.value_or(""), changes).corpus, Purpose::kLooking);
 }
 
 }  // namespace miva

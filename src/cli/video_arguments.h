@@ -27,7 +27,7 @@ struct SettingsArguments {
 
   void add_to(const Command& command);
   VideoSettings settings() const;
-  CorpusOptions corpus() const;
+  Schema schema(const fs::path& input) const;
 };
 
 }  // namespace miva

@@ -105,7 +105,7 @@ void check_votes(const std::vector<std::optional<int>>& votes, size_t players, F
 
 void check_overlap(const Game& game, Findings& findings) {
   if (game.line_ids.empty()) return;  // only split files are offered for training
-  if (std::ranges::find(kTestGames, plain_id(game.id), &TestGame::id) != kTestGames.end()) {
+  if (find_test_game(game.id) != nullptr) {
     findings.emplace_back("it is one of the benchmark's test games");
   } else if (std::ranges::any_of(kTestGames,
                                  [&](const auto& test) { return recording_of(test.id) == recording_of(game.id); })) {
@@ -125,7 +125,7 @@ std::vector<std::string> check_game(const Game& game, const Schema& schema) {
     check_cards("endRoles", game.secrets.held, players, schema, findings);
     check_votes(game.secrets.votes, players, findings);
   } else {
-    findings.emplace_back("there is no game record, so a name is masked only from its owner's first line");
+    findings.emplace_back("there is no game record, so the players are those in the Speaker column");
   }
   return findings;
 }

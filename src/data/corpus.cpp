@@ -23,13 +23,18 @@ void attach_record(const fs::path& transcript, Game& game) {
   const fs::path folder = fs::absolute(transcript).lexically_normal().parent_path();
   const size_t cut = game.id.rfind("_Game");
   if (folder.filename() != "labels") return;
-  const std::string key = record_key(game.id);
+  refuse_dead_link(folder.parent_path() / "metadata");
+  refuse_dead_link(records_folder(folder.parent_path()));
   for (const std::string& name :
        {game.id.substr(0, cut), recording_of(game.id), percent_encode(recording_of(game.id))}) {
     const fs::path path = records_folder(folder.parent_path()) / (file_stem(name) + ".json");
-    if (!fs::exists(path)) continue;
+    if (!is_there(path)) continue;
     const Json records = read_json(path);
-    if (records.contains(key)) read_record(records[key], fmt::format("{}, {}", path.string(), key), game);
+    // A file that is named after the whole game needs no key to say which game it is of.
+    const bool is_its_own = cut == std::string::npos && !records.contains("Game2");
+    const auto key = is_its_own && records.contains("Game1") ? "Game1" : find_record_key(records, game.id);
+    if (key) read_record(records[*key], fmt::format("{}, {}", path.string(), *key), game);
+    if (!key && cut == std::string::npos && records.contains("playerNames")) read_record(records, path.string(), game);
     return;
   }
 }
@@ -39,20 +44,29 @@ void tell_games_apart(std::vector<Game>& games) {
   std::set<std::string> ids;
   if (std::ranges::all_of(games, [&](const Game& game) { return ids.insert(game.id).second; })) return;
   for (Game& game : games) {
-    if (!game.rows.empty()) game.id = fs::path(game.source).stem().string() + "-" + game.id;
+    if (game.rows.empty()) continue;
+    game.id_in_file = game.id;
+    game.id = fs::path(game.source).stem().string() + "-" + game.id;
   }
 }
 
 }  // namespace
 
+std::vector<fs::path> table_files(const fs::path& folder) {
+  std::vector<fs::path> files;
+  for (const char* extension : {".csv", ".tsv", ".jsonl", ".ndjson"})
+    std::ranges::copy(list_files(folder, extension), std::back_inserter(files));
+  std::ranges::sort(files);
+  return files;
+}
+
 std::vector<fs::path> corpus_files(const fs::path& input) {
   if (!fs::exists(input)) refuse("{} does not exist; name a transcript or a folder of them", input.string());
   if (!fs::is_directory(input)) return {input};
   read_corpus_header(input);
+  refuse_dead_link(input / "labels");
   const fs::path folder = fs::is_directory(input / "labels") ? input / "labels" : input;
-  std::vector<fs::path> files;
-  for (const char* extension : {".csv", ".tsv", ".jsonl", ".ndjson"})
-    std::ranges::copy(list_files(folder, extension), std::back_inserter(files));
+  std::vector<fs::path> files = table_files(folder);
   // Beside tables, these are more likely notes and settings.
   for (const char* extension : {".txt", ".json"}) {
     if (files.empty()) files = list_files(folder, extension);
@@ -66,13 +80,16 @@ std::vector<fs::path> corpus_files(const fs::path& input) {
         "mida/ego4d",
         folder.string());
   }
-  std::ranges::sort(files);
   return files;
 }
 
 std::vector<Game> read_corpus(const fs::path& input, const Schema& schema) {
+  return read_games(corpus_files(input), schema);
+}
+
+std::vector<Game> read_games(const std::vector<fs::path>& files, const Schema& schema) {
   std::vector<Game> games;
-  for (const fs::path& path : corpus_files(input)) {
+  for (const fs::path& path : files) {
     const bool is_split_file = lower(path.extension().string()) == ".json";
     for (Game& game : is_split_file ? read_split_file(path, schema) : read_transcripts(path, schema)) {
       if (!is_split_file) attach_record(path, game);
@@ -80,7 +97,7 @@ std::vector<Game> read_corpus(const fs::path& input, const Schema& schema) {
     }
   }
   tell_games_apart(games);
-  if (games.empty()) refuse("{} holds no games; name a transcript or a folder of them", input.string());
+  if (games.empty()) refuse("{} holds no games; name a transcript or a folder of them", files.front().string());
   std::map<std::string, const Game*> seen;
   for (const Game& game : games) {
     if (const auto [first, is_new] = seen.emplace(plain_id(game.id), &game); !is_new) {
@@ -109,10 +126,11 @@ void write_simulated_corpus(const std::vector<Game>& games, const Schema& schema
 
 Json read_corpus_header(const fs::path& folder) {
   const fs::path path = folder / "corpus.json";
-  if (!fs::is_regular_file(path)) return Json::object();
+  if (!is_there(path)) return Json::object();
   Json json = read_json(path);
   if (json.contains("format")) check_format(json, kCorpusFormat, path.string());
-  return json.is_object() ? json : Json::object();
+  if (!json.is_object()) refuse("{}: expected a JSON object, in braces", path.string());
+  return json;
 }
 
 bool is_simulated_corpus(const fs::path& folder) {
@@ -131,6 +149,18 @@ std::string recording_of(std::string_view id) { return plain_id(id.substr(0, id.
 std::string record_key(const std::string& id) {
   const size_t cut = id.rfind("_Game");
   return cut == std::string::npos ? "Game1" : id.substr(cut + 1);
+}
+
+std::optional<std::string> find_record_key(const Json& records, const std::string& id) {
+  if (!records.is_object()) return std::nullopt;
+  if (records.contains(id)) return id;
+  const auto squeezed = [](const std::string& name) { return replace_all(snake_case(plain_id(name)), "_", ""); };
+  std::optional<std::string> by_number;
+  for (const auto& [key, record] : records.items()) {
+    if (squeezed(key) == squeezed(id)) return key;
+    if (squeezed(key).starts_with("game") && squeezed(id).ends_with(squeezed(key))) by_number = key;
+  }
+  return by_number;
 }
 
 }  // namespace miva

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ namespace miva {
 std::vector<Game> read_corpus(const fs::path& input, const Schema& schema);
 
 std::vector<fs::path> corpus_files(const fs::path& input);
+std::vector<Game> read_games(const std::vector<fs::path>& files, const Schema& schema);
+std::vector<fs::path> table_files(const fs::path& folder);  // CSV, TSV and JSON Lines
 
 // A corpus folder's corpus.json, or an empty object. Refuses one from a newer release.
 nlohmann::ordered_json read_corpus_header(const fs::path& folder);
@@ -31,5 +34,8 @@ std::string file_stem(std::string_view id);
 std::string plain_id(std::string_view id);
 std::string recording_of(std::string_view id);
 std::string record_key(const std::string& id);  // "Game{n}"
+
+// The key of this game in a file of records: its id, or the "Game{n}" that its id ends in, however that is spelt.
+std::optional<std::string> find_record_key(const nlohmann::ordered_json& records, const std::string& id);
 
 }  // namespace miva

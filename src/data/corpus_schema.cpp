@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/json.h"
 #include "base/text.h"
 #include "data/corpus.h"
 #include "data/labels.h"
+#include "data/parts.h"
 #include "data/sheet.h"
-#include "data/splits.h"
 
 namespace miva {
 namespace {
@@ -48,6 +49,7 @@ struct Survey {
   Tally classes;
   Tally strategies;
   bool has_split_files = false;
+  std::map<std::string, std::set<std::string>> columns;  // of each table
   size_t lines = 0;
   size_t role_lines = 0;  // that name a card of One Night other than a werewolf or villager, which many games have
 };
@@ -64,6 +66,7 @@ void survey_file(const fs::path& path, const Columns& columns, Survey& survey) {
     return;
   }
   const Csv sheet = read_sheet(path, columns);
+  survey.columns[path.string()] = {sheet.columns().begin(), sheet.columns().end()};
   const auto text = find_column(sheet, columns, &Columns::line);
   const auto veracity = find_column(sheet, columns, &Columns::truthfulness);
   const auto strategies = find_column(sheet, columns, &Columns::strategies);
@@ -71,15 +74,57 @@ void survey_file(const fs::path& path, const Columns& columns, Survey& survey) {
     ++survey.lines;
     if (names_one_night_role(row[text])) ++survey.role_lines;
     if (!is_unlabelled(row[veracity])) survey.classes.add(row[veracity], sheet, row);
-    for (const std::string_view name : split(row[strategies], ",;")) {
-      if (!trim(name).empty() && snake_case(name) != snake_case(kNoStrategy)) survey.strategies.add(name, sheet, row);
-    }
+    if (is_unlabelled(row[strategies])) continue;
+    for (const std::string& name : strategy_names(row[strategies])) survey.strategies.add(name, sheet, row);
   }
 }
 
-// Too rare to be a class of its own, where a slip of the hand is the likelier cause.
+// Too rare to be a strategy of its own, where a slip of the hand is the likelier cause.
 bool is_rare(const Use& use, const std::vector<Use>& all) {
   return use.lines < std::max<size_t>(5, all.front().lines / 100);
+}
+
+void refuse_missing_columns(const Survey& survey, const CorpusOptions& said, const fs::path& input) {
+  const auto require = [&](const std::string& key, const std::string& name, bool in_every_file) {
+    const auto lacks = [&](const auto& file) { return !file.second.contains(snake_case(name)); };
+    const auto lacking = std::ranges::find_if(survey.columns, lacks);
+    const bool in_none = std::ranges::all_of(survey.columns, lacks);
+    if (!in_none && !(in_every_file && lacking != survey.columns.end())) return;
+    refuse("corpus.{} names the column {}, which {} does not have; correct the name, or add the column", key,
+           quote(name), in_none ? input.string() : lacking->first);
+  };
+  const Json usual = Fields::write_all(Columns());
+  const Json named = Fields::write_all(said.columns);
+  for (const auto& [key, name] : named.items()) {
+    if (name != usual[key] && !name.get<std::string>().empty())
+      require("columns." + key, name, /*in_every_file=*/key == "split");
+  }
+  for (const std::string& name : said.numbers.value_or(std::vector<std::string>()))
+    require("numbers", name, /*in_every_file=*/true);
+}
+
+// Whether True in a column of this name is the truth beyond doubt.
+bool means_truth(const std::string& column) {
+  static const std::set<std::string> words = {"truthfulness", "truthful", "truth",   "true",
+                                              "honest",       "honesty",  "veracity"};
+  std::vector<std::string> name = name_words(column);
+  std::erase_if(name, [](const std::string& word) { return word == "is" || word == "was" || word == "label"; });
+  return name.size() == 1 && words.contains(name.front());
+}
+
+// True and False say nothing by themselves. With NEUTRAL beside them they are the benchmark's classes.
+void refuse_doubtful_booleans(const Survey& survey, const CorpusOptions& said) {
+  const std::string& column = said.columns.truthfulness;
+  if (means_truth(column) || (said.classes && std::ranges::any_of(*said.classes, is_boolean))) return;
+  const std::vector<Use> uses = survey.classes.commonest_first();
+  const auto boolean = std::ranges::find_if(uses, is_boolean, &Use::spelling);
+  const bool has_neutral =
+      std::ranges::any_of(uses, [](const Use& use) { return usual_class(use.spelling) == kNeutral; });
+  const bool names_lies = std::ranges::count(name_words(column), kLie, usual_class) > 0;
+  if (boolean == uses.end() || (has_neutral && !names_lies)) return;
+  refuse(R"({}: {} is {}, which may be the truth or the lie. Set corpus.classes to ["True", "False"] if True is the )"
+         R"(truth, or to ["False", "True"] if it is the lie)",
+         boolean->place, column, quote(boolean->spelling));
 }
 
 std::vector<std::string> found_classes(const Survey& survey, const Columns& columns) {
@@ -89,26 +134,36 @@ std::vector<std::string> found_classes(const Survey& survey, const Columns& colu
   std::vector<std::string> classes(usual.size());
   for (const Use& use : uses) {
     const auto at = usual_class(use.spelling);
-    if (at && classes[*at].empty())
-      classes[*at] = use.spelling.size() == 1 || lower(use.spelling) == lower(usual[*at]) ? usual[*at] : use.spelling;
-  }
-  for (const Use& use : uses) {
-    if (usual_class(use.spelling)) continue;
-    // Once the truth and the lie are known, a third word that is common can only be the neutral class.
-    if (classes[kTruth].empty() || classes[kLie].empty() || !classes[kNeutral].empty() || is_rare(use, uses) ||
-        is_near_usual_class(use.spelling)) {
+    if (!at) {
       refuse(
-          "{}: {} is {}; expected {}. Correct it, or list your own classes under corpus.classes in the config: the "
-          "truth, the lie, and perhaps a neutral one",
+          "{}: {} is {}; expected {}. Correct it, empty it for no label, or list your own classes under corpus.classes "
+          "in the config: the truth, the lie, and perhaps a neutral one",
           use.place, columns.truthfulness, quote(use.spelling), one_of(usual));
     }
-    classes[kNeutral] = use.spelling;
+    if (classes[*at].empty())
+      classes[*at] = use.spelling.size() == 1 || lower(use.spelling) == lower(usual[*at]) ? usual[*at] : use.spelling;
   }
   if (classes[kNeutral].empty()) classes.pop_back();
   for (const int at : {kTruth, kLie}) {
     if (classes[at].empty()) classes[at] = usual[at];
   }
   return classes;
+}
+
+// "Accusation/Defense" is two strategies joined in a way that we do not read, and not a third.
+void refuse_joined_names(const std::vector<Use>& uses, const Columns& columns) {
+  const auto spaced = [](const std::string& name) { return fmt::format(" {} ", fmt::join(name_words(name), " ")); };
+  std::set<std::string> names;
+  for (const std::string& name : werewolf_schema().strategies) names.insert(spaced(name));
+  for (const Use& use : uses) names.insert(spaced(use.spelling));
+  for (const Use& use : uses) {
+    const std::string whole = spaced(use.spelling);
+    if (std::ranges::count_if(
+            names, [&](const std::string& name) { return name != whole && whole.find(name) != std::string::npos; }) < 2)
+      continue;
+    refuse("{}: {} has {}; join strategies by commas, or list all of them under corpus.strategies in the config",
+           use.place, columns.strategies, quote(use.spelling));
+  }
 }
 
 std::vector<std::string> found_strategies(const Survey& survey, const Columns& columns) {
@@ -118,6 +173,7 @@ std::vector<std::string> found_strategies(const Survey& survey, const Columns& c
     return std::ranges::count(usual, snake_case(use.spelling), snake_case) > 0;
   };
   if (survey.has_split_files || (!uses.empty() && std::ranges::all_of(uses, is_usual))) return usual;
+  refuse_joined_names(uses, columns);
   std::vector<std::string> strategies;
   for (const Use& use : uses) {
     const std::string like = nearest(use.spelling, strategies);
@@ -138,9 +194,8 @@ CorpusOptions with_header(const fs::path& input, const CorpusOptions& options) {
   for (const char* key : {"format", "version", "simulated", "labels"}) json.erase(key);
   const Json defaults = Fields::write_all(CorpusOptions());
   const Json given = Fields::write_all(options);
-  for (const auto& [key, value] : given.items()) {
-    if (value != defaults[key]) json[key] = value;
-  }
+  for (const Json& change : Json::diff(defaults, given))
+    json[Json::json_pointer(change["path"].get<std::string>())] = change["value"];
   CorpusOptions merged;
   Fields::read_all(json, (folder / "corpus.json").string(), merged);
   return merged;
@@ -156,14 +211,15 @@ void describe(Fields& fields, CorpusOptions& options) {
   fields.section("columns", options.columns);
 }
 
-Schema find_schema(const fs::path& input, const CorpusOptions& options) {
+Schema find_schema(const fs::path& input, const CorpusOptions& options, Purpose purpose) {
   const CorpusOptions said = with_header(input, options);
   Survey survey;
-  const auto parts = find_parts(input);
-  for (const fs::path& part : parts ? std::vector{parts->train, parts->dev} : std::vector{input}) {
-    if (part.empty()) continue;
-    for (const fs::path& path : corpus_files(part)) survey_file(path, said.columns, survey);
+  for (const Part& part : find_parts(input)) {
+    if (part.split == "test") continue;
+    for (const fs::path& path : part.files) survey_file(path, said.columns, survey);
   }
+  refuse_missing_columns(survey, purpose == Purpose::kLooking && !fs::is_directory(input) ? options : said, input);
+  refuse_doubtful_booleans(survey, said);
   Schema schema{.classes = said.classes ? *said.classes : found_classes(survey, said.columns),
                 .strategies = said.strategies ? *said.strategies : found_strategies(survey, said.columns),
                 .numbers = said.numbers.value_or(std::vector<std::string>()),
@@ -171,6 +227,11 @@ Schema find_schema(const fs::path& input, const CorpusOptions& options) {
   if (schema.classes.size() != 2 && schema.classes.size() != 3) {
     refuse("corpus.classes must name the truth, the lie and perhaps a neutral class, in that order");
   }
+  schema.true_is_lie = is_boolean(schema.classes[kTruth]) && usual_class(schema.classes[kTruth]) == kLie &&
+                       is_boolean(schema.classes[kLie]) && usual_class(schema.classes[kLie]) == kTruth &&
+                       !means_truth(said.columns.truthfulness);
+  // From here on FALSE is the lie, as it is in every output.
+  if (schema.true_is_lie) std::copy_n(werewolf_schema().classes.begin(), 2, schema.classes.begin());
   if (usual_class(schema.classes[kTruth]).value_or(kTruth) != kTruth ||
       usual_class(schema.classes[kLie]).value_or(kLie) != kLie) {
     refuse("corpus.classes is {}; put the truth first and the lie second", fmt::join(schema.classes, ", "));
@@ -189,7 +250,10 @@ std::string schema_summary(const Schema& schema) {
   const auto list = [](const char* what, const std::vector<std::string>& names) {
     return names.empty() ? fmt::format("no {}", what) : fmt::format("{} {}", what, fmt::join(names, ", "));
   };
-  return fmt::format("{}; {}; {} roles; {}", list("classes", schema.classes), list("strategies", schema.strategies),
+  const std::string turned =
+      schema.true_is_lie ? fmt::format(" (True under {} is the lie, FALSE)", schema.columns.truthfulness) : "";
+  return fmt::format("{}; {}; {} roles; {}", list("classes", schema.classes) + turned,
+                     list("strategies", schema.strategies),
                      schema.roles == werewolf_schema().roles ? "One Night's" : std::to_string(schema.roles.size()),
                      list("numbers", schema.numbers));
 }

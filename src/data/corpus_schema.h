@@ -20,8 +20,10 @@ struct CorpusOptions {
 
 void describe(Fields& fields, CorpusOptions& options);
 
-// The schema by `options`, then by the folder's corpus.json, and then by what the files hold.
-Schema find_schema(const fs::path& input, const CorpusOptions& options = {});
+// The schema by `options`, then by the folder's corpus.json, and then by what the files hold. Refuses a column that is
+// named and not there, unless `input` is one file that is only to be looked at, and corpus.json is for its neighbours.
+enum class Purpose : unsigned char { kTraining, kLooking };
+Schema find_schema(const fs::path& input, const CorpusOptions& options = {}, Purpose purpose = Purpose::kTraining);
 
 // As in "classes TRUE, FALSE; no strategies; 13 roles".
 std::string schema_summary(const Schema& schema);

@@ -1,5 +1,8 @@
 #include "data/feature_values.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/files.h"
 
 namespace miva {
@@ -21,6 +24,7 @@ std::vector<float> FeatureValues::read() const {
   std::vector<float> values(size());
   bytes_.copy(reinterpret_cast<char*>(values.data()), bytes_.size());
   if (file_ != nullptr) file_->release();
+  std::ranges::replace_if(values, [](float value) { return std::isinf(value); }, NAN);
   return values;
 }
 

@@ -18,7 +18,7 @@ class FeatureValues {
 
   size_t size() const { return bytes_.size() / sizeof(float); }
   bool empty() const { return bytes_.empty(); }
-  std::vector<float> read() const;
+  std::vector<float> read() const;  // with NaN for "not measured", which an infinite value is too
 
  private:
   std::shared_ptr<const void> owner_;

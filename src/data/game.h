@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,7 @@ struct Line {
   std::optional<double> seconds;  // from the start of its clip
   FeatureValues face;             // empty when the speaker was not seen
   FeatureValues body;
-  std::vector<float> numbers;  // the schema's numeric state, with NaN for an empty cell; or none at all
+  std::vector<double> numbers;  // the schema's numeric state, with NaN for an empty cell; or none at all
 };
 
 // Who sits at the table. It may be empty: then a player is known from their first line.
@@ -59,13 +60,21 @@ struct Game {
   Labels labels;
   std::vector<int> line_ids;  // a split file's Rec_Id for each line; empty for other files
   std::vector<int> rows;      // of each line in its file, where that has a game column
-  std::string split;          // what its file's split column says, if anything
+  std::string split;          // "train", "dev" or "test", if its corpus says
+  std::string id_in_file;     // if `id` had to be made different from that of a game in another file
 };
 
-inline size_t count_lines(const std::vector<Game>& games) {
+inline size_t count_lines(std::span<const Game> games) {
   size_t lines = 0;
   for (const Game& game : games) lines += game.table.lines.size();
   return lines;
+}
+
+// "train", "dev" or "test" for a lower-case word that means one, and otherwise an empty text.
+inline std::string split_of_word(std::string_view word) {
+  if (word == "train" || word == "training") return "train";
+  if (word == "dev" || word == "development" || word == "val" || word == "valid" || word == "validation") return "dev";
+  return word == "test" || word == "testing" ? "test" : "";
 }
 
 }  // namespace miva

@@ -36,7 +36,12 @@ void check_roster(const Roster& roster, const std::string& place) {
   if (std::max({roster.players.size(), aliases, roster.deck.size()}) > kMostPlayers) {
     refuse("{}: more than {} players, aliases or cards; list only this game's", place, kMostPlayers);
   }
-  for (const std::string& player : roster.players) check_name(player, place);
+  std::set<std::string> names;
+  for (const std::string& player : roster.players) {
+    check_name(player, place);
+    if (!player.empty() && !names.insert(lower(player)).second)
+      refuse("{}: two players are called {}; give each a name of their own", place, quote(player));
+  }
 }
 
 }  // namespace miva

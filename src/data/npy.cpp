@@ -28,7 +28,7 @@ std::vector<float> read_row(const char* start, size_t width) {
 
 }  // namespace
 
-std::vector<std::vector<float>> read_npy_rows(const fs::path& path) {
+NpyArray read_npy(const fs::path& path) {
   const MappedFile file(path);
   std::string_view bytes = file.bytes();
   if (bytes.size() < 12 || !bytes.starts_with("\x93NUMPY")) refuse_damaged_array(path);
@@ -62,7 +62,7 @@ std::vector<std::vector<float>> read_npy_rows(const fs::path& path) {
     rows.push_back(doubles ? read_row<double>(&bytes[at], row_bytes / sizeof(double))
                            : read_row<float>(&bytes[at], row_bytes / sizeof(float)));
   }
-  return rows;
+  return {{sizes.begin(), sizes.end()}, std::move(rows)};
 }
 
 }  // namespace miva

@@ -6,7 +6,12 @@
 
 namespace miva {
 
-// A NumPy file of float32 or float64, as rows along its first axis.
-std::vector<std::vector<float>> read_npy_rows(const fs::path& path);
+// A NumPy file of float32 or float64.
+struct NpyArray {
+  std::vector<size_t> shape;
+  std::vector<std::vector<float>> rows;  // along its first axis
+};
+
+NpyArray read_npy(const fs::path& path);
 
 }  // namespace miva

@@ -11,7 +11,7 @@ constexpr const char* kEgo4dDev = "mida/ego4d/splits/val.json";
 constexpr const char* kYoutubeTrain = "werewolf-among-us/Youtube/split/train.json";
 
 // The benchmark's protocol: train and dev are the games that labels.jsonl lists; the tests are "Ego4D" and "YouTube".
-// Ego4D's published split has training games from the test recordings, which `shared_recordings` keeps.
+// Ego4D's published split has training games from the test recordings, which are left out unless `shared_recordings`.
 Splits read_protocol(const fs::path& data, bool shared_recordings);
 
 }  // namespace miva

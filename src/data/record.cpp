@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "data/labels.h"
 #include "data/limits.h"
 
 namespace miva {
@@ -30,7 +31,8 @@ void read_targets(const Json& actions, Secrets& secrets) {
     for (const char* key : {"target", "targets", "action_type"}) {
       if (!action.contains(key) || (key == std::string_view("action_type") && lower(role) != "seer")) continue;
       for (const Json& name : action[key]) {
-        if (name.is_string()) secrets.targets[role].push_back(name.get<std::string>());
+        if (name.is_string() && !is_missing(name.get<std::string>()))
+          secrets.targets[role].push_back(name.get<std::string>());
       }
     }
   }

@@ -58,9 +58,13 @@ Json schema_json(const Schema& schema) {
                      {"deeds", role.deeds},
                      {"power", role.power}});
   }
-  return {{"classes", schema.classes}, {"strategies", schema.strategies},
-          {"teams", schema.teams},     {"roles", roles},
-          {"numbers", schema.numbers}, {"columns", Fields::write_all(schema.columns)}};
+  return {{"classes", schema.classes},
+          {"strategies", schema.strategies},
+          {"teams", schema.teams},
+          {"roles", roles},
+          {"numbers", schema.numbers},
+          {"columns", Fields::write_all(schema.columns)},
+          {"true_is_lie", schema.true_is_lie}};
 }
 
 void describe(Fields& fields, Columns& columns) {
@@ -113,6 +117,7 @@ Schema read_schema(const Json& json, const std::string& place) {
   read_roles(member(json, "roles", place), place, schema);
   schema.numbers = member_or<Words>(json, "numbers", {}, place);
   Fields::read_all(json.value("columns", Json::object()), place, schema.columns);
+  schema.true_is_lie = member_or(json, "true_is_lie", false, place);
   return schema;
 }
 

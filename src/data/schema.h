@@ -57,6 +57,7 @@ struct Schema {
   std::vector<Role> roles;
   std::vector<std::string> numbers;  // the columns of numeric state
   Columns columns;
+  bool true_is_lie = false;  // in the column `columns.truthfulness`, as in one called is_lie
 
   bool operator==(const Schema&) const = default;
   std::optional<int> role_named(std::string_view name) const;  // by its name or any of its words

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "base/text.h"
 
@@ -47,6 +48,22 @@ std::optional<size_t> find_player(std::string_view speaker, const Roster& roster
   return only_player(roster, [&](const std::string& player) {
     return lower(player).starts_with(name) || (name.size() >= 6 && edit_distance(player, name) == 1);
   });
+}
+
+std::string person_of(const Line& line, const Roster& roster) {
+  const auto player = find_player(line.speaker, roster);
+  return lower(player ? roster.players[*player] : line.speaker);
+}
+
+Roster roster_of(const Table& table) {
+  Roster roster = table.roster;
+  if (!roster.players.empty()) return roster;
+  std::set<std::string> known;
+  for (const Line& line : table.lines) {
+    const std::string_view name = first_speaker(line.speaker);
+    if (known.insert(lower(name)).second) roster.players.emplace_back(name);
+  }
+  return roster;
 }
 
 Seating::Seating(Roster roster, const Schema& schema) : roster_(std::move(roster)), schema_(&schema) {

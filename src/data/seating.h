@@ -29,6 +29,11 @@ struct SeatedLine {
 // of the pen (Mithcell), and two people at once (the first counts). Timers and bystanders are nobody.
 std::optional<size_t> find_player(std::string_view speaker, const Roster& roster);
 
+std::string person_of(const Line& line, const Roster& roster);  // the player, or else the Speaker cell, in lower case
+
+// The table's roster. Where it has no record, that is its Speaker column, as everyone at a table knows who is there.
+Roster roster_of(const Table& table);
+
 // Numbers the people of one game in the order in which they first speak or are named. Lines go in one by one, so a
 // seat never depends on a later line, on the roster's order or on what anyone is called.
 class Seating {

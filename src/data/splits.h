@@ -1,15 +1,16 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "base/files.h"
 #include "data/game.h"
+#include "data/lineage.h"
 #include "data/schema.h"
 
 namespace miva {
+
+// This file alone decides which games are train, dev and test; `refuse_leaks` then checks the outcome.
 
 struct TestSet {
   std::string name;
@@ -18,42 +19,33 @@ struct TestSet {
 
 struct Splits {
   std::vector<Game> train;
-  std::vector<Game> dev;
+  std::vector<Game> dev;  // chooses the epoch and thresholds
   std::vector<TestSet> tests;
+  std::vector<Game> fold;  // what a run of a cross-validation is scored on
   bool simulated = false;
   bool by_player = false;  // then a game is in several splits, each with the labels of its own players
+  bool drawn = false;      // whether the seed had a part in it
   Schema schema = werewolf_schema();
 };
 
-// An eighth of the games each go to dev and test, and at least one.
-Splits split_by_game(std::vector<Game> games, uint64_t seed, const std::string& place);
+struct SplitPlan {
+  uint64_t seed = 1;
+  bool by_player = false;
+  Lineage seen;  // by the model that training starts from
+};
 
-// Pools train and dev, and makes one of `folds` parts the dev games. A recording's games stay together.
+// As the games are marked, if they are. Otherwise an eighth of the games, or of the speakers, each go to dev and test;
+// those games are drawn from the ones that have not been seen. `place` names the corpus in errors.
+Splits assign_splits(std::vector<Game> games, const SplitPlan& plan, const std::string& place);
+
+// Pools train and dev, and cuts them into `folds` parts, in which a recording's games stay together. Part `fold`
+// becomes dev.
 void refold(Splits& splits, int folds, int fold);
 
-// An eighth of the speakers each go to dev and test.
-Splits split_by_player(const std::vector<Game>& games, uint64_t seed, const std::string& place);
+// After `refold`: sets that part aside as the fold to score, and makes dev of an eighth of the training games.
+void set_fold_aside(Splits& splits);
 
-// A corpus's folders or files called train, dev (or val or validation) and test. The last two may be empty.
-struct Parts {
-  fs::path train;
-  fs::path dev;
-  fs::path test;
-};
-std::optional<Parts> find_parts(const fs::path& folder);
-
-// By the corpus's parts or its split column, or else split here.
-Splits read_splits(const fs::path& folder, const Schema& schema, uint64_t seed, bool by_player = false);
-
-// Refuses one of the benchmark's test games, and any YouTube game from the same video as one.
-void refuse_test_game(const std::string& id, const std::string& place);
-
-// The same for all of train and dev, and also refuses a game that is in two splits, even under another name.
-void refuse_leaks(const Splits& splits);
-
-// Changes when the games' lines, labels or dealt cards do.
-std::string games_fingerprint(std::span<const Game> games);
-// And this, when anything else does that a model is trained on.
-std::string whole_fingerprint(const Game& game);
+// The games that a corpus marks for training, or all if it marks none.
+std::vector<Game> marked_for_training(std::vector<Game> games);
 
 }  // namespace miva

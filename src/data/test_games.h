@@ -3,6 +3,8 @@
 #include <array>
 #include <string_view>
 
+#include "data/game_print.h"
+
 namespace miva {
 
 struct TestGame {
@@ -34,5 +36,24 @@ constexpr std::array<TestGame, 20> kTestGames{{
     {"youtube", "ONE NIGHT ULTIMATE WEREWOLF 87  November 9th 2019_Game2", 149},
     {"youtube", "ONE NIGHT ULTIMATE WEREWOLF 89  November 30th 2019_Game2", 129},
 }};
+
+// Refuses one of them by its name, and any YouTube game from the same video as one.
+void refuse_test_game(const std::string& id, const std::string& place);
+void refuse_test_games(const std::vector<Game>& games);  // by their talk too
+
+// Other people's files may keep the prefix of the benchmark's file names, or its %20s.
+std::string bare_id(std::string_view id);
+const TestGame* find_test_game(std::string_view id);
+
+enum class Likeness : unsigned char {
+  kSame,         // every line of the test game of that name, in any order, with the benchmark's gold labels
+  kOtherLines,   // more or fewer
+  kOtherLabels,  // as many lines, but not those labels
+};
+Likeness compare_with_benchmark(const Game& game);  // of a game that has a test game's name
+
+// A line of data/benchmark/test-games.jsonl, which the two checks above use. It holds only hashes.
+nlohmann::ordered_json describe_test_game(const Game& game);
+const std::vector<nlohmann::ordered_json>& test_game_descriptions();
 
 }  // namespace miva

@@ -33,6 +33,12 @@ std::vector<std::string> timestamps(const Csv& sheet, const fs::path& path, cons
   return cells;
 }
 
+std::string split_named(std::string_view cell, const std::string& place) {
+  std::string split = split_of_word(lower(cell));
+  if (split.empty() && !cell.empty()) refuse("{}: the split is {}; expected train, dev or test", place, quote(cell));
+  return split;
+}
+
 // Those of the schema's numbers, or none if the sheet has none of them.
 std::vector<std::optional<size_t>> number_columns(const Csv& sheet, const fs::path& path, const Schema& schema) {
   std::vector<std::optional<size_t>> columns;
@@ -46,8 +52,9 @@ std::vector<std::optional<size_t>> number_columns(const Csv& sheet, const fs::pa
 
 }  // namespace
 
-float parse_state_number(std::string_view cell, const std::string& what) {
-  if (trim(cell).empty()) return NAN;
+double parse_state_number(std::string_view cell, const std::string& what) {
+  const std::string unsigned_word = lower(cell.substr(cell.find_first_of("+-") == 0 ? 1 : 0));
+  if (is_missing(cell) || unsigned_word == "inf" || unsigned_word == "infinity") return NAN;
   const auto value = parse_number(replace_all(cell.substr(cell.starts_with('+') ? 1 : 0), ",", "."));
   if (!value || std::abs(*value) > 1e15) refuse("{} is {}; expected a number or an empty cell", what, quote(cell));
   const size_t comma = cell.find(',');
@@ -55,7 +62,7 @@ float parse_state_number(std::string_view cell, const std::string& what) {
     refuse("{} is {}, where the comma may mark thousands or decimals; write it with a decimal point, or with nothing",
            what, quote(cell));
   }
-  return static_cast<float>(*value);
+  return *value;
 }
 
 std::vector<Game> sheet_games(const Csv& sheet, const fs::path& path, const Schema& schema) {
@@ -68,6 +75,7 @@ std::vector<Game> sheet_games(const Csv& sheet, const fs::path& path, const Sche
   const auto split = column(&Columns::split);
   const auto numbers = number_columns(sheet, path, schema);
   const auto times = timestamps(sheet, path, schema.columns);
+  const bool true_is_lie = schema.true_is_lie && sheet.column(schema.columns.truthfulness);
 
   std::vector<Game> games;
   std::map<std::string, std::pair<size_t, GameLimits>> known;
@@ -76,10 +84,12 @@ std::vector<Game> sheet_games(const Csv& sheet, const fs::path& path, const Sche
     const std::string place = sheet.place(row);
     if (!row[game_column].empty()) id = row[game_column];  // merged cells are saved as empty below their first row
     auto& [number, limits] = known.try_emplace(id, games.size(), GameLimits()).first->second;
-    if (number == games.size()) games.push_back({.id = id, .source = path.string(), .split = lower(row[split])});
+    if (number == games.size())
+      games.push_back({.id = id, .source = path.string(), .split = split_named(row[split], place)});
     Game& game = games[number];
-    if (!row[split].empty() && lower(row[split]) != game.split) {
-      refuse("{}: the game {} is in two splits; keep a game whole, or set data.split_by to player", place, quote(id));
+    if (!row[split].empty() && split_named(row[split], place) != game.split) {
+      refuse("{}: the game {} is in two splits; keep each game whole, and give different games different names", place,
+             quote(id));
     }
     if (row[speaker].empty()) refuse("{}: {} is empty; name who says the line", place, schema.columns.speaker);
     Line line{.speaker = std::string(row[speaker]),
@@ -91,12 +101,17 @@ std::vector<Game> sheet_games(const Csv& sheet, const fs::path& path, const Sche
       line.numbers.push_back(parse_state_number(row[numbers[i]], place + ": " + schema.numbers[i]));
     limits.admit(line, place);
     game.table.lines.push_back(std::move(line));
-    game.labels.push_back(
-        {.veracity = parse_veracity(row[veracity], schema, place + ": " + schema.columns.truthfulness),
-         .strategies = parse_strategies(row[strategies], schema, place + ": " + schema.columns.strategies)});
+    Label label{parse_veracity(row[veracity], schema, place + ": " + schema.columns.truthfulness),
+                parse_strategies(row[strategies], schema, place + ": " + schema.columns.strategies)};
+    if (true_is_lie && is_boolean(row[veracity])) label.veracity = label.veracity == kTruth ? kLie : kTruth;
+    game.labels.push_back(std::move(label));
     if (game_column) game.rows.push_back(row.number);
   }
   if (games.empty()) refuse("{} has a header and no lines; add some, or remove the file", path.string());
+  if (std::ranges::all_of(sheet.rows(), [&](const Csv::Row& row) { return row[text].empty(); })) {
+    refuse("{}: {} is empty in every row; fill it, or name the column of the words under corpus.columns", path.string(),
+           schema.columns.line);
+  }
   return games;
 }
 

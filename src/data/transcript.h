@@ -15,8 +15,8 @@ std::vector<Game> sheet_games(const Csv& sheet, const fs::path& path, const Sche
 std::vector<Game> read_transcripts(const fs::path& path, const Schema& schema);
 Game read_transcript(const fs::path& path, const Schema& schema);  // refuses a file of several games
 
-// A cell of numeric state. An empty one gives NaN.
-float parse_state_number(std::string_view cell, const std::string& what);
+// A cell of numeric state. One that is empty, NA or infinite was not measured, and gives NaN.
+double parse_state_number(std::string_view cell, const std::string& what);
 
 std::string transcript_csv(const Game& game, const Schema& schema);
 

@@ -33,7 +33,8 @@ GameVeracity parse_entry(std::string_view text, const std::string& place) {
 
 std::vector<GameVeracity> read_veracity(const fs::path& data) {
   const fs::path path = data / "veracity" / "labels.jsonl";
-  const bool bundled = !fs::exists(path);
+  refuse_dead_link(path.parent_path());
+  const bool bundled = !is_there(path);
   const std::string text = bundled ? std::string(kBundledLabels) : read_text(path);
   const std::string name = bundled ? "miva's labels.jsonl" : path.string();
   std::vector<GameVeracity> entries;

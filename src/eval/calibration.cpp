@@ -13,10 +13,9 @@ struct Sample {
 
 // Steps by a bound on the curvature (Boehning's), which unlike Newton's never overshoots. A weak pull towards no change
 // keeps the answer finite when the two kinds can be told apart perfectly.
-Scaling fit(const std::vector<Sample>& samples) {
+Scaling fit_scaling(const std::vector<Sample>& samples, bool with_slope) {
   constexpr int kSteps = 500;
   constexpr double kPull = 1;
-  constexpr double kLeastSlope = 0.02;
   double xx = kPull;
   double x = 0;
   double ones = kPull;
@@ -34,11 +33,32 @@ Scaling fit(const std::vector<Sample>& samples) {
       by_slope += error * sample.log_odds;
       by_shift += error;
     }
-    const double slope =
-        std::max(kLeastSlope, scaling.slope - (((ones * by_slope) - (x * by_shift)) / ((xx * ones) - (x * x))));
-    scaling = {slope, scaling.shift - ((by_shift + (x * (slope - scaling.slope))) / ones)};
+    const double change = with_slope ? -((ones * by_slope) - (x * by_shift)) / ((xx * ones) - (x * x)) : 0;
+    scaling = {scaling.slope + change, scaling.shift - ((by_shift + (x * change)) / ones)};
   }
   return scaling;
+}
+
+// Whether what happened had the higher scores by more than a standard error, by the sum of its ranks.
+bool shows_order(std::vector<Sample> samples) {
+  std::ranges::sort(samples, {}, &Sample::log_odds);
+  const auto all = static_cast<double>(samples.size());
+  double happened = 0;
+  double ranks = 0;
+  for (const Sample& sample : samples) {
+    if (!sample.happened) continue;
+    const auto ties = std::ranges::equal_range(samples, sample.log_odds, {}, &Sample::log_odds);
+    ranks += static_cast<double>(ties.begin() - samples.begin()) + (static_cast<double>(ties.size() + 1) / 2);
+    ++happened;
+  }
+  return ranks - (happened * (all + 1) / 2) > std::sqrt(happened * (all - happened) * (all + 1) / 12);
+}
+
+// Where dev cannot show that the scores mean anything, the best slope is about 0 and would give every line the same
+// probability. That is more often dev's fault than the model's, so then only the shift is fitted.
+Scaling fit(const std::vector<Sample>& samples) {
+  const Scaling scaling = fit_scaling(samples, /*with_slope=*/shows_order(samples));
+  return scaling.slope > 0 ? scaling : fit_scaling(samples, /*with_slope=*/false);
 }
 
 }  // namespace

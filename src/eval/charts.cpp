@@ -71,7 +71,7 @@ std::vector<Point> reliability(const Entrant& entrant, const Contest& contest, i
   std::array<Point, 10> sums{};
   std::array<double, 10> counts{};
   for (const auto& predictions : entrant.seeds) {
-    for (const Answer& answer : make_answers(contest.games, predictions, contest.schema)) {
+    for (const Answer& answer : make_answers(contest.games, predictions)) {
       if (!answer.gold.veracity || answer.probabilities.empty()) continue;
       const size_t bin = std::min<size_t>(9, static_cast<size_t>(answer.probabilities[of_class] * 10));
       sums.at(bin).x += answer.probabilities[of_class];

@@ -7,26 +7,14 @@
 namespace miva {
 namespace {
 
-std::string caveat(const std::string& split, bool is_benchmark) {
-  if (split == "dev") {
-    return fmt::format(
-        "The epoch and the tuned thresholds were chosen on these games, which flatters the tuned rows.{}\n\n",
-        is_benchmark ? "\nTheir veracity is model-labelled." : "");
-  }
-  if (!is_benchmark) return "";
-  return split == "YouTube"
-             ? "The published figures (arXiv 2510.27195) are on 543 other lines, so they are only indicative.\n\n"
-             : "The published figures (arXiv 2510.27195) are on these same lines.\n\n";
-}
-
 std::string split_text(const SplitResults& split, const Comparison& comparison) {
-  std::vector<System> systems = comparison.is_benchmark ? published_systems(split.name) : std::vector<System>();
+  std::vector<System> systems = published_systems(split.corpus);
   const bool published = !systems.empty();
   systems.insert(systems.end(), split.systems.begin(), split.systems.end());
   const System& last = systems.back();
   std::string text = fmt::format("## {}{}: {} {}games, {} labelled lines\n\n{}", split.name, published ? " test" : "",
                                  last.summary.games, comparison.simulated ? "simulated " : "", last.summary.lines,
-                                 caveat(split.name, comparison.is_benchmark));
+                                 split.caveat.empty() ? "" : split.caveat + "\n\n");
   if (const Grid table = strategies_table(systems, comparison.schema); table.size() > 1) {
     text += fmt::format("Strategies, F1{}:\n\n{}\n", published ? " (the paper's Table 2)" : "",
                         markdown_table(table, kSystemColumns));
@@ -54,7 +42,8 @@ std::vector<System> constant_systems(const std::vector<Game>& games, const Schem
 std::string comparison_text(const Comparison& comparison) {
   std::string text;
   for (const SplitResults& split : comparison.splits) text += split_text(split, comparison);
-  text += "In percent, except AUC. Intervals are by bootstrap over games; ± is the standard deviation over seeds.\n";
+  text +=
+      "In percent, except AUC. Intervals are by the jackknife over games; ± is the standard deviation over seeds.\n";
   if (comparison.simulated) {
     text +=
         "These games are simulated, so the figures say nothing about real players. For the real thing, run `make "
@@ -78,7 +67,8 @@ std::string comparison_digest(const Comparison& comparison) {
       if (system.rule != "tuned") continue;
       cell(system, split.name + " macro-F1") = figure_cell(system.summary, "veracity.macro_f1");
       cell(system, split.name + " lie AUC") = figure_cell(system.summary, "veracity.lie_auc");
-      if (split.name == "dev") cell(system, "dev strategy F1") = figure_cell(system.summary, "strategy.avg_f1");
+      if (split.name == "dev" || split.name == "cross-validation")
+        cell(system, split.name + " strategy F1") = figure_cell(system.summary, "strategy.avg_f1");
     }
   }
   return markdown_table(grid, 2) + (comparison.simulated ? "\nThese games are simulated.\n" : "");

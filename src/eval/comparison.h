@@ -9,14 +9,16 @@ namespace miva {
 
 // Systems on the same games.
 struct SplitResults {
-  std::string name;  // "dev", "test", "Ego4D" or "YouTube"
+  std::string name;  // "dev", "cross-validation", "test", "Ego4D" or "YouTube"
   std::vector<System> systems;
+  std::string corpus;  // whose published figures stand beside them, if any
+  std::string caveat;
 };
 
 struct Comparison {
   Schema schema;
   bool simulated = false;
-  bool is_benchmark = false;  // only then do published figures stand beside ours
+  bool is_benchmark = false;
   std::vector<SplitResults> splits;
 };
 

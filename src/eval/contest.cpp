@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "data/corpus.h"
 #include "data/test_games.h"
+#include "eval/alignment.h"
 
 namespace miva {
 namespace {
@@ -14,12 +15,12 @@ constexpr Format kAboutFormat{"miva-about", 1};
 fs::path about_path(const fs::path& predictions) { return fs::path(predictions).replace_extension(".about.json"); }
 std::string print_of(std::string_view bytes) { return fmt::format("{:016x}", fingerprint(bytes)); }
 
-Summary summarize_seeds(const std::vector<std::vector<Prediction>>& seeds, const std::vector<Game>& games,
-                        const Schema& schema, std::optional<int> fallback = std::nullopt) {
+std::vector<Answers> answers_of_seeds(const std::vector<std::vector<Prediction>>& seeds,
+                                      const std::vector<Game>& games) {
   std::vector<Answers> answers;
   answers.reserve(seeds.size());
-  for (const auto& predictions : seeds) answers.push_back(make_answers(games, predictions, schema, fallback));
-  return summarize(answers, schema);
+  for (const auto& predictions : seeds) answers.push_back(make_answers(games, predictions));
+  return answers;
 }
 
 Entrant describe_file(const std::string& name, const fs::path& path, const Predictions& predictions) {
@@ -44,24 +45,15 @@ Entrant describe_file(const std::string& name, const fs::path& path, const Predi
   return entrant;
 }
 
-// Other people's files may keep the prefix of the benchmark's file names, or its %20s.
-std::string bare_id(const Game& game) {
-  std::string id = plain_id(game.id);
-  for (const std::string_view prefix : {"labeled_ego4d_", "youtube_"}) {
-    if (id.starts_with(prefix)) id.erase(0, prefix.size());
-  }
-  return id;
-}
-
 std::string identity(const Game& game) {
-  std::string text = bare_id(game) + ":";
+  std::string text = bare_id(game.id) + ":";
   for (const Label& label : game.labels) text += std::to_string(label.veracity.value_or(9));
   return text;
 }
 
 std::string benchmark_corpus(const Game& game) {
-  const auto* test = std::ranges::find(kTestGames, bare_id(game), &TestGame::id);
-  if (test == kTestGames.end()) return "";
+  const TestGame* test = find_test_game(game.id);
+  if (test == nullptr) return "";
   return test->corpus == "ego4d" ? "Ego4D" : "YouTube";
 }
 
@@ -114,7 +106,30 @@ std::string full_name(const Entrant& entrant) {
                      entrant.rule.ends_with("-shot") ? ", " + entrant.rule : "");
 }
 
-int fallback_class(const Schema& schema) { return schema.classes.size() > kNeutral ? kNeutral : kTruth; }
+std::string checked_corpus(const std::string& name, const std::vector<Game>& games) {
+  const bool is_altered = std::ranges::count(games, Likeness::kOtherLabels, compare_with_benchmark) > 0;
+  return !is_altered && (name == "Ego4D" || name == "YouTube") ? name : "";
+}
+
+bool has_the_papers_lines(const Contest& contest) {
+  const auto ego4d_games = std::ranges::count(kTestGames, "ego4d", &TestGame::corpus);
+  return contest.corpus == "Ego4D" && std::ssize(contest.games) == ego4d_games &&
+         std::ranges::count(contest.games, Likeness::kSame, compare_with_benchmark) == ego4d_games;
+}
+
+std::string caveat_of(const Contest& contest) {
+  const char* labels = contest.is_benchmark ? " Their veracity is model-labelled." : "";
+  if (contest.is_pooled)
+    return fmt::format("Each of these games is answered by the run that was neither trained nor chosen on it.{}",
+                       labels);
+  if (contest.name == "dev")
+    return fmt::format("The epoch and the thresholds were chosen on these games, which flatters the runs.{}", labels);
+  if (has_the_papers_lines(contest)) return "The published figures (arXiv 2510.27195) are on these same lines.";
+  if (!contest.corpus.empty())
+    return "The published figures (arXiv 2510.27195) are on other lines, so they are only indicative.";
+  if (std::ranges::count(contest.games, Likeness::kOtherLabels, compare_with_benchmark) == 0) return "";
+  return "These gold labels differ from the benchmark's, so the figures cannot be compared with published ones.";
+}
 
 std::vector<System> systems_of(const Entrant& entrant, const std::vector<Game>& games, const Schema& schema) {
   const std::string name =
@@ -123,21 +138,21 @@ std::vector<System> systems_of(const Entrant& entrant, const std::vector<Game>& 
   const auto add = [&](const std::string& rule, Summary summary) {
     systems.push_back({name, rule, entrant.sees, std::move(summary), entrant.track});
   };
-  if (!entrant.argmax.empty()) add("argmax", summarize_seeds(entrant.argmax, games, schema));
-  const size_t errors =
-      std::ranges::count_if(entrant.seeds.front(), [](const Prediction& p) { return !p.error.empty(); });
+  if (!entrant.argmax.empty()) add("argmax", summarize(answers_of_seeds(entrant.argmax, games), schema));
+  std::vector<Answers> seeds = answers_of_seeds(entrant.seeds, games);
+  const size_t unanswered = count_unanswered_lines(seeds.front());
   const std::string before = entrant.rule == "-" ? "" : entrant.rule + ", ";
-  add(errors == 0 ? entrant.rule : fmt::format("{}without {} unanswered", before, errors),
-      summarize_seeds(entrant.seeds, games, schema));
-  if (errors == 0) return systems;
-  const int fallback = fallback_class(schema);
-  add(fmt::format("{}{} unanswered as {}", before, errors, schema.classes[fallback]),
-      summarize_seeds(entrant.seeds, games, schema, fallback));
+  add(unanswered == 0 ? entrant.rule : fmt::format("{}{} unanswered as misses", before, unanswered),
+      summarize(seeds, schema));
+  if (unanswered == 0) return systems;
+  for (Answers& answers : seeds) answers = answered_only(answers);
+  add(fmt::format("{}without {} unanswered, as the benchmark scores", before, unanswered), summarize(seeds, schema));
   return systems;
 }
 
 SplitResults results_of(const Contest& contest) {
-  SplitResults results{contest.name, constant_systems(contest.games, contest.schema)};
+  SplitResults results{contest.name, constant_systems(contest.games, contest.schema), contest.corpus,
+                       caveat_of(contest)};
   for (const Entrant& entrant : contest.entrants)
     std::ranges::move(systems_of(entrant, contest.games, contest.schema), std::back_inserter(results.systems));
   return results;
@@ -163,17 +178,30 @@ void PredictionsOutput::write(const std::vector<Game>& games, const Entrant& ent
 }
 
 void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<Contest>& contests) {
+  std::vector<Schema> schemas;
+  std::vector<Predictions> files;
+  files.reserve(named_files.size());
+  for (const auto& [name, path] : named_files)
+    files.push_back(read_predictions(path, schemas.emplace_back(predictions_schema(path))));
+  std::vector<Game> known;
+  for (const Contest& contest : contests) known.insert(known.end(), contest.games.begin(), contest.games.end());
+  align_rows(files, known);
+
   std::vector<Contest> parts;
-  for (const auto& [name, path] : named_files) {
-    const Schema schema = predictions_schema(path);
-    const Predictions predictions = read_predictions(path, schema);
+  for (size_t file = 0; file < files.size(); ++file) {
+    const auto& [name, path] = named_files[file];
+    const Schema& schema = schemas[file];
+    const Predictions& predictions = files[file];
     const Entrant whole = describe_file(name, path, predictions);
     std::map<std::string, std::vector<Game>> corpora;
     for (const Game& game : predictions.games) corpora[benchmark_corpus(game)].push_back(game);
-    for (const auto& [corpus, games] : corpora) {
+    for (const auto& [named, games] : corpora) {
+      const std::string corpus = checked_corpus(named, games);
+      const std::string own_name =
+          fmt::format("the {}games of {}", named.empty() ? "" : named + " ", path.filename().string());
       const bool simulated =
           std::ranges::all_of(games, [](const Game& game) { return game.id.starts_with("simulated-"); });
-      parts.push_back({.name = corpus.empty() ? "the games of " + path.filename().string() : corpus,
+      parts.push_back({.name = corpus.empty() ? own_name : corpus,
                        .schema = schema,
                        .games = games,
                        .simulated = simulated,

@@ -17,7 +17,6 @@ struct Entrant {
   std::string track = "public";
   std::vector<std::vector<Prediction>> seeds;
   std::vector<std::vector<Prediction>> argmax;  // the same without thresholds, if it is a run of ours
-  Json recipe;                                  // that its seeds share
 };
 
 // Systems on the same games.
@@ -27,9 +26,10 @@ struct Contest {
   std::vector<Game> games;
   bool simulated = false;
   bool is_benchmark = false;
-  std::string corpus;            // "Ego4D" or "YouTube", if the games are among the benchmark's test games
+  std::string corpus;  // "Ego4D" or "YouTube", if the games are among the benchmark's test games, gold labels and all
   std::optional<Habits> habits;  // of the first run that has beliefs
   std::vector<Entrant> entrants;
+  bool is_pooled = false;  // its games are the held-out folds of a cross-validation
 };
 
 std::string full_name(const Entrant& entrant);  // as in "miva (text + state)"
@@ -38,7 +38,10 @@ std::string full_name(const Entrant& entrant);  // as in "miva (text + state)"
 std::vector<System> systems_of(const Entrant& entrant, const std::vector<Game>& games, const Schema& schema);
 SplitResults results_of(const Contest& contest);  // after the systems that always give one answer
 
-int fallback_class(const Schema& schema);  // for a line without an answer: neutral, or else the truth
+// `name`, if that is "Ego4D" or "YouTube" and none of the games has other gold labels than the benchmark's.
+std::string checked_corpus(const std::string& name, const std::vector<Game>& games);
+bool has_the_papers_lines(const Contest& contest);
+std::string caveat_of(const Contest& contest);  // what a reader of its figures must know, if anything
 
 // The predictions CSV, and beside it FILE.about.json, which tells a report what made them.
 class PredictionsOutput {

@@ -58,15 +58,29 @@ Scorer::Scorer(const Answers& answers, const Schema& schema) {
     while (tallies_.size() <= answer.game) tallies_.push_back(empty_tally());
     count(answer, tallies_[answer.game]);
     const std::vector<double>& p = answer.probabilities;
-    if (answer.gold.veracity && p.empty()) has_probabilities_ = false;
+    if (answer.gold.veracity && answer.predicted.veracity && p.empty()) has_probabilities_ = false;
+    if (answer.predicted.strategies) says_strategies_ = true;
     if (answer.gold.veracity.value_or(kNeutral) == kNeutral || p.empty()) continue;
     claims_.push_back({lie_score(p[kTruth], p[kLie]), answer.gold.veracity == kLie, answer.game});
   }
   std::ranges::sort(claims_, {}, &Claim::score);
+  const Tally all = total(std::vector<int>(games(), 1));
+  for (size_t i = 0; i < strategies_.size(); ++i) {
+    if (all.strategies[i][1] > 0) gold_strategies_.push_back(i);
+  }
+}
+
+std::vector<size_t> Scorer::labelled_games() const {
+  std::vector<size_t> labelled;
+  for (size_t game = 0; game < games(); ++game) {
+    const Tally& tally = tallies_[game];
+    if (tally.strategy_lines > 0 || std::ranges::any_of(tally.confusion, sum)) labelled.push_back(game);
+  }
+  return labelled;
 }
 
 Scorer::Tally Scorer::empty_tally() const {
-  return {.confusion = Counts(classes_.size(), std::vector<long>(classes_.size())),
+  return {.confusion = Counts(classes_.size(), std::vector<long>(classes_.size() + 1)),
           .strategies = Counts(strategies_.size(), std::vector<long>(3)),
           .by_strategy = Counts(strategies_.size() + 1, std::vector<long>(2)),
           .gaps = Counts(classes_.size(), std::vector<long>(kBins))};
@@ -75,7 +89,8 @@ Scorer::Tally Scorer::empty_tally() const {
 void Scorer::count(const Answer& answer, Tally& tally) {
   const Label& gold = answer.gold;
   const Label& predicted = answer.predicted;
-  if (gold.veracity && predicted.veracity) ++tally.confusion[*gold.veracity][*predicted.veracity];
+  const auto unanswered = static_cast<int>(tally.confusion.size());
+  if (gold.veracity) ++tally.confusion[*gold.veracity][predicted.veracity.value_or(unanswered)];
   for (int i = 0; gold.veracity && i < std::ssize(answer.probabilities); ++i) {
     const double p = answer.probabilities[i];
     tally.gaps[i][std::min(kBins - 1, static_cast<int>(p * kBins))] +=
@@ -83,15 +98,14 @@ void Scorer::count(const Answer& answer, Tally& tally) {
   }
   if (!gold.strategies) return;
   const Strategies& used = *gold.strategies;
-  for (size_t i = 0; gold.veracity && predicted.veracity && i <= used.size(); ++i) {
+  for (size_t i = 0; gold.veracity && i <= used.size(); ++i) {
     if (!(i < used.size() ? used[i] : std::ranges::none_of(used, std::identity()))) continue;
     tally.by_strategy[i][0] += static_cast<long>(gold.veracity == predicted.veracity);
     ++tally.by_strategy[i][1];
   }
-  if (!predicted.strategies) return;
-  const Strategies& said = *predicted.strategies;
+  const Strategies said = predicted.strategies.value_or(Strategies(used.size()));
   ++tally.strategy_lines;
-  tally.joint_hits += static_cast<long>(used == said);
+  tally.joint_hits += static_cast<long>(used == predicted.strategies);
   for (size_t i = 0; i < used.size(); ++i) {
     tally.strategies[i][0] += static_cast<long>(used[i] && said[i]);
     tally.strategies[i][1] += static_cast<long>(used[i]);
@@ -145,12 +159,14 @@ void Scorer::score_strategies(const Tally& tally, Figures& figures) const {
     const auto& counts = tally.by_strategy[i];
     if (counts[1] > 0) figures["accuracy_by_strategy." + name] = percent(counts[0], counts[1]);
   }
-  if (tally.strategy_lines == 0 || strategies_.empty()) return;
+  if (tally.strategy_lines == 0 || strategies_.empty() || !says_strategies_) return;
+  figures["strategy.avg_f1"] = 0;
   for (size_t i = 0; i < strategies_.size(); ++i) {
     const auto& counts = tally.strategies[i];
     const double f1 = percent(2 * counts[0], counts[1] + counts[2]);
     figures["strategy.f1_" + strategies_[i]] = f1;
-    figures["strategy.avg_f1"] += f1 / static_cast<double>(strategies_.size());
+    if (std::ranges::count(gold_strategies_, i) > 0)
+      figures["strategy.avg_f1"] += f1 / static_cast<double>(gold_strategies_.size());
   }
   figures["strategy.joint_accuracy"] = percent(tally.joint_hits, tally.strategy_lines);
 }
@@ -160,14 +176,15 @@ double Scorer::calibration_error(const Tally& tally) {
   long lines = 0;
   double gaps = 0;
   for (size_t i = 0; i < tally.gaps.size(); ++i) {
-    lines += sum(tally.confusion[i]);
+    lines += sum(tally.confusion[i]) - tally.confusion[i].back();
     for (const long gap : tally.gaps[i]) gaps += static_cast<double>(std::abs(gap)) / kBillion;
   }
-  return 100 * gaps / static_cast<double>(lines * std::ssize(tally.gaps));
+  return lines == 0 ? 0 : 100 * gaps / static_cast<double>(lines * std::ssize(tally.gaps));
 }
 
-// The share of pairs of a lie and a truth in which the lie scores higher. A tie counts half.
-std::optional<double> Scorer::lie_auc(const std::vector<int>& copies) const {
+// The share of pairs of a lie and a truth in which the lie scores higher. A tie counts half, as does a pair
+// with an unanswered line.
+std::optional<double> Scorer::lie_auc(const std::vector<int>& copies, const Counts& confusion) const {
   double truths = 0;
   double lies = 0;
   double wins = 0;
@@ -181,8 +198,9 @@ std::optional<double> Scorer::lie_auc(const std::vector<int>& copies) const {
     truths += tied_truths;
     lies += tied_lies;
   }
-  if (truths == 0 || lies == 0) return std::nullopt;
-  return wins / (truths * lies);
+  const double pairs = static_cast<double>(sum(confusion[kTruth])) * static_cast<double>(sum(confusion[kLie]));
+  if (pairs == 0 || claims_.empty()) return std::nullopt;
+  return (wins + ((pairs - (truths * lies)) / 2)) / pairs;
 }
 
 Figures Scorer::score(const std::vector<int>& copies) const {
@@ -192,7 +210,7 @@ Figures Scorer::score(const std::vector<int>& copies) const {
   score_strategies(tally, figures);
   if (!has_probabilities_ || !figures.contains("veracity.accuracy")) return figures;
   figures["veracity.calibration_error"] = calibration_error(tally);
-  if (const auto auc = lie_auc(copies)) figures["veracity.lie_auc"] = *auc;
+  if (const auto auc = lie_auc(copies, tally.confusion)) figures["veracity.lie_auc"] = *auc;
   return figures;
 }
 

@@ -11,7 +11,8 @@
 
 namespace miva {
 
-// A line's gold label beside a system's answer. Each task is scored on the lines that have both.
+// A line's gold label beside a system's answer. Each task is scored on all lines that have a gold label for it, and one
+// without an answer is a miss. A system that gives no strategies at all has no figures for them.
 struct Answer {
   size_t game = 0;  // counted from 0
   Label gold;
@@ -37,9 +38,10 @@ class Scorer {
   Scorer(const Answers& answers, const Schema& schema);
 
   size_t games() const { return tallies_.size(); }
+  std::vector<size_t> labelled_games() const;
   Figures score() const { return score(std::vector<int>(games(), 1)); }
   Figures score(const std::vector<int>& copies) const;  // of each game
-  std::vector<std::vector<long>> confusion() const;     // [gold][predicted]
+  std::vector<std::vector<long>> confusion() const;     // [gold][predicted, then unanswered]
 
  private:
   using Counts = std::vector<std::vector<long>>;
@@ -65,13 +67,15 @@ class Scorer {
   void score_veracity(const Counts& confusion, Figures& figures) const;
   void score_strategies(const Tally& tally, Figures& figures) const;
   static double calibration_error(const Tally& tally);
-  std::optional<double> lie_auc(const std::vector<int>& copies) const;
+  std::optional<double> lie_auc(const std::vector<int>& copies, const Counts& confusion) const;
 
   std::vector<std::string> classes_;  // in snake case
   std::vector<std::string> strategies_;
   std::vector<Tally> tallies_;
   bool has_probabilities_ = true;
-  std::vector<Claim> claims_;  // by rising score
+  bool says_strategies_ = false;
+  std::vector<size_t> gold_strategies_;  // those that the gold labels have, over which F1 is averaged
+  std::vector<Claim> claims_;            // by rising score
 };
 
 }  // namespace miva

@@ -1,63 +1,128 @@
 #include "eval/paired.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+
+#include "base/random.h"
+#include "eval/intervals.h"
 
 namespace miva {
 namespace {
 
-struct Side {
-  std::string name;
-  Summary summary;
-  Samples resamples;
-};
-
-Side side_of(const Entrant& entrant, const Contest& contest) {
-  std::vector<Answers> seeds;
-  seeds.reserve(entrant.seeds.size());
-  for (const auto& predictions : entrant.seeds)
-    seeds.push_back(make_answers(contest.games, predictions, contest.schema, fallback_class(contest.schema)));
-  return {full_name(entrant), summarize(seeds, contest.schema), bootstrap(seeds, contest.schema)};
+// AUC depends only on the order of a system's lie scores, so its games can be mixed with another's once both are ranks.
+void rank_lie_scores(Answers& answers) {
+  const auto score_of = [](const Answer& answer) {
+    return lie_score(answer.probabilities[kTruth], answer.probabilities[kLie]);
+  };
+  std::vector<double> scores;
+  for (const Answer& answer : answers) {
+    if (!answer.probabilities.empty() && answer.gold.veracity.value_or(kNeutral) != kNeutral)
+      scores.push_back(score_of(answer));
+  }
+  std::ranges::sort(scores);
+  for (Answer& answer : answers) {
+    if (answer.probabilities.empty()) continue;
+    const auto ties = std::ranges::equal_range(scores, score_of(answer));
+    const double rank = static_cast<double>(ties.begin() - scores.begin()) + (static_cast<double>(ties.size()) / 2);
+    answer.probabilities[kLie] = rank / static_cast<double>(scores.size() + 1);
+    answer.probabilities[kTruth] = 1 - answer.probabilities[kLie];
+  }
 }
 
-std::vector<std::string> compare(const Side& a, const Side& b, const std::string& figure) {
-  const int decimals = figure.ends_with("auc") ? 3 : 1;
-  const std::string difference =
-      fmt::format("{:+.{}f}", a.summary.figures.at(figure).mean - b.summary.figures.at(figure).mean, decimals);
-  std::vector<double> differences;
-  if (a.resamples.contains(figure) && b.resamples.contains(figure)) {
-    std::ranges::transform(a.resamples.at(figure), b.resamples.at(figure), std::back_inserter(differences),
-                           std::minus());
+// Each scores a seed of `a` as the first games, and a seed of `b` as those after them.
+std::vector<Scorer> join_seeds(const std::vector<Answers>& a, const std::vector<Answers>& b, size_t games,
+                               const Schema& schema) {
+  std::vector<Scorer> scorers;
+  for (size_t pair = 0; pair < std::lcm(a.size(), b.size()); ++pair) {
+    Answers both = a[pair % a.size()];
+    for (const Answer& answer : b[pair % b.size()]) both.emplace_back(answer).game += games;
+    scorers.emplace_back(both, schema);
   }
-  std::erase_if(differences, [](double value) { return std::isnan(value); });
-  const auto interval = middle_95(differences);
-  if (!interval) return {difference, "-", "-"};
-  const auto against = std::min(std::ranges::count_if(differences, [](double d) { return d <= 0; }),
-                                std::ranges::count_if(differences, [](double d) { return d >= 0; }));
-  const double p = std::min(1.0, 2 * static_cast<double>(against + 1) / static_cast<double>(differences.size() + 1));
-  return {difference, fmt::format("{0:+.{2}f} to {1:+.{2}f}", interval->first, interval->second, decimals),
-          fmt::format("{:.3f}", p)};
+  return scorers;
+}
+
+Figures difference(Figures a, const Figures& b) {
+  std::erase_if(a, [&](const auto& figure) { return !b.contains(figure.first); });
+  for (auto& [name, value] : a) value -= b.at(name);
+  return a;
+}
+
+std::vector<Answers> answers_of(const Entrant& entrant, const Contest& contest) {
+  std::vector<Answers> seeds;
+  seeds.reserve(entrant.seeds.size());
+  for (const auto& predictions : entrant.seeds) seeds.push_back(make_answers(contest.games, predictions));
+  return seeds;
+}
+
+void compare(const Entrant& a, const Entrant& b, const Contest& contest, Grid& grid) {
+  const std::vector<Answers> answers_a = answers_of(a, contest);
+  const std::vector<Answers> answers_b = answers_of(b, contest);
+  const std::vector<Scorer> seeds_a = make_scorers(answers_a, contest.schema);
+  const std::vector<Scorer> seeds_b = make_scorers(answers_b, contest.schema);
+  const auto lead = [&](const std::vector<int>& copies) {
+    return difference(mean_score(seeds_a, copies), mean_score(seeds_b, copies));
+  };
+  const Figures leads = lead(std::vector<int>(seeds_a.front().games(), 1));
+  const auto intervals = jackknife(seeds_a.front(), lead);
+  const bool has_enough = seeds_a.front().labelled_games().size() >= kFewestGamesForTest;
+  const Figures p_values = has_enough ? swap_test(answers_a, answers_b, contest.schema) : Figures();
+
+  for (const auto& [title, figure] : {std::pair<std::string, std::string>{"Macro-F1", "veracity.macro_f1"},
+                                      {"Lie F1", "veracity.lie_f1"},
+                                      {"Lie AUC", "veracity.lie_auc"},
+                                      {"Strategy F1", "strategy.avg_f1"}}) {
+    if (!leads.contains(figure)) continue;
+    const auto cell = [decimals = figure.ends_with("auc") ? 3 : 1](double value) {
+      return fmt::format("{:+.{}f}", value, decimals);
+    };
+    const auto interval = intervals.find(figure);
+    grid.push_back(
+        {full_name(a), full_name(b), title, cell(leads.at(figure)),
+         interval == intervals.end() ? "-" : cell(interval->second.first) + " to " + cell(interval->second.second),
+         has_enough ? fmt::format("{:.4f}", p_values.at(figure)) : "too few games"});
+  }
 }
 
 }  // namespace
 
+Figures swap_test(std::vector<Answers> a, std::vector<Answers> b, const Schema& schema) {
+  constexpr size_t kMostGamesListed = 12;
+  constexpr double kRounding = 1e-9;
+  std::ranges::for_each(a, rank_lie_scores);
+  std::ranges::for_each(b, rank_lie_scores);
+  const Scorer first(a.front(), schema);
+  const std::vector<size_t> games = first.labelled_games();
+  const std::vector<Scorer> both = join_seeds(a, b, first.games(), schema);
+
+  // Swapping every game only turns the sign, so the last need never be swapped. The first way swaps none.
+  const size_t ways = size_t{1} << (std::clamp<size_t>(games.size(), 1, kMostGamesListed) - 1);
+  Figures seen;
+  Figures p_values;
+  for (size_t way = 0; way < ways; ++way) {
+    Random random{way};
+    std::vector<int> one(2 * first.games());
+    std::vector<int> other = one;
+    for (size_t at = 0; at < games.size(); ++at) {
+      const bool swaps = games.size() <= kMostGamesListed ? (way >> at & 1U) != 0 : way > 0 && random.chance(0.5);
+      (swaps ? other : one)[games[at]] = 1;
+      (swaps ? one : other)[games[at] + first.games()] = 1;
+    }
+    const Figures leads = difference(mean_score(both, one), mean_score(both, other));
+    if (way == 0) seen = leads;
+    for (const auto& [name, lead] : leads) {
+      if (std::abs(lead) >= std::abs(seen[name]) - kRounding) p_values[name] += 1 / static_cast<double>(ways);
+    }
+  }
+  return p_values;
+}
+
 Grid paired_table(const Contest& contest) {
   Grid grid = {{"A", "B", "Figure", "A less B", "95% interval", "p"}};
-  if (contest.entrants.size() < 2) return grid;
-  std::vector<Side> sides;
-  sides.reserve(contest.entrants.size());
-  for (const Entrant& entrant : contest.entrants) sides.push_back(side_of(entrant, contest));
-  for (auto a = sides.begin(); a != sides.end(); ++a) {
-    for (auto b = a + 1; b != sides.end(); ++b) {
-      for (const auto& [title, figure] : {std::pair{"Macro-F1", "veracity.macro_f1"},
-                                          {"Lie F1", "veracity.lie_f1"},
-                                          {"Lie AUC", "veracity.lie_auc"},
-                                          {"Strategy F1", "strategy.avg_f1"}}) {
-        if (!a->summary.figures.contains(figure) || !b->summary.figures.contains(figure)) continue;
-        grid.push_back({a->name, b->name, title});
-        std::ranges::move(compare(*a, *b, figure), std::back_inserter(grid.back()));
-      }
-    }
+  for (auto a = contest.entrants.begin(); a != contest.entrants.end(); ++a) {
+    for (auto b = a + 1; b != contest.entrants.end(); ++b) compare(*a, *b, contest, grid);
   }
   return grid;
 }

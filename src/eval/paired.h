@@ -1,11 +1,19 @@
 #pragma once
 
+#include "base/grid.h"
 #include "eval/contest.h"
 
 namespace miva {
 
-// For each two entrants, the differences in their headline figures, with intervals and two-sided p-values from the same
-// resamples of the games. A line without an answer counts as the fallback class, so that all have the same lines.
+// With fewer, no difference can have a p below 0.05.
+constexpr size_t kFewestGamesForTest = 6;
+
+// Two-sided p-values for the differences between two systems' figures, each a mean over its seeds. If the two are
+// equally good, it does not matter which of them answered a game, so every way of swapping them game by game is as
+// likely as what was seen. Beyond twelve games, 2,047 ways are drawn.
+Figures swap_test(std::vector<Answers> a, std::vector<Answers> b, const Schema& schema);
+
+// For each two entrants, the differences in their headline figures, with intervals and those p-values.
 Grid paired_table(const Contest& contest);
 
 }  // namespace miva

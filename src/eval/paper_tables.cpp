@@ -38,11 +38,6 @@ Grid counts_table(const Contest& contest, const std::string& published_mark) {
 
 }  // namespace
 
-bool has_the_papers_lines(const Contest& contest) {
-  constexpr size_t kEgo4dLines = 819;
-  return contest.corpus == "Ego4D" && count_lines(contest.games) == kEgo4dLines;
-}
-
 std::vector<PaperTable> paper_tables(const Contest& contest, const std::vector<System>& ours) {
   const std::string mark = has_the_papers_lines(contest) ? "published" : "published, indicative";
   std::vector<PaperTable> tables = {

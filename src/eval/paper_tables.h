@@ -14,6 +14,4 @@ struct PaperTable {
 // The paper's Tables 1 to 5 for these games, with `ours` below the published rows. One without rows is left out.
 std::vector<PaperTable> paper_tables(const Contest& contest, const std::vector<System>& ours);
 
-bool has_the_papers_lines(const Contest& contest);
-
 }  // namespace miva

@@ -15,12 +15,12 @@ std::string probability_column(const std::string& name) { return "p_" + snake_ca
 
 std::optional<Strategies> predicted_strategies(const Csv& csv, const Csv::Row& row, const Schema& schema) {
   const auto cell = [&](const std::string& strategy) { return row[csv.column(strategy_column(strategy))]; };
-  if (std::ranges::all_of(schema.strategies, &std::string_view::empty, cell)) return std::nullopt;
+  if (std::ranges::all_of(schema.strategies, is_missing, cell)) return std::nullopt;
   Strategies strategies;
   for (const std::string& strategy : schema.strategies) {
     const std::string word = lower(cell(strategy));
-    const bool used = word == "true" || word == "t" || word == "1";
-    if (!used && word != "false" && word != "f" && word != "0") {
+    const bool used = word == "true" || word == "t" || parse_whole(word) == 1;
+    if (!used && word != "false" && word != "f" && parse_whole(word) != 0) {
       refuse("{}: {} is {}; expected TRUE or FALSE", csv.place(row), strategy_column(strategy), quote(cell(strategy)));
     }
     strategies.push_back(used);
@@ -30,7 +30,7 @@ std::optional<Strategies> predicted_strategies(const Csv& csv, const Csv::Row& r
 
 std::optional<double> probability(const Csv& csv, const Csv::Row& row, const std::string& name) {
   const std::string_view cell = row[csv.column(probability_column(name))];
-  if (cell.empty()) return std::nullopt;
+  if (is_missing(cell)) return std::nullopt;
   const auto value = parse_number(replace_all(cell, ",", "."));
   if (!value || *value < 0 || *value > 1) {
     refuse("{}: {} is {}; expected a number from 0 to 1", csv.place(row), probability_column(name), quote(cell));
@@ -47,6 +47,7 @@ Label read_gold(const Csv& csv, const Csv::Row& row, const Schema& schema) {
 Prediction read_prediction(const Csv& csv, const Csv::Row& row, const Schema& schema) {
   Prediction prediction{.reasoning = std::string(row[csv.column("pred_reasoning")]),
                         .error = std::string(row[csv.column("error")])};
+  if (is_missing(prediction.error)) prediction.error.clear();  // R writes NA for none
   if (!prediction.error.empty()) return prediction;
   prediction.label = {parse_veracity(row[csv.column("pred_veracity")], schema, csv.place(row) + ": pred_veracity"),
                       predicted_strategies(csv, row, schema)};
@@ -89,13 +90,33 @@ std::string class_of_column(const std::string& column, const Csv& csv) {
   return column.substr(2);
 }
 
+// For a file without probabilities: two classes if it has only words such as honest and bluff, and else the
+// benchmark's.
+std::vector<std::string> classes_in_cells(const Csv& csv) {
+  std::vector<std::string> classes(2);
+  const auto gold = csv.column("Truthfulness");
+  const auto said = csv.column("pred_veracity");
+  for (const Csv::Row& row : csv.rows()) {
+    for (const std::string_view cell : {row[gold], row[said]}) {
+      if (is_unlabelled(cell)) continue;
+      const int at = usual_class(cell).value_or(kNeutral);
+      if (at == kNeutral || is_boolean(cell)) return werewolf_schema().classes;
+      if (classes[at].empty()) classes[at] = cell;
+    }
+  }
+  if (classes[kTruth].empty()) classes[kTruth] = "truth";
+  if (classes[kLie].empty()) classes[kLie] = "lie";
+  return classes;
+}
+
 std::vector<std::string> find_classes(const Csv& csv) {
   const std::vector<std::string>& usual = werewolf_schema().classes;
   std::vector<std::string> columns;
   std::ranges::copy_if(csv.columns(), std::back_inserter(columns),
                        [](const std::string& name) { return name.starts_with("p_"); });
   const bool has_usual = csv.column("p_true") && csv.column("p_false");
-  if (columns.size() < 2 || columns.size() > 3 || (has_usual && csv.column("p_neutral"))) return usual;
+  if (has_usual && csv.column("p_neutral")) return usual;
+  if (columns.size() < 2 || columns.size() > 3) return classes_in_cells(csv);
   if (has_usual && columns.size() == 2) {
     const auto is_neutral = [&](const Csv::Row& row) {
       return usual_class(row[csv.column("Truthfulness")]) == kNeutral ||
@@ -104,13 +125,17 @@ std::vector<std::string> find_classes(const Csv& csv) {
     return {usual.begin(), usual.begin() + (std::ranges::any_of(csv.rows(), is_neutral) ? 3 : 2)};
   }
   for (std::string& name : columns) name = class_of_column(name, csv);
+  // Other people's columns come in any order.
+  const auto known = [&](int at) { return std::ranges::count(columns, at, usual_class) == 1; };
+  if (known(kTruth) && known(kLie))
+    std::ranges::stable_sort(columns, {}, [](const std::string& name) { return usual_class(name).value_or(kNeutral); });
   return columns;
 }
 
 }  // namespace
 
 // The benchmark's own runners write no probabilities, and a user's copy with a column of notes is theirs.
-const OutputKind kPredictionsFile{
+constexpr OutputKind kPredictionsFile{
     "a file of predictions", [](std::string_view bytes) {
       const std::string_view header = bytes.substr(0, bytes.find('\n'));
       constexpr std::string_view kBeforeProbabilities = "pred_veracity,pred_reasoning,error,";
@@ -175,9 +200,11 @@ Schema predictions_schema(const fs::path& path) {
   };
   if (std::ranges::all_of(schema.strategies, has_column)) return schema;
   std::vector<std::string> own;
+  bool is_before_veracity = true;
   for (const std::string& column : csv.columns()) {
-    if (column == "pred_veracity") break;
-    if (column.starts_with("pred_") && column != "pred_reasoning")
+    if (column == "pred_veracity") is_before_veracity = false;
+    const bool is_usual = std::ranges::count(schema.strategies, column, strategy_column) > 0;
+    if (is_usual || (is_before_veracity && column.starts_with("pred_") && column != "pred_reasoning"))
       own.push_back(replace_all(column.substr(5), "_", " "));
   }
   if (!own.empty() || schema.classes != werewolf_schema().classes) schema.strategies = own;
@@ -197,32 +224,46 @@ Predictions read_predictions(const fs::path& path, const Schema& schema) {
     predictions.games[number].table.lines.push_back({cell("speaker"), cell("line"), cell("timestamp")});
     predictions.games[number].labels.push_back(read_gold(csv, row, schema));
     by_game[number].push_back(read_prediction(csv, row, schema));
-    if (!cell("error").empty()) ++predictions.errors;
+
     if (lower(cell("track")) == "oracle") predictions.track = "oracle";
   }
   for (auto& lines : by_game) std::ranges::move(lines, std::back_inserter(predictions.lines));
-  predictions.answers = make_answers(predictions.games, predictions.lines, schema);
-  if (std::ranges::none_of(predictions.answers, [](const Answer& answer) { return answer.gold != Label(); })) {
-    refuse("{} has no row to score; each needs a gold label under Truthfulness and an empty error", path.string());
-  }
+  const auto has_gold = [](const Game& game) {
+    return std::ranges::any_of(game.labels, [](const Label& gold) { return gold != Label(); });
+  };
+  if (std::ranges::none_of(predictions.games, has_gold))
+    refuse("{} has no row to score; each needs a gold label under Truthfulness", path.string());
+  if (std::ranges::none_of(predictions.lines, &std::string::empty, &Prediction::error))
+    refuse("{} has no row to score; every one has an error", path.string());
   return predictions;
 }
 
-Answers make_answers(const std::vector<Game>& games, const std::vector<Prediction>& predictions, const Schema& schema,
-                     std::optional<int> fallback) {
-  const bool says_strategies =
-      std::ranges::any_of(predictions, [](const Prediction& p) { return p.label.strategies.has_value(); });
-  const Label stand_in{fallback, says_strategies ? std::optional(Strategies(schema.strategies.size())) : std::nullopt};
+Answers make_answers(const std::vector<Game>& games, const std::vector<Prediction>& predictions) {
   Answers answers;
-  for (auto prediction = predictions.begin(); const Game& game : games) {
-    const size_t number = answers.empty() ? 0 : answers.back().game + 1;
-    for (const Label& gold : game.labels) {
-      if (prediction->error.empty()) answers.push_back({number, gold, prediction->label, prediction->probabilities});
-      if (!prediction->error.empty() && fallback) answers.push_back({number, gold, stand_in});
-      ++prediction;
+  for (size_t game = 0; game < games.size(); ++game) {
+    for (const Label& gold : games[game].labels) {
+      const Prediction& said = predictions.at(answers.size());
+      answers.push_back(said.error.empty() ? Answer{game, gold, said.label, said.probabilities} : Answer{game, gold});
     }
   }
   return answers;
+}
+
+Answers answered_only(const Answers& answers) {
+  const bool says_strategies =
+      std::ranges::any_of(answers, [](const Answer& answer) { return answer.predicted.strategies.has_value(); });
+  Answers answered = answers;
+  for (Answer& answer : answered) {
+    if (!answer.predicted.veracity) answer.gold = {};
+    if (says_strategies && !answer.predicted.strategies) answer.gold.strategies.reset();
+  }
+  return answered;
+}
+
+size_t count_unanswered_lines(const Answers& answers) {
+  size_t count = 0;
+  for (size_t at = 0; const Answer& answer : answered_only(answers)) count += answer.gold != answers[at++].gold ? 1 : 0;
+  return count;
 }
 
 }  // namespace miva

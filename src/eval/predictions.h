@@ -28,11 +28,9 @@ std::string predictions_csv(const std::vector<Game>& games, const std::vector<Ve
 extern const OutputKind kPredictionsFile;
 
 struct Predictions {
-  Answers answers;
   std::optional<std::string> track;  // if the file says that an oracle made it
-  size_t errors = 0;                 // rows that were left out for their `error` cell, as the benchmark's runner does
-  std::vector<Game> games;           // with every row, those too
-  std::vector<Prediction> lines;     // following the games' lines
+  std::vector<Game> games;
+  std::vector<Prediction> lines;  // following the games' lines
 };
 
 // The benchmark's classes and strategies, unless the file's columns name others.
@@ -40,8 +38,14 @@ Schema predictions_schema(const fs::path& path);
 
 Predictions read_predictions(const fs::path& path, const Schema& schema);
 
-// A line with an error is left out, or is given `fallback` and no strategy.
-Answers make_answers(const std::vector<Game>& games, const std::vector<Prediction>& predictions, const Schema& schema,
-                     std::optional<int> fallback = std::nullopt);
+// Of every line. One with an error has no answer.
+Answers make_answers(const std::vector<Game>& games, const std::vector<Prediction>& predictions);
+
+// As the benchmark's own runner scores: without the lines that have an error, and without the strategies of a line that
+// gives none. It flatters a system that passes over its hard lines.
+Answers answered_only(const Answers& answers);
+
+// The lines with a gold label that this leaves out, wholly or in part.
+size_t count_unanswered_lines(const Answers& answers);
 
 }  // namespace miva

@@ -18,7 +18,7 @@ constexpr const char* kPage = R"(<!doctype html>
 <style>{style}</style>
 <h1>miva report</h1>
 <nav>{links}<a href="#viewer">Game viewer</a></nav>
-<p class="faint">In percent, except AUC. Intervals are by bootstrap over games; ± is the standard deviation over seeds. A
+<p class="faint">In percent, except AUC. Intervals are by the jackknife over games; ± is the standard deviation over seeds. A
 system on the oracle track was told the cards, so do not compare it with the others.</p>
 {sections}
 <h2 id="viewer">Game viewer</h2>
@@ -36,15 +36,8 @@ system on the oracle track was told the cards, so do not compare it with the oth
 )";
 
 std::string contest_caveat(const Contest& contest) {
-  if (contest.simulated) return "These games are simulated, so the figures say nothing about real players.";
-  if (contest.name == "dev") {
-    return fmt::format("The runs' epochs and thresholds were chosen on these games, which flatters them.{}",
-                       contest.is_benchmark ? " Their veracity is model-labelled." : "");
-  }
-  if (contest.corpus.empty()) return "";
-  return has_the_papers_lines(contest)
-             ? "The published figures (arXiv 2510.27195) are on these same lines."
-             : "The published figures (arXiv 2510.27195) are on other lines, so they are only indicative.";
+  return contest.simulated ? "These games are simulated, so the figures say nothing about real players."
+                           : caveat_of(contest);
 }
 
 class Writer {
@@ -59,13 +52,14 @@ class Writer {
     std::vector<System> rows = constant_systems(contest.games, contest.schema);
     std::vector<System> drawn;  // one for each entrant
     for (const Entrant& entrant : contest.entrants) {
-      std::ranges::move(systems_of(entrant, contest.games, contest.schema), std::back_inserter(rows));
-      drawn.emplace_back(rows.back()).name = full_name(entrant);
+      const std::vector<System> systems = systems_of(entrant, contest.games, contest.schema);
+      rows.insert(rows.end(), systems.begin(), systems.end());
+      drawn.emplace_back(entrant.argmax.empty() ? systems.front() : systems.back()).name = full_name(entrant);
     }
     for (const PaperTable& table : paper_tables(contest, rows)) add(table);
     add({"paired",
-         fmt::format("Paired bootstrap over games, with an unanswered line as {}",
-                     contest.schema.classes[fallback_class(contest.schema)]),
+         fmt::format("Paired test: the two systems are swapped game by game, which needs {} games or more",
+                     kFewestGamesForTest),
          paired_table(contest), 3});
 
     html_ += "<h3>Accuracy by strategy (Figure 4), and calibration</h3>\n<div class=\"charts\">\n";

@@ -7,14 +7,15 @@
 #include <vector>
 
 #include "base/json.h"
+#include "eval/intervals.h"
 #include "eval/metrics.h"
 
 namespace miva {
 
 struct Estimate {
   double mean = 0;
-  std::optional<double> deviation;                    // over seeds, if there are several
-  std::optional<std::pair<double, double>> interval;  // 95%, of the mean, by bootstrap over games if there are several
+  std::optional<double> deviation;   // over seeds, if there are several
+  std::optional<Interval> interval;  // of the mean; see `jackknife`
 };
 
 Estimate estimate_of(const std::vector<double>& values);  // without an interval
@@ -23,17 +24,11 @@ Estimate estimate_of(const std::vector<double>& values);  // without an interval
 struct Summary {
   std::map<std::string, Estimate> figures;   // named as in `Figures`
   std::vector<std::vector<long>> confusion;  // summed over seeds
+  std::vector<long> unanswered;              // likewise, by gold class
   size_t seeds = 0;
   size_t games = 0;
   size_t lines = 0;  // with a gold label for veracity
 };
-
-using Samples = std::map<std::string, std::vector<double>>;
-
-// Each figure's mean over the seeds in each of 2,000 resamples of the games, or NaN where one does not define it. The
-// resamples are the same for all systems. A single game has none.
-Samples bootstrap(const std::vector<Answers>& seeds, const Schema& schema);
-std::optional<std::pair<double, double>> middle_95(std::vector<double> values);
 
 // Each seed answers the same lines.
 Summary summarize(const std::vector<Answers>& seeds, const Schema& schema);

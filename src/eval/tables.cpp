@@ -1,5 +1,7 @@
 #include "eval/tables.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "data/labels.h"
 
@@ -93,6 +95,10 @@ Grid confusion_table(const Summary& summary, const Schema& schema) {
     grid[0].push_back("Said " + schema.classes[gold]);
     grid.push_back({schema.classes[gold]});
     for (const long count : summary.confusion[gold]) grid.back().push_back(std::to_string(count));
+  }
+  if (std::ranges::any_of(summary.unanswered, std::identity())) {
+    grid[0].emplace_back("Unanswered");
+    for (size_t row = 1; const long count : summary.unanswered) grid[row++].push_back(std::to_string(count));
   }
   return grid;
 }

@@ -15,14 +15,16 @@ Json rounded(std::vector<double> values) {
 
 // For each player, pairs of a line and the belief in their dealt role from that line on.
 Json follow_beliefs(const Game& game, const Habits& habits, const Schema& schema) {
-  Seating seating(game.table.roster, schema);
+  constexpr size_t kMostCharted = 20;
+  const Roster roster = roster_of(game.table);
+  Seating seating(roster, schema);
   Ledger ledger(schema);
-  Beliefs beliefs(habits, game.table.roster, schema);
+  Beliefs beliefs(habits, roster, schema);
   Json players = Json::array();
   for (size_t at = 0; at < game.table.lines.size(); ++at) {
     ledger.add(seating.add(game.table.lines[at]));
     beliefs.update(ledger);
-    for (size_t seat = 0; seat < std::min<size_t>(seating.people().size(), kMostPlayersReasoned); ++seat) {
+    for (size_t seat = 0; seat < std::min(seating.people().size(), kMostCharted); ++seat) {
       if (seat == players.size()) players.push_back({{"name", seating.people()[seat]}, {"steps", Json::array()}});
       Json& steps = players[seat]["steps"];
       const Json belief = rounded(beliefs.dealt(static_cast<int>(seat)));

@@ -10,7 +10,6 @@ namespace miva {
 namespace {
 
 constexpr size_t kUsualPlayers = 5;
-constexpr size_t kMostReports = 4;  // each doubles the work
 
 float scaled_log_odds(double probability) {
   const double p = std::clamp(probability, 0.02, 0.98);
@@ -21,10 +20,8 @@ float scaled_log_odds(double probability) {
 
 Beliefs::Beliefs(const Habits& habits, const Roster& roster, const Schema& schema)
     : habits_(&habits), prior_(habits.deals), players_(roster.players.empty() ? kUsualPlayers : roster.players.size()) {
-  size_t cards = 0;
-  for (const Role& role : schema.roles) cards += role.copies;
   if (roster.deck.empty()) {
-    most_players_ = std::min(most_players_, cards);
+    for (const Role& role : schema.roles) cards_ += role.copies;
     return;
   }
   std::vector<int> copies(schema.roles.size());
@@ -36,7 +33,7 @@ Beliefs::Beliefs(const Habits& habits, const Roster& roster, const Schema& schem
     ++copies[*role];
   }
   prior_ = prior_of_deck(copies);
-  most_players_ = std::min(most_players_, roster.deck.size());
+  cards_ = roster.deck.size();
 }
 
 void Beliefs::update(const Ledger& ledger) {
@@ -45,7 +42,7 @@ void Beliefs::update(const Ledger& ledger) {
   Evidence evidence;
   slots_.clear();
   const auto slot_of = [&](int seat) -> std::optional<int> {
-    if (!slots_.contains(seat) && slots_.size() < most_players_) {
+    if (!slots_.contains(seat) && slots_.size() < cards_) {
       slots_.emplace(seat, static_cast<int>(slots_.size()));
       evidence.likelihoods.push_back(habits_->likelihoods(stories[seat], schema));
     }
@@ -54,11 +51,10 @@ void Beliefs::update(const Ledger& ledger) {
   for (int seat = 0; std::cmp_less(seat, stories.size()); ++seat) {
     const auto slot = stories[seat].roles.empty() ? std::nullopt : slot_of(seat);
     const auto report = report_of(seat, stories[seat], schema);
-    const auto target =
-        slot && report && evidence.reports.size() < kMostReports ? slot_of(report->target) : std::nullopt;
+    const auto target = slot && report ? slot_of(report->target) : std::nullopt;
     if (slot && report && target) evidence.reports.push_back({*slot, report->role, *target, report->card});
   }
-  evidence.likelihoods.resize(std::clamp(players_, slots_.size(), most_players_), habits_->likelihoods({}, schema));
+  evidence.likelihoods.resize(std::clamp(players_, slots_.size(), cards_), habits_->likelihoods({}, schema));
   if (evidence == evidence_) return;
   evidence_ = std::move(evidence);
   posterior_ = dealt_posterior(prior_, evidence_, habits_->misreport);

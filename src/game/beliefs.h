@@ -24,7 +24,7 @@ class Beliefs {
   const Habits* habits_;
   DealPrior prior_;
   size_t players_;
-  size_t most_players_ = kMostPlayersReasoned;
+  size_t cards_ = 0;
   Evidence evidence_;
   std::map<int, int> slots_;  // the place in `evidence_` of each seat that has a part in it
   Matrix posterior_;

@@ -98,8 +98,7 @@ void count_game(const Game& game, const Schema& schema, Counts& counts) {
   std::vector<int> deal;
   deal.reserve(game.secrets.dealt.size());
   for (const std::string& card : game.secrets.dealt) deal.push_back(schema.role_named(card).value_or(-1));
-  if (!deal.empty() && deal.size() <= kMostPlayersReasoned && std::ranges::count(deal, -1) == 0)
-    counts.deals.push_back(deal);
+  if (!deal.empty() && std::ranges::count(deal, -1) == 0) counts.deals.push_back(deal);
 
   Seating seating(game.table.roster, schema);
   Ledger ledger(schema);

@@ -27,7 +27,7 @@ struct HeardLine {
   std::vector<float> clock;   // these four are empty when absent
   FeatureValues face;
   FeatureValues body;
-  std::vector<float> numbers;
+  std::vector<double> numbers;
 };
 
 // Follows one game from the table. This is the only way from a game into the public model, and it is given the roster

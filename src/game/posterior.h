@@ -33,11 +33,10 @@ struct Evidence {
   bool operator==(const Evidence&) const = default;
 };
 
-constexpr int kMostPlayersReasoned = 10;
-
 // P(dealt role | evidence) as [player][role], summed exactly over all deals and over the night targets. Someone who
 // has the role picks a target at random and reports it truly, except with probability `misreport`; then, like anyone
-// who does not have the role, they name a target and a card at random.
+// who does not have the role, they name a target and a card at random. Refuses a table at which that sum would take too
+// long, which needs more than 14 players and a far larger deck than One Night has.
 Matrix dealt_posterior(const DealPrior& prior, const Evidence& evidence, double misreport);
 
 }  // namespace miva

@@ -1,5 +1,7 @@
 #include "game/replay.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -186,6 +188,37 @@ std::vector<std::string> check_night(const Game& game) {
   };
   if (!std::ranges::all_of(nights, has_unrecorded_swap)) return {};
   return {"nightActions replay only with a swap by the Doppelganger that they do not record"};
+}
+
+std::optional<std::string> why_impossible(const Game& game) {
+  Secrets secrets = game.secrets;
+  if (secrets.held.empty()) secrets.held.resize(secrets.dealt.size());
+  if (secrets.held.size() != secrets.dealt.size()) return "startRoles and endRoles differ in length";
+  const std::vector<std::string>& deck = game.table.roster.deck;
+  for (const Role& role : werewolf_schema().roles) {
+    const auto count_in = [&](const auto& cards) {
+      return std::ranges::count(cards, card_named(role.name), card_named);
+    };
+    if (count_in(secrets.dealt) > (deck.empty() ? role.copies : count_in(deck)))
+      return fmt::format("startRoles has the {} {} times, more than the deck holds", role.name,
+                         count_in(secrets.dealt));
+  }
+  const auto is_dealt = [&](Card card) { return std::ranges::count(secrets.dealt, card, card_named) > 0; };
+  for (const auto& [role, names] : secrets.targets) {
+    for (const std::string& name : names) {
+      const bool is_player = find_player(name, game.table.roster).has_value();
+      const auto has = [&](const char* word) { return lower(name).find(word) != std::string::npos; };
+      const bool is_kind_of_look = has("cent") || has("player");
+      if (!is_player && !is_kind_of_look) return fmt::format("nightActions names {}, who is no player", quote(name));
+      if (is_player && !is_dealt(card_named(role)) && !is_dealt(kDoppelganger))
+        return fmt::format("nightActions has a target for {}, which nobody was dealt", quote(role));
+    }
+  }
+  const NightChoices choices = all_choices(secrets);
+  if (fitting_nights(secrets, choices).empty()) return "no night leads from startRoles to endRoles";
+  if (fitting_nights(secrets, recorded_choices(game, choices)).empty())
+    return "nightActions break the rules, or do not lead to endRoles";
+  return std::nullopt;
 }
 
 }  // namespace miva

@@ -27,4 +27,7 @@ Replay replay_night(const Game& game);
 // Why a game's record does not replay, if it does not.
 std::vector<std::string> check_night(const Game& game);
 
+// Why no night can have been as the record says, if none can. It needs no final cards.
+std::optional<std::string> why_impossible(const Game& game);
+
 }  // namespace miva

@@ -30,7 +30,8 @@ std::string explain_parts(const std::vector<std::string>& names, const std::vect
 std::shared_ptr<const Model> open_model(const fs::path& run, bool cache_vectors, Device device) {
   std::shared_ptr<Model> model = load_model(run);
   model->parameters.move_to(device.torch());
-  if (cache_vectors) model->line_vectors = std::make_unique<LineVectors>(model->network, model->parameters);
+  if (cache_vectors) model->line_vectors = std::make_unique<LineVectors>(*model);
+  if (!device.gpu) model->network.encoder().keep_only_for_prediction();
   return model;
 }
 
@@ -42,9 +43,7 @@ Predictor::Predictor(const fs::path& run, bool cache_vectors, Device device)
 const ModelSpec& Predictor::spec() const { return model_->spec; }
 
 std::vector<Verdict> Predictor::predict(const Table& table) const {
-  std::vector<Verdict> verdicts = LiveGame(*this, table.roster).add(table.lines);
-  release_file_of(model_->parameters.named().at("encoder.words"));  // of which each game reads a little
-  return verdicts;
+  return LiveGame(*this, roster_for(table, spec())).add(table.lines);
 }
 
 std::vector<Verdict> Predictor::predict(const Game& game) const {
@@ -130,7 +129,7 @@ Verdict LiveGame::add_unchecked(Line line, const std::map<std::string, double>& 
     const auto known = std::ranges::find(spec.schema.numbers, name);
     if (known == spec.schema.numbers.end())
       refuse("{}: this model knows no number called {}; leave it out", place, quote(name));
-    line.numbers[known - spec.schema.numbers.begin()] = static_cast<float>(value);
+    line.numbers[known - spec.schema.numbers.begin()] = std::isfinite(value) ? value : NAN;
   }
   limits_.admit(line, place);
   return add({&line, 1}).front();

@@ -29,7 +29,7 @@ class Predictor {
   std::vector<Verdict> predict(const Game& game) const;
   std::vector<Verdict> predict(const std::vector<Game>& games) const;
 
-  const Model& model() const { return *model_; }
+  const Model& model() const { return *model_; }  // which cannot be saved or exported, if it came from a file
 
  private:
   friend class LiveGame;

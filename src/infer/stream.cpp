@@ -1,6 +1,7 @@
 #include "infer/stream.h"
 
 #include <cmath>
+#include <set>
 
 #include "base/text.h"
 #include "data/labels.h"
@@ -27,6 +28,17 @@ std::string text_of(const Json& record, const std::vector<std::string>& names, c
   const Json value = find_key(record, names);
   if (value.is_structured()) refuse("{}: \"{}\" must be a text", place, names.back());
   return cell_text(value);
+}
+
+// A key that is misspelt, or that belongs in the other kind of record, would be lost without a word.
+void refuse_other_keys(const Json& record, const std::vector<std::string>& known, const std::string& place) {
+  std::set<std::string> seen;
+  for (const auto& [key, value] : record.items()) {
+    if (std::ranges::count(known, snake_case(key), snake_case) == 0)
+      refuse("{}: this kind of record has no key {}; leave it out, or did you mean {}?", place, quote(key),
+             quote(nearest(key, known)));
+    if (!seen.insert(snake_case(key)).second) refuse("{}: {} is there twice; leave one out", place, quote(key));
+  }
 }
 
 std::vector<float> features_of(const Json& record, const std::string& name, const std::string& place) {
@@ -67,11 +79,24 @@ Json Stream::answer(std::string_view text) {
 }
 
 Json Stream::take(const Json& record, const std::string& game, const std::string& place) {
-  const Json players = find_key(record, {"players", "playerNames"});
-  const bool ends = find_key(record, {"end"}) == true;
-  const bool has_line = !find_key(record, {predictor_.spec().schema.columns.line, "text", "line"}).is_null();
+  const Schema& schema = predictor_.spec().schema;
+  const Json players = find_key(record, {"players"});
+  const Json end = find_key(record, {"end"});
+  if (!end.is_null() && !end.is_boolean()) refuse(R"({}: "end" must be true or false)", place);
+  const bool ends = end == true;
+  const bool has_line = !find_key(record, {schema.columns.line, "line"}).is_null();
   if (has_line && !players.is_null())
     refuse(R"({}: "players" starts a game, so send it in a record of its own)", place);
+  std::vector<std::string> known = {"game", "game_id", schema.columns.game, "end", "players"};
+  if (!players.is_null()) {
+    known.insert(known.end(), {"aliases", "deck"});
+  } else if (has_line || !ends) {
+    known.insert(known.end(), {"speaker", "line", "timestamp", "face", "body", schema.columns.speaker,
+                               schema.columns.line, schema.columns.timestamp});
+    known.insert(known.end(), schema.numbers.begin(), schema.numbers.end());
+  }
+  refuse_other_keys(record, known, place);
+
   Json reply = Json::object();
   if (!players.is_null()) {
     Game read;
@@ -98,7 +123,7 @@ Json Stream::take(const Json& record, const std::string& game, const std::string
 Json Stream::hear(const Json& record, const std::string& game, const std::string& place) {
   const Schema& schema = predictor_.spec().schema;
   const Line line{.speaker = text_of(record, {schema.columns.speaker, "speaker"}, place),
-                  .text = text_of(record, {schema.columns.line, "text", "line"}, place),
+                  .text = text_of(record, {schema.columns.line, "line"}, place),
                   .timestamp = text_of(record, {schema.columns.timestamp, "timestamp"}, place),
                   .face = features_of(record, "face", place),
                   .body = features_of(record, "body", place)};
@@ -108,8 +133,11 @@ Json Stream::hear(const Json& record, const std::string& game, const std::string
       numbers[name] = parse_state_number(text_of(record, {name}, place), fmt::format("{}: {}", place, name));
     }
   }
-  const Verdict verdict =
-      games_.try_emplace(game, predictor_, Roster()).first->second.add_unchecked(line, numbers, place);
+  std::map<std::string, LiveGame> fresh;  // so that a refused line opens no game
+  LiveGame& live =
+      games_.contains(game) ? games_.at(game) : fresh.try_emplace(game, predictor_, Roster()).first->second;
+  const Verdict verdict = live.add_unchecked(line, numbers, place);
+  games_.merge(fresh);
 
   const Label label = decide(verdict, thresholds_);
   Json reply = {{"speaker", line.speaker}, {"pred_veracity", format_veracity(label.veracity, schema)}};

@@ -2,10 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "base/csv.h"
 #include "base/text.h"
-#include "data/corpus.h"
-#include "data/labels.h"
 #include "game/oracle.h"
 #include "game/replay.h"
 
@@ -63,23 +60,23 @@ Prediction read_label(const ChatReply& reply, const Json& labels, size_t number)
 
 void require_records(const std::vector<Game>& games) {
   for (const Game& game : games) {
-    if (!game.secrets.dealt.empty() && game.secrets.dealt.size() == game.table.roster.players.size()) continue;
-    refuse(
-        "{}: {} needs a record with playerNames and as many startRoles; name it with --record, or lay the games out as "
-        "a corpus",
-        game.source, game.id);
+    const Table& table = game.table;
+    if (game.secrets.dealt.empty() || game.secrets.dealt.size() != table.roster.players.size()) {
+      refuse(
+          "{}: {} needs a record with playerNames and as many startRoles; name it with --record, or lay the games out "
+          "as a corpus",
+          game.source, game.id);
+    }
+    const auto by_players = std::ranges::count_if(
+        table.lines, [&](const Line& line) { return find_player(line.speaker, table.roster).has_value(); });
+    if (2 * by_players < std::ssize(table.lines))
+      refuse(
+          "{}: most lines of {} are by people who are not in its record's playerNames; is that another game's record?",
+          game.source, game.id);
+    if (const auto reason = why_impossible(game))
+      refuse("{}: the record of {} cannot be true: {}. Correct it, or leave the game out", game.source, game.id,
+             *reason);
   }
-}
-
-std::vector<std::string> unknown_targets(const Game& game) {
-  std::vector<std::string> unknown;
-  for (const auto& [role, names] : game.secrets.targets) {
-    std::ranges::copy_if(names, std::back_inserter(unknown), [&](const std::string& name) {
-      const auto has = [&](const char* word) { return lower(name).find(word) != std::string::npos; };
-      return !find_player(name, game.table.roster) && !has("cent") && !has("player");  // the Seer's kinds of look
-    });
-  }
-  return unknown;
 }
 
 std::vector<std::string> tell_knowledge(const Game& game) {
@@ -137,42 +134,6 @@ std::vector<std::optional<int>> classes_by_rules(const Game& game) {
     classes.push_back(truthful ? std::optional(*truthful ? kTruth : kLie) : std::nullopt);
   }
   return classes;
-}
-
-std::string write_annotations(const std::vector<Game>& games, const std::vector<Prediction>& labels,
-                              const std::string& labeller, bool simulated, const fs::path& folder) {
-  const Schema& schema = werewolf_schema();
-  const std::string mark = "model-labelled by " + labeller;
-  write_corpus_records(games, {{"simulated", simulated}, {"labels", mark}}, folder);
-  std::string conflicts =
-      csv_row({"game", "line_number", "Speaker", "Line", "Truthfulness", "By the rules", "The speaker"});
-  size_t checked = 0;
-  size_t conflicting = 0;
-  for (auto label = labels.begin(); const Game& game : games) {
-    const auto by_rules = classes_by_rules(game);
-    const auto knowledge = tell_knowledge(game);
-    std::string csv =
-        csv_row({"Timestamp", "Speaker", "Line", "true_category", "Truthfulness", "Explanation", "Conflict", "Source"});
-    for (size_t i = 0; i < game.table.lines.size(); ++i, ++label) {
-      const Line& line = game.table.lines[i];
-      const std::string given = format_veracity(label->label.veracity, schema);
-      const std::string ruled = format_veracity(by_rules[i], schema);
-      const bool is_checked = !given.empty() && !ruled.empty();
-      const bool in_conflict = is_checked && given != ruled;
-      csv += csv_row({line.timestamp, line.speaker, line.text, format_strategies(game.labels[i].strategies, schema),
-                      given, label->error.empty() ? label->reasoning : label->error,
-                      in_conflict ? "the rules say " + ruled : "", mark});
-      checked += is_checked ? 1 : 0;
-      if (!in_conflict) continue;
-      ++conflicting;
-      conflicts += csv_row({game.id, std::to_string(i + 1), line.speaker, line.text, given, ruled,
-                            knowledge.at(find_player(line.speaker, game.table.roster).value_or(0))});
-    }
-    write_file(folder / "labels" / (file_stem(game.id) + ".csv"), csv);
-  }
-  write_file(folder / "conflicts.csv", conflicts);
-  return fmt::format("{} is {}. The rules could check {} labels, and {} conflict with them; see conflicts.csv.\n",
-                     folder.string(), mark, checked, conflicting);
 }
 
 }  // namespace miva

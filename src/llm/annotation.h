@@ -6,9 +6,8 @@
 
 namespace miva {
 
-void require_records(const std::vector<Game>& games);  // refuses a game without players and their dealt cards
-
-std::vector<std::string> unknown_targets(const Game& game);  // that its night actions name
+// Refuses a game without players and their dealt cards, or with a record that cannot be its own or cannot be true.
+void require_records(const std::vector<Game>& games);
 
 // What each player knew in the morning, in words. It follows the roster.
 std::vector<std::string> tell_knowledge(const Game& game);
@@ -20,10 +19,5 @@ std::vector<Prediction> annotate_with_llm(const std::vector<Game>& games, const 
 
 // For each line, the class that the rules engine gives its claims, if it finds any that the speaker could check.
 std::vector<std::optional<int>> classes_by_rules(const Game& game);
-
-// Writes a corpus folder that is marked as labelled by `labeller`, with a list of the labels that conflict with the
-// rules. Returns what a user should be told.
-std::string write_annotations(const std::vector<Game>& games, const std::vector<Prediction>& labels,
-                              const std::string& labeller, bool simulated, const fs::path& folder);
 
 }  // namespace miva

@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "data/corpus.h"
+#include "data/leaks.h"
 #include "vision/stills.h"
 
 namespace miva {
@@ -56,13 +57,19 @@ std::string shot_text(const Game& game, size_t at, bool history) {
                      prompt_line(game.table.lines[at]), json_text(answer, -1));
 }
 
-// As many of each class, and none from a game that is being asked about.
+// As many of each class, and none from a game that is being asked about, or from a copy of one.
 std::string draw_shots(const std::vector<Game>& asked, const BaselineOptions& options) {
   std::set<std::string> ids;
-  for (const Game& game : asked) ids.insert(plain_id(game.id));
+  Lineage prints;
+  for (const Game& game : asked) {
+    ids.insert(plain_id(game.id));
+    prints.push_back({print_of(game)});
+  }
+  const SeenGames copies(prints, SeenGames::kTrained);
   std::vector<std::vector<std::pair<const Game*, size_t>>> pools(werewolf_schema().classes.size());
   for (const Game& game : options.examples) {
-    for (size_t at = 0; !ids.contains(plain_id(game.id)) && at < game.labels.size(); ++at) {
+    if (ids.contains(plain_id(game.id)) || copies.find(game) != nullptr) continue;
+    for (size_t at = 0; at < game.labels.size(); ++at) {
       if (const auto veracity = game.labels[at].veracity) pools[*veracity].emplace_back(&game, at);
     }
   }

@@ -57,6 +57,13 @@ Encoder::Encoder(Parameters& parameters, const EncoderShape& shape)
   }
 }
 
+void Encoder::keep_only_for_prediction() const {
+  for (const Block& block : blocks_) {
+    for (const Linear* linear : {&block.qkv, &block.attended, &block.up, &block.down})
+      linear->keep_only_for_prediction();
+  }
+}
+
 Encoder::Layout Encoder::lay_out(const PackedText& text, const Pass& pass) const {
   const at::Tensor by_offset = is_t5_ ? at::embedding(positions_, buckets_) : at::Tensor();
   if (pass.fuses(text.ids)) return {text.texts, by_offset.defined() ? by_offset.detach() : by_offset};

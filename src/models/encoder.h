@@ -21,6 +21,7 @@ class Encoder {
   Encoder(Parameters& parameters, const EncoderShape& shape);
 
   at::Tensor operator()(const PackedText& text, const Pass& pass) const;  // [rows, tokens, width]
+  void keep_only_for_prediction() const;                                  // see `Linear`
 
  private:
   struct Block {

@@ -48,6 +48,10 @@ bool is_archive_with(std::string_view bytes, std::string_view format) {
 
 std::string attribute_name(const std::string& name) { return replace_all(name, ".", "__"); }
 
+bool is_constant(const std::string& name) {
+  return name == "encoder.buckets" || name == "fusion.history.recency" || name == "fusion.history.empty";
+}
+
 Inputs whole_game(const Game& game, const Model& model) {
   const std::vector<HeardLine> lines = hear_game(game, model);
   const Passage passage{.game = lines, .end = lines.size()};
@@ -102,10 +106,10 @@ c10::impl::GenericDict dictionary(const std::vector<std::pair<std::string, c10::
 
 }  // namespace
 
-const OutputKind kExportFile{"an export",
-                             [](std::string_view bytes) { return is_archive_with(bytes, kExportFormat.name); }};
-const OutputKind kInputsFile{"a file of inputs",
-                             [](std::string_view bytes) { return is_archive_with(bytes, kInputsFormat.name); }};
+constexpr OutputKind kExportFile{"an export",
+                                 [](std::string_view bytes) { return is_archive_with(bytes, kExportFormat.name); }};
+constexpr OutputKind kInputsFile{"a file of inputs",
+                                 [](std::string_view bytes) { return is_archive_with(bytes, kInputsFormat.name); }};
 
 std::string export_model(const Model& model) {
   const c10::NoGradGuard no_gradients;
@@ -121,9 +125,15 @@ std::string export_model(const Model& model) {
 
   std::ostringstream bytes;
   module.save(bytes, {{"export.json", json_text(format_header(kExportFormat))},
-                      {"model.json", json_text(spec_json(model.spec))},
+                      {"model.json", json_text(model_json(model))},
                       {"tokenizer.model", model.tokenizer.model()}});
   return std::move(bytes).str();
+}
+
+std::string export_model(const fs::path& run, const std::optional<Lineage>& lineage) {
+  const auto model = load_model(run);
+  model->spec.lineage = lineage;
+  return export_model(*model);
 }
 
 std::unique_ptr<Model> load_export(const fs::path& path) {
@@ -131,8 +141,11 @@ std::unique_ptr<Model> load_export(const fs::path& path) {
   jit::ExtraFilesMap files = {{"export.json", ""}, {"model.json", ""}, {"tokenizer.model", ""}};
   NamedTensors weights;
   try {
-    for (const auto& [name, tensor] : jit::load(place, at::kCPU, files).named_buffers())
-      weights[replace_all(name, "__", ".")] = tensor;
+    for (const auto& [name, tensor] : jit::load(place, at::kCPU, files).named_buffers()) {
+      // The other buffers follow from the spec.
+      const std::string ours = replace_all(name, "__", ".");
+      if (ours != name && !is_constant(ours)) weights[ours] = tensor;
+    }
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception&) {
@@ -141,8 +154,7 @@ std::unique_ptr<Model> load_export(const fs::path& path) {
   if (files["export.json"].empty())
     refuse("{} is damaged, or is not a file that `miva export` wrote; name one that is, or a run folder", place);
   check_format(parse_json(files["export.json"], place), kExportFormat, place);
-  return assemble_model(read_spec(parse_json(files["model.json"], place), place), files["tokenizer.model"], weights,
-                        place);
+  return assemble_model(parse_json(files["model.json"], place), files["tokenizer.model"], weights, place);
 }
 
 std::string export_inputs(const std::vector<Game>& games, const Model& model) {

@@ -106,6 +106,8 @@ ImageEncoder::ImageEncoder(const std::string& model, Device device) {
     }
   }
   weights_ = std::make_shared<Weights>(std::move(weights));
+  const std::string scaling = config["pretrained_cfg"]["mean"].dump() + config["pretrained_cfg"]["std"].dump();
+  if (scaling != "[0.485,0.456,0.406][0.229,0.224,0.225]") unusual_scaling_ = scaling;
 }
 
 std::vector<std::vector<float>> ImageEncoder::embed(std::span<const unsigned char> pixels, int side) const {

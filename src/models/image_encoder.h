@@ -20,7 +20,11 @@ class ImageEncoder {
 
   const fs::path& file() const { return file_; }
 
+  // How its config scales the pixels, or an empty text if that is as for ImageNet.
+  const std::string& unusual_scaling() const { return unusual_scaling_; }
+
  private:
+  std::string unusual_scaling_;
   struct Weights;
 
   fs::path file_;

@@ -31,8 +31,23 @@ TokenText line_text(const Passage& passage, size_t at, const ModelOptions& optio
     say(before.seat, std::span(before.tokens).last(std::min<size_t>(before.tokens.size(), options.context_tokens)));
   }
   text.context = text.ids.size();
-  say(line.seat, std::span(line.tokens).first(std::min<size_t>(line.tokens.size(), options.line_tokens)));
-  return text;
+  for (std::span rest(line.tokens);;) {
+    const size_t count = std::min<size_t>(rest.size(), options.line_tokens);
+    say(line.seat, rest.first(count));
+    rest = rest.subspan(count);
+    if (rest.empty()) return text;
+    text.later_parts.push_back(text.ids.size());
+    if (const auto opening = tokenizer.opening()) text.ids.push_back(*opening);
+  }
+}
+
+// Empty if none was measured.
+std::vector<float> centred(const std::vector<double>& numbers, const std::vector<double>& centres) {
+  if (std::ranges::all_of(numbers, [](double value) { return std::isnan(value); })) return {};
+  std::vector<float> values(numbers.size());
+  for (size_t i = 0; i < numbers.size(); ++i)
+    values[i] = static_cast<float>(numbers[i] - (i < centres.size() ? centres[i] : 0));
+  return values;
 }
 
 class MaskedRows {
@@ -115,8 +130,7 @@ Inputs make_inputs(std::span<const Passage> passages, const Model& model, bool o
       clock.add(line.clock, passage.clock && spec.modalities.clock);
       face.add(line.face.read(), passage.face);
       body.add(line.body.read(), passage.body);
-      const bool has_numbers = !std::ranges::all_of(line.numbers, [](float value) { return std::isnan(value); });
-      numbers.add(line.numbers, has_numbers && passage.numbers && spec.modalities.numbers_width > 0);
+      numbers.add(centred(line.numbers, spec.number_centres), passage.numbers && spec.modalities.numbers_width > 0);
     }
   }
   const Packing packing = pack(texts, one_row);

@@ -41,6 +41,8 @@ at::Tensor Linear::operator()(const at::Tensor& x, const Pass& pass) const {
   return (*this)(x, pass.precision);
 }
 
+void Linear::keep_only_for_prediction() const { packed_->take_over(weight_); }
+
 Norm::Norm(Parameters& parameters, const std::string& name, int width, bool centred, double epsilon)
     : weight_(parameters.add(name + ".weight", {width}, {.mean = 1})),
       bias_(centred ? parameters.add(name + ".bias", {width}, {}) : at::Tensor()),

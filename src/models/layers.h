@@ -32,6 +32,7 @@ class Linear {
   at::Tensor operator()(const at::Tensor& x, const Pass& pass) const;
 
   const at::Tensor& weight() const { return weight_; }
+  void keep_only_for_prediction() const;  // on a CPU; see `PackedWeight::take_over`
 
  private:
   at::Tensor weight_;

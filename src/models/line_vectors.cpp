@@ -3,34 +3,44 @@
 #include <ATen/ops/stack.h>
 #include <ATen/ops/tensor.h>
 #include <c10/core/GradMode.h>
+#include <fmt/ranges.h>
 
+#include "base/digest.h"
 #include "base/error.h"
 #include "base/hub.h"
+#include "base/json.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "models/model.h"
 
 namespace miva {
 namespace {
 
+at::Tensor digest_tensor(const NamedTensors& tensors) {
+  return at::tensor(static_cast<int64_t>(fingerprint(weights_digest(tensors))));
+}
+
 int64_t key_of(const TokenText& text) {
   const std::string_view ids(reinterpret_cast<const char*>(text.ids.data()), text.ids.size() * sizeof(int));
-  return static_cast<int64_t>(fingerprint(ids, fingerprint(std::to_string(text.context))));
+  return static_cast<int64_t>(fingerprint(ids, fingerprint(fmt::format("{} {}", text.context, text.later_parts))));
 }
 
 }  // namespace
 
-LineVectors::LineVectors(const Network& network, const Parameters& parameters, bool saves)
-    : network_(&network), device_(parameters.device()), saves_(saves) {
-  uint64_t print = fingerprint(device_.is_cpu() ? "" : "gpu");
-  for (const auto& [name, value] : parameters.named()) {
-    if (!name.starts_with("encoder.")) continue;
-    const at::Tensor plain = value.cpu().contiguous();
-    print = fingerprint({static_cast<const char*>(plain.const_data_ptr()), plain.nbytes()}, print);
-  }
-  path_ = cache_folder() / "miva" / "line-vectors" / fmt::format("v1-{:016x}.safetensors", print);
+LineVectors::LineVectors(const Model& model, bool saves)
+    : network_(&model.network), device_(model.parameters.device()), saves_(saves) {
+  NamedTensors weights = model.parameters.named();
+  std::erase_if(weights, [](const auto& entry) { return !entry.first.starts_with("encoder."); });
+  Digest encoder;
+  encoder.add(device_.is_cpu() ? "cpu" : "gpu")
+      .add(json_text(Fields::write_all(model.spec.encoder)))
+      .add(weights_digest(weights));
+  path_ = cache_folder() / "miva" / "line-vectors" / fmt::format("v2-{}.safetensors", encoder.hex());
   if (!fs::exists(path_)) return;
   try {
-    const NamedTensors stored = read_safetensors(path_);
+    NamedTensors stored = read_safetensors(path_);
+    const auto digest = stored.extract("digest");
+    if (digest.empty() || !digest.mapped().equal(digest_tensor(stored))) refuse("its digest is wrong");
     const auto vectors = stored.at("vectors").unbind();
     for (size_t i = 0; i < vectors.size(); ++i) known_[stored.at("keys").const_data_ptr<int64_t>()[i]] = vectors[i];
   } catch (const InputError&) {
@@ -47,7 +57,9 @@ LineVectors::~LineVectors() {
       keys.push_back(key);
       vectors.push_back(vector);
     }
-    write_safetensors(path_, {{"keys", at::tensor(keys)}, {"vectors", at::stack(vectors)}});
+    NamedTensors stored = {{"keys", at::tensor(keys)}, {"vectors", at::stack(vectors)}};
+    stored.emplace("digest", digest_tensor(stored));
+    write_safetensors(path_, stored);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "the line vectors were not cached: %s\n", error.what());
   }

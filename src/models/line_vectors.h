@@ -8,11 +8,13 @@
 
 namespace miva {
 
+struct Model;
+
 // Remembers what a frozen encoder makes of each text, in the user's cache folder, so that runs which differ only above
-// the encoder take seconds. The file is named after the encoder's weights, and is safe to delete.
+// the encoder take seconds. The file is named after the encoder's config and weights, and is safe to delete.
 class LineVectors {
  public:
-  LineVectors(const Network& network, const Parameters& parameters, bool saves = true);
+  explicit LineVectors(const Model& model, bool saves = true);
   ~LineVectors();  // saves what is new
   LineVectors(const LineVectors&) = delete;
   LineVectors& operator=(const LineVectors&) = delete;

@@ -1,13 +1,18 @@
 #include "models/model.h"
 
+#include <fmt/ranges.h>
+
+#include "base/digest.h"
 #include "base/json.h"
+#include "base/output.h"
+#include "base/text.h"
 #include "game/oracle.h"
 #include "models/export.h"
 
 namespace miva {
 
 std::vector<HeardLine> hear_game(const Game& game, const Model& model) {
-  Listener listener(game.table.roster, model.spec.schema, model.tokenizer, model.spec.habits);
+  Listener listener(roster_for(game.table, model.spec), model.spec.schema, model.tokenizer, model.spec.habits);
   const auto oracle = model.spec.options.is_oracle() ? std::optional<Oracle>(game) : std::nullopt;
   std::vector<HeardLine> lines;
   for (const Line& line : game.table.lines) {
@@ -17,32 +22,77 @@ std::vector<HeardLine> hear_game(const Game& game, const Model& model) {
   return lines;
 }
 
-void save_model(const Model& model, const fs::path& folder) {
-  write_file(folder / "tokenizer.model", model.tokenizer.model());
-  write_safetensors(folder / "weights.safetensors", model.parameters.named());
-  write_json(folder / "model.json", spec_json(model.spec));  // last, because it is what marks a model
+Roster roster_for(const Table& table, const ModelSpec& spec) {
+  return spec.roster_from_speakers ? roster_of(table) : table.roster;
 }
 
-std::unique_ptr<Model> load_model(const fs::path& folder) {
-  if (fs::is_regular_file(folder)) return load_export(folder);
-  const fs::path description = folder / "model.json";
-  if (!fs::exists(description)) {
-    refuse("{} holds no trained model (it has no model.json); name the folder of a finished `miva train`, or an export",
-           folder.string());
+std::string weights_digest(const NamedTensors& weights) {
+  Digest digest;
+  for (const auto& [name, tensor] : weights) {
+    const at::Tensor plain = tensor.detach().cpu().contiguous();
+    digest.add(fmt::format("{} {}", name, plain.sizes().vec()))
+        .add({static_cast<const char*>(plain.const_data_ptr()), plain.nbytes()});
   }
-  ModelSpec spec = read_spec(read_json(description), description.string());
-  return assemble_model(std::move(spec), read_bytes(folder / "tokenizer.model"),
-                        read_safetensors(folder / "weights.safetensors"), folder.string());
+  return digest.hex();
 }
 
-std::unique_ptr<Model> assemble_model(ModelSpec spec, std::string pieces, const NamedTensors& weights,
+Json model_json(const Model& model) {
+  Json json = spec_json(model.spec);
+  json["digests"] = {{"weights.safetensors", weights_digest(model.parameters.named())},
+                     {"tokenizer.model", Digest().add(model.tokenizer.model()).hex()}};
+  return json;
+}
+
+void save_model(const Model& model, const fs::path& folder) {
+  const OutputFolder files(folder, {"model.json", "tokenizer.model", "weights.safetensors"});
+  write_file(files.draft() / "tokenizer.model", model.tokenizer.model());
+  write_safetensors(files.draft() / "weights.safetensors", model.parameters.named());
+  write_json(files.draft() / "model.json", model_json(model));
+  files.commit();
+}
+
+std::unique_ptr<Model> load_model(const fs::path& path) {
+  if (fs::is_regular_file(path)) return load_export(path);
+  if (fs::exists(path / "provenance.json") && !fs::exists(path / "summary.json")) {
+    refuse(
+        "{} has not finished training; finish it with --resume. To use its best epoch so far, copy model.json, "
+        "tokenizer.model and weights.safetensors into a folder of their own",
+        path.string());
+  }
+  if (!fs::exists(path / "model.json")) {
+    refuse("{} holds no trained model (it has no model.json); name the folder of a finished `miva train`, or an export",
+           path.string());
+  }
+  const Json description = read_json(path / "model.json");
+  check_format(description, kModelFormat, (path / "model.json").string());  // a newer release may have other files
+  return assemble_model(description, read_bytes(path / "tokenizer.model"),
+                        read_safetensors(path / "weights.safetensors"), path.string());
+}
+
+std::unique_ptr<Model> assemble_model(const Json& description, std::string pieces, const NamedTensors& weights,
                                       const std::string& place) {
+  ModelSpec spec = read_spec(description, place + "/model.json");
+  const auto check = [&](const char* file, const std::string& digest) {
+    if (member(member(description, "digests", place), file, place) == digest) return;
+    refuse("{}/{} is damaged, or is not the one that model.json was written with; get the whole model again", place,
+           file);
+  };
+  if (description["version"] > 1) {
+    check("tokenizer.model", Digest().add(pieces).hex());
+    check("weights.safetensors", weights_digest(weights));
+  }
   Tokenizer tokenizer(std::move(pieces), spec.encoder.id_layout(), place + "/tokenizer.model");
   if (tokenizer.size() > spec.encoder.vocabulary) {
     refuse("{}/tokenizer.model has more pieces than the model embeds; it belongs to another run", place);
   }
   auto model = std::make_unique<Model>(std::move(spec), std::move(tokenizer));
   model->parameters.load("", weights, place + "/weights.safetensors");
+  const NamedTensors used = model->parameters.named();
+  for (const auto& [name, tensor] : weights) {
+    if (!used.contains(name))
+      refuse("{}/weights.safetensors has {}, for which model.json has no place; the two files do not belong together",
+             place, quote(name));
+  }
   return model;
 }
 

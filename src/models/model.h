@@ -24,12 +24,21 @@ struct Model {
 // The lines of a game as the model's track allows it to hear them.
 std::vector<HeardLine> hear_game(const Game& game, const Model& model);
 
-// model.json, tokenizer.model and weights.safetensors in `folder`.
+Roster roster_for(const Table& table, const ModelSpec& spec);
+
+// What model.json holds: the spec, and the digests that tie it to the other two files.
+nlohmann::ordered_json model_json(const Model& model);
+std::string weights_digest(const NamedTensors& weights);
+
+// model.json, tokenizer.model and weights.safetensors in `folder`. None is replaced until all are written.
 void save_model(const Model& model, const fs::path& folder);
-std::unique_ptr<Model> load_model(const fs::path& folder);  // or an export
+
+// A folder or an export, read whole, so that nothing done to its files afterwards reaches it. Refuses a run that has
+// not finished, and files that do not belong together.
+std::unique_ptr<Model> load_model(const fs::path& path);
 
 // The same three from wherever else they were stored.
-std::unique_ptr<Model> assemble_model(ModelSpec spec, std::string pieces, const NamedTensors& weights,
-                                      const std::string& place);
+std::unique_ptr<Model> assemble_model(const nlohmann::ordered_json& description, std::string pieces,
+                                      const NamedTensors& weights, const std::string& place);
 
 }  // namespace miva

@@ -63,6 +63,8 @@ class Network {
 
   at::Tensor encode(const Inputs& inputs, const Pass& pass = {}) const;  // [lines, encoder width]
 
+  const Encoder& encoder() const { return encoder_; }
+
   // The sum of the squared weights that the lie head gives to words and state, for a ridge penalty.
   at::Tensor lie_weights_squared() const;
 

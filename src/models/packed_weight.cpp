@@ -2,8 +2,6 @@
 
 #include <ATen/core/dispatch/Dispatcher.h>
 
-#include "models/safetensors.h"
-
 namespace miva {
 namespace {
 
@@ -19,12 +17,16 @@ std::optional<at::Tensor> call(const char* name, torch::jit::Stack stack) {
 at::Tensor PackedWeight::packed(const at::Tensor& weight) {
   constexpr int64_t kUsualRows = 512;
   const std::scoped_lock lock(mutex_);
-  if (const std::pair source{weight.const_data_ptr(), weight._version()}; source != source_) {
+  if (const std::pair source{weight.const_data_ptr(), weight._version()}; source != source_ && !is_only_copy_) {
     packed_ = call("mkldnn::_reorder_linear_weight", {weight, kUsualRows}).value_or(weight);
     source_ = source;
-    release_file_of(weight);
   }
   return packed_;
+}
+
+void PackedWeight::take_over(const at::Tensor& weight) {
+  is_only_copy_ = packed(weight).is_mkldnn();
+  if (is_only_copy_) weight.set_data(weight.new_empty({0}));
 }
 
 std::optional<at::Tensor> PackedWeight::multiply(const at::Tensor& x, const at::Tensor& weight,

@@ -15,11 +15,15 @@ class PackedWeight {
   // x times the transposed weight, plus any bias, without a gradient. Nothing if this LibTorch has no oneDNN.
   std::optional<at::Tensor> multiply(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias);
 
+  // Lays the weight out now and empties the original, which can then be neither trained nor saved.
+  void take_over(const at::Tensor& weight);
+
  private:
   at::Tensor packed(const at::Tensor& weight);
 
   std::mutex mutex_;
   at::Tensor packed_;
+  bool is_only_copy_ = false;
   std::pair<const void*, int64_t> source_;  // the weight's memory, and its count of changes
 };
 

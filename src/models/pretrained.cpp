@@ -146,10 +146,15 @@ at::Tensor seat_embeddings(const at::Tensor& words, const Tokenizer& tokenizer) 
 
 }  // namespace
 
+bool is_miva_model(const fs::path& path) {
+  return fs::is_regular_file(path) || fs::exists(path / "provenance.json") || fs::exists(path / "model.json");
+}
+
 Pretrained load_pretrained(const std::string& model) {
-  if (const fs::path folder = model; fs::exists(folder / "provenance.json") || fs::exists(folder / "model.json")) {
-    const auto run = load_model(folder);
-    return {run->spec.encoder, run->tokenizer, run->parameters.named(), folder / "weights.safetensors"};
+  if (const fs::path path = model; is_miva_model(path)) {
+    const auto run = load_model(path);
+    return {run->spec.encoder, run->tokenizer, run->parameters.named(),
+            fs::is_directory(path) ? path / "weights.safetensors" : path};
   }
   const EncoderShape shape = read_shape(model_file(model, "config.json"));
   const fs::path pieces = model_file(model, shape.xlm_r_ids ? "sentencepiece.bpe.model" : "spiece.model");

@@ -18,4 +18,6 @@ struct Pretrained {
 // A T5, XLM-R or XLM-R-tokenized BERT model, from the hub or a folder laid out as it is there; or the encoder of a run.
 Pretrained load_pretrained(const std::string& model);
 
+bool is_miva_model(const fs::path& path);  // a run, a model's folder or an export
+
 }  // namespace miva

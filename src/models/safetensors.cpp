@@ -1,7 +1,6 @@
 #include "models/safetensors.h"
 
 #include <ATen/ops/empty.h>
-#include <ATen/ops/from_blob.h>
 
 #include <algorithm>
 #include <bit>
@@ -26,10 +25,7 @@ const std::map<std::string, at::ScalarType>& types() {
   refuse("{} is cut short, damaged or not safetensors (a Git LFS pointer, perhaps); get the file again", place);
 }
 
-void close_file(void* file) { delete static_cast<std::shared_ptr<MappedFile>*>(file); }
-
-at::Tensor view_tensor(const Json& entry, std::string_view data, const std::shared_ptr<MappedFile>& file,
-                       const std::string& place) {
+at::Tensor copy_tensor(const Json& entry, std::string_view data, const std::string& place) {
   const auto type = types().find(member_as<std::string>(entry, "dtype", place));
   if (type == types().end()) refuse("{} has the type {}; save the model in float32", place, entry["dtype"].dump());
   const auto shape = member_as<std::vector<int64_t>>(entry, "shape", place);
@@ -43,12 +39,7 @@ at::Tensor view_tensor(const Json& entry, std::string_view data, const std::shar
     refuse_damaged(place);
   }
   const char* start = data.data() + range[0];
-  if (bytes > 0 && std::bit_cast<uintptr_t>(start) % item == 0) {
-    return at::for_blob(const_cast<char*>(start), shape)
-        .context(new std::shared_ptr(file), close_file)
-        .options(type->second)
-        .make_tensor();
-  }
+
   at::Tensor copy = at::empty(shape, type->second);
   std::copy_n(start, bytes, static_cast<char*>(copy.data_ptr()));
   return copy;
@@ -57,8 +48,8 @@ at::Tensor view_tensor(const Json& entry, std::string_view data, const std::shar
 }  // namespace
 
 NamedTensors read_safetensors(const fs::path& path) {
-  const auto file = std::make_shared<MappedFile>(path);
-  std::string_view bytes = file->bytes();
+  const MappedFile file(path);
+  std::string_view bytes = file.bytes();
   uint64_t header_size = 0;
   if (bytes.size() < sizeof header_size) refuse_damaged(path.string());
   std::memcpy(&header_size, bytes.data(), sizeof header_size);
@@ -71,14 +62,15 @@ NamedTensors read_safetensors(const fs::path& path) {
   for (const auto& [name, entry] : header.items()) {
     if (name == "__metadata__") continue;
     tensors[name] =
-        view_tensor(entry, bytes.substr(header_size), file, fmt::format("{}, tensor {}", path.string(), quote(name)));
+        copy_tensor(entry, bytes.substr(header_size), fmt::format("{}, tensor {}", path.string(), quote(name)));
+    file.release();
   }
   return tensors;
 }
 
 void write_safetensors(const fs::path& path, const NamedTensors& tensors) {
   Json entries = {{"__metadata__", {{"format", "pt"}}}};
-  // With the widest types first, every tensor is aligned, and can be mapped.
+  // With the widest types first, every tensor is aligned, for readers that map the file.
   std::vector<std::pair<std::string, at::Tensor>> ordered(tensors.begin(), tensors.end());
   std::ranges::stable_sort(ordered, std::greater(), [](const auto& entry) { return entry.second.element_size(); });
   size_t offset = 0;
@@ -102,11 +94,6 @@ void write_safetensors(const fs::path& path, const NamedTensors& tensors) {
     file.write({static_cast<const char*>(plain.const_data_ptr()), plain.nbytes()});
   }
   file.commit(path);
-}
-
-void release_file_of(const at::Tensor& tensor) {
-  if (const auto* file = tensor.storage().data_ptr().cast_context<std::shared_ptr<MappedFile>>(close_file))
-    (*file)->release();
 }
 
 }  // namespace miva

@@ -5,8 +5,6 @@
 namespace miva {
 namespace {
 
-constexpr Format kModelFormat{"miva-model", 1};
-
 std::vector<double> read_thresholds(const Json& json, const char* key, size_t count, const std::string& place) {
   auto values = member_as<std::vector<double>>(member(json, "thresholds", place), key, place);
   if (!values.empty() && values.size() != count)
@@ -74,6 +72,9 @@ Json spec_json(ModelSpec spec) {
   json["calibration"] = {{"claim", {claim.slope, claim.shift}}, {"lie", {lie.slope, lie.shift}}};
   json["schema"] = schema_json(spec.schema);
   if (spec.habits) json["habits"] = habits_json(*spec.habits);
+  json["number_centres"] = spec.number_centres;
+  json["roster_from_speakers"] = spec.roster_from_speakers;
+  if (spec.lineage) json["lineage"] = lineage_json(*spec.lineage);
   return json;
 }
 
@@ -89,6 +90,10 @@ ModelSpec read_spec(const Json& json, const std::string& place) {
   if (json.contains("calibration"))
     spec.thresholds.calibration = {read_scaling(json, "claim", place), read_scaling(json, "lie", place)};
   if (json.contains("habits")) spec.habits = read_habits(json["habits"], spec.schema, place);
+  spec.number_centres = member_or<std::vector<double>>(json, "number_centres", {}, place);
+  spec.number_centres.resize(spec.modalities.numbers_width);
+  spec.roster_from_speakers = member_or(json, "roster_from_speakers", false, place);
+  if (json.contains("lineage")) spec.lineage = read_lineage(json["lineage"], place);
   return spec;
 }
 

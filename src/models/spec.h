@@ -7,12 +7,16 @@
 #include <vector>
 
 #include "base/fields.h"
+#include "base/json.h"
+#include "data/lineage.h"
 #include "data/schema.h"
 #include "data/tokenizer.h"
 #include "data/video_settings.h"
 #include "game/habits.h"
 
 namespace miva {
+
+constexpr Format kModelFormat{"miva-model", 2};
 
 // Seats beyond these share embeddings. Who spoke and who was named is still told apart exactly in the history.
 constexpr int kSeats = 12;
@@ -42,7 +46,7 @@ struct ModelOptions {
   int history_layers = 2;  // 0 for no history
   int heads = 4;
   int window = 32;          // lines that one history layer attends to, the current one included
-  int line_tokens = 96;     // a longer line is cut
+  int line_tokens = 96;     // a longer line is encoded in parts of this length
   int context_tokens = 12;  // of the line before, which the encoder reads in front of a short line
   int short_line_tokens = 5;
   std::string lie_head = "shallow";  // or "deep", which lets the lie loss train the whole network
@@ -91,6 +95,11 @@ struct ModelSpec {
   Thresholds thresholds;
   std::optional<VideoSettings> video;  // that made the face and body features, if they came from video
   std::optional<Habits> habits;        // behind the beliefs, if the model has them
+  // Taken off a corpus's numbers while they are doubles, since a float has too few digits for 1e9 and a little.
+  std::vector<double> number_centres;
+  // Without a record, whether it takes the roster from the Speaker column or gets to know each player as they speak.
+  bool roster_from_speakers = true;
+  std::optional<Lineage> lineage;  // if it is known
 };
 
 void describe(Fields& fields, EncoderShape& shape);

@@ -54,9 +54,8 @@ Checkpoint read_checkpoint(const fs::path& path) {
   }
   const Json state = parse_json(bytes_of(tensors.at("state")), place);
   check_format(state, kCheckpointFormat, place);
-  const std::shared_ptr<Model> model =
-      assemble_model(read_spec(member(state, "model", place), place), std::string(bytes_of(tensors.at("tokenizer"))),
-                     under("weights.", tensors), place);
+  const std::shared_ptr<Model> model = assemble_model(
+      member(state, "model", place), std::string(bytes_of(tensors.at("tokenizer"))), under("weights.", tensors), place);
   return {parse_config(member(state, "config", place), place), member_as<Position>(state, "position", place), model,
           under("optimizer.", tensors)};
 }
@@ -94,7 +93,7 @@ std::optional<Checkpoint> Checkpoints::latest() {
 void Checkpoints::save(const Checkpoint& checkpoint) {
   const auto& [config, position, model, optimizer] = checkpoint;
   Json state = format_header(kCheckpointFormat);
-  state.update({{"config", config_json(config)}, {"position", position}, {"model", spec_json(model->spec)}});
+  state.update({{"config", config_json(config)}, {"position", position}, {"model", model_json(*model)}});
   NamedTensors tensors = {{"state", tensor_of(json_text(state, -1))},
                           {"tokenizer", tensor_of(model->tokenizer.model())}};
   for (const auto& [name, tensor] : model->parameters.named())

@@ -1,5 +1,7 @@
 #include "train/config.h"
 
+#include <algorithm>
+#include <array>
 #include <climits>
 #include <ranges>
 
@@ -87,11 +89,21 @@ void take_header_off(Json& json, const std::string& place) {
   json.erase("version");
 }
 
+void note_keys(const Json& json, const std::string& prefix, int layer, Config& config) {
+  for (const auto& [key, value] : json.items()) {
+    if (value.is_object()) note_keys(value, prefix + key + ".", layer, config);
+    if (!value.is_object()) config.layers[prefix + key] = layer;
+  }
+}
+
 void apply_file(const fs::path& path, int depth, Config& config) {
   constexpr int kDeepest = 16;
   const std::string place = path.string();
   if (depth > kDeepest) refuse("{}: \"extends\" goes round in a circle; remove one", place);
   Json json = read_json(path);
+  const auto has = [&](const char* key) { return json.contains(key); };
+  const bool is_from_a_run =
+      std::ranges::all_of(std::array{"format", "data", "encoder", "model", "video", "loss", "train"}, has);
   take_header_off(json, place);
   if (json.contains("extends")) {
     const auto base = member_as<std::string>(json, "extends", place);
@@ -100,6 +112,7 @@ void apply_file(const fs::path& path, int depth, Config& config) {
     json.erase("extends");
   }
   Fields::read_all(json, place, config);
+  if (!is_from_a_run) note_keys(json, "", -depth, config);
 }
 
 void apply_setting(const std::string& setting, Config& config) {
@@ -115,14 +128,20 @@ void apply_setting(const std::string& setting, Config& config) {
   if (value.is_discarded() || (known.is_string() && !value.is_string())) value = text;
   for (const std::string_view part : std::views::reverse(parts)) value = Json::object({{std::string(part), value}});
   Fields::read_all(value, "--set " + setting, config);
+  note_keys(value, "", Config::kCommandLine, config);
 }
 
 }  // namespace
 
-Config read_config(const fs::path& path, const std::vector<std::string>& settings) {
+Config layer_config(const fs::path& path, const std::vector<std::string>& settings) {
   Config config;
   if (!path.empty()) apply_file(here_or_installed(path), 0, config);
   for (const std::string& setting : settings) apply_setting(setting, config);
+  return config;
+}
+
+Config read_config(const fs::path& path, const std::vector<std::string>& settings) {
+  Config config = layer_config(path, settings);
   const auto check_heads = [&](const char* section, int width, int heads) {
     if (width % heads == 0) return;
     refuse("{0}: {1}.width ({2}) must be a multiple of {1}.heads ({3})", path.string(), section, width, heads);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace miva {
 
 struct DataOptions {
   std::string source = "benchmark";  // or "simulated" or "folder"
-  bool shared_recordings = true;
+  bool shared_recordings = false;
   std::string split_by = "game";  // or "player"
   int split_seed = 1;
   int folds = 0;  // for cross-validation over train and dev; 0 for none
@@ -78,12 +79,20 @@ struct Config {
   LossOptions loss;
   TrainOptions train;
 
+  // The keys that the user gave, such as "train.epochs", and in which layer: a file counts higher than one that it
+  // extends. A run's own config.json gives every key, so it counts for none.
+  static constexpr int kCommandLine = 1;
+  std::map<std::string, int> layers;
+
   bool caches_line_vectors() const { return train.encoder_learning_rate == 0 && !encoder.name.empty(); }
 };
 
 // Follows "extends", applies `settings` (each "train.epochs=2"), and checks everything. An empty path gives the
 // defaults.
 Config read_config(const fs::path& path, const std::vector<std::string>& settings = {});
+// The same without checking the keys against each other.
+Config layer_config(const fs::path& path, const std::vector<std::string>& settings);
+
 Json config_json(Config config);
 
 // Without the keys that only say how the work is spread and saved. Those may change when a run is resumed.

@@ -1,21 +1,21 @@
 #include "train/evaluation.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/progress.h"
 #include "base/text.h"
+#include "data/fingerprints.h"
+#include "data/leaks.h"
 #include "infer/predictor.h"
-#include "train/run_folder.h"
+#include "train/ancestry.h"
 #include "train/sources.h"
 
 namespace miva {
 namespace {
-
-// A fine-tuned run is another system than one from scratch. Its seeds may each start from a run of their own.
-Json recipe_of(RunRecord record) {
-  record.config.seed = 0;
-  return {recipe_json(record.config), record.init.has_value()};
-}
 
 bool has_video(const std::vector<Game>& games) {
   return std::ranges::any_of(games, [](const Game& game) {
@@ -24,80 +24,167 @@ bool has_video(const std::vector<Game>& games) {
   });
 }
 
-Splits splits_of(const fs::path& run, const RunRecord& record, const std::optional<fs::path>& given) {
-  // A run that has moved to another machine may no longer find its benchmark where it was.
-  const bool moved = record.data && !fs::exists(*record.data) && record.config.data.source == "benchmark";
-  std::optional<fs::path> folder = moved ? default_data_folder() : record.data;
-  if (given && record.data) folder = given;
-  if (given && !record.data)
-    note("{} was trained on games simulated from its config, so --data is not used", run.string());
-  if (!record.finished) note("{} did not finish training; this is its best epoch so far", run.string());
-  Splits splits = load_splits(record.config, folder);
-  if (games_fingerprint(splits.dev) != record.dev_fingerprint) {
-    refuse(
-        "the dev games in {} are not those that {} was chosen on, so its test games may have been trained on; point "
-        "--data at its own data, or use `miva predict` and `miva score` for other games",
-        folder.value_or("the simulation").string(), run.string());
-  }
-  return splits;
-}
-
 // Videos are often deleted once their features are extracted.
 VideoSource still_there(VideoSource source) {
   if (source.videos && !fs::exists(*source.videos)) source.videos.reset();
   return source;
 }
 
-Contest& contest_for(const TestSet& split, const Splits& splits, const Config& config, std::vector<Contest>& contests) {
-  const std::string fingerprint = games_fingerprint(split.games);
-  const auto found = std::ranges::find_if(contests, [&](const Contest& contest) {
-    return contest.name == split.name && games_fingerprint(contest.games) == fingerprint;
-  });
-  if (found != contests.end()) return *found;
-  const bool is_benchmark = config.data.source == "benchmark";
-  return contests.emplace_back(split.name, splits.schema, split.games, splits.simulated, is_benchmark,
-                               is_benchmark && split.name != "dev" ? split.name : "");
+struct NamedRun {
+  fs::path folder;
+  RunRecord record;
+  std::string name;  // of its system
+};
+
+// Gives each system a name of its own, and counts a run once however often it is given.
+std::vector<NamedRun> name_runs(const std::vector<fs::path>& folders) {
+  std::vector<NamedRun> runs;
+  std::map<std::string, std::string> names;  // by system
+  std::map<std::string, fs::path> models;    // by system, seed and fold
+  for (const fs::path& folder : folders) {
+    RunRecord record = read_run(folder);
+    std::string system = record.system();
+    const auto [twin, is_new] =
+        models.emplace(fmt::format("{} {} {}", system, record.config.seed, record.config.data.fold), folder);
+    if (!is_new && model_identity(folder) == model_identity(twin->second)) {
+      note("{} is the same run as {}, and counts once", folder.string(), twin->second.string());
+      continue;
+    }
+    if (!is_new) system += folder.string();  // one seed on two machines is not two seeds
+    const std::string plain = record.config.name + (record.sources.init ? ", fine-tuned" : "");
+    const bool is_taken = std::ranges::count(names, plain, [](const auto& entry) { return entry.second; }) > 0;
+    const std::string& name = names.emplace(system, is_taken ? folder.string() : plain).first->second;
+    runs.push_back({folder, std::move(record), name});
+  }
+  return runs;
 }
 
-void enter(const fs::path& run, const RunRecord& record, const Predictor& predictor, const TestSet& split,
-           Contest& contest) {
-  const ModelSpec& spec = predictor.spec();
-  auto entrant = std::ranges::find(contest.entrants, recipe_of(record), &Entrant::recipe);
-  if (entrant == contest.entrants.end()) {
-    const std::string name = record.config.name + (record.init ? ", fine-tuned" : "");
-    const bool taken = std::ranges::find(contest.entrants, name, &Entrant::name) != contest.entrants.end();
-    entrant = contest.entrants.insert(entrant, {.name = taken ? run.string() : name,
-                                                .rule = "tuned",
-                                                .sees = what_it_sees(spec, has_video(split.games)),
-                                                .track = spec.options.track,
-                                                .recipe = recipe_of(record)});
+Splits checked_splits(const NamedRun& run, const ModelSpec& spec, const std::optional<fs::path>& given, bool dev_only) {
+  const RunRecord& record = run.record;
+  const std::optional<fs::path> folder = given && record.sources.data ? given : record.sources.data;
+  Splits splits = splits_of(record, folder, spec.schema);
+  if (dev_only) splits.tests.clear();
+  if (spec.lineage) refuse_leaks(splits, *spec.lineage);
+  // Without a lineage, only the very same games show what it was trained on.
+  const bool is_other_train =
+      (!spec.lineage || record.is_fold()) && games_fingerprint(splits.train) != record.train_fingerprint;
+  if (is_other_train || games_fingerprint(splits.dev) != record.dev_fingerprint) {
+    refuse(
+        "the {} games in {} are not those that {} was trained with, so its test games may have been trained on; point "
+        "--data at its own data, or use `miva predict` and `miva score` for other games",
+        is_other_train ? "training" : "dev", folder.value_or("the simulation").string(), run.folder.string());
   }
-  if (!contest.habits) contest.habits = spec.habits;
+  if (!spec.lineage) refuse_leaks(splits, lineage_after(splits, ancestors_of(record)));
+  return splits;
+}
+
+// One run's answers to one set of games.
+struct RunAnswers {
+  Contest contest;  // without entrants
+  Entrant entrant;  // with one seed
+};
+
+RunAnswers answer(const NamedRun& run, const Predictor& predictor, const Splits& splits, const TestSet& split) {
+  const ModelSpec& spec = predictor.spec();
+  const bool is_benchmark = run.record.config.data.source == "benchmark";
   const std::vector<Verdict> verdicts = predictor.predict(split.games);
-  entrant->argmax.push_back(decide_all(verdicts, {}));
-  entrant->seeds.push_back(decide_all(verdicts, spec.thresholds));
+  return {.contest = {.name = split.name,
+                      .schema = splits.schema,
+                      .games = split.games,
+                      .simulated = splits.simulated,
+                      .is_benchmark = is_benchmark,
+                      .corpus = is_benchmark ? checked_corpus(split.name, split.games) : "",
+                      .habits = spec.habits},
+          .entrant = {.name = run.name,
+                      .rule = "tuned",
+                      .sees = what_it_sees(spec, has_video(split.games)),
+                      .track = spec.options.track,
+                      .seeds = {decide_all(verdicts, spec.thresholds)},
+                      .argmax = {decide_all(verdicts, {})}}};
+}
+
+void enter(RunAnswers entry, std::vector<Contest>& contests) {
+  const std::string fingerprint = games_fingerprint(entry.contest.games);
+  auto contest = std::ranges::find_if(contests, [&](const Contest& other) {
+    return other.name == entry.contest.name && games_fingerprint(other.games) == fingerprint;
+  });
+  if (contest == contests.end()) contest = contests.insert(contest, entry.contest);
+  if (!contest->habits) contest->habits = entry.contest.habits;
+  const auto entrant = std::ranges::find(contest->entrants, entry.entrant.name, &Entrant::name);
+  if (entrant == contest->entrants.end()) return contest->entrants.push_back(std::move(entry.entrant));
+  entrant->seeds.push_back(std::move(entry.entrant.seeds.front()));
+  entrant->argmax.push_back(std::move(entry.entrant.argmax.front()));
+}
+
+// The folds of one seed as one entry. Its games are sorted, so that systems with other folds still meet on them.
+RunAnswers pool(const std::map<int, RunAnswers>& folds, int of) {
+  struct HeldOut {
+    const Game* game;
+    const Entrant* entrant;
+    ptrdiff_t start;
+  };
+  std::vector<HeldOut> all;
+  std::vector<int> numbers;
+  for (const auto& [number, fold] : folds) {
+    numbers.push_back(number);
+    for (ptrdiff_t start = 0; const Game& game : fold.contest.games)
+      all.push_back({&game, &fold.entrant, std::exchange(start, start + std::ssize(game.labels))});
+  }
+  std::ranges::stable_sort(all, {}, [](const HeldOut& held_out) { return held_out.game->id; });
+
+  RunAnswers pooled = folds.begin()->second;
+  pooled.contest.name =
+      std::ssize(folds) == of ? "cross-validation" : fmt::format("fold {} of {}", fmt::join(numbers, " and "), of);
+  pooled.contest.is_pooled = true;
+  pooled.contest.games.clear();
+  pooled.entrant.seeds = pooled.entrant.argmax = {{}};
+  for (const auto& [game, entrant, start] : all) {
+    pooled.contest.games.push_back(*game);
+    for (const auto rule : {&Entrant::seeds, &Entrant::argmax})
+      std::copy_n((entrant->*rule).front().begin() + start, game->labels.size(),
+                  std::back_inserter((pooled.entrant.*rule).front()));
+  }
+  return pooled;
 }
 
 }  // namespace
 
-std::vector<Contest> hold_contests(const std::vector<fs::path>& runs, const std::optional<fs::path>& data,
+std::vector<Contest> hold_contests(const std::vector<fs::path>& folders, const std::optional<fs::path>& data,
                                    bool dev_only, const VideoSource& video) {
+  const std::vector<NamedRun> runs = name_runs(folders);
+  if (data && std::ranges::none_of(runs, [](const NamedRun& run) { return run.record.sources.data.has_value(); }))
+    refuse("--data has no effect, since no run here was trained from a folder; leave it out");
   std::vector<Contest> contests;
+  std::map<std::tuple<std::string, int, int>, std::map<int, RunAnswers>> folds;  // by system, seed and their number
+  bool uses_video = false;
   Progress progress("scoring");
-  for (size_t i = 0; i < runs.size(); ++i) {
-    const RunRecord record = read_run(runs[i]);
-    const Predictor predictor(runs[i], record.config.caches_line_vectors(), video.device);
-    Splits splits = splits_of(runs[i], record, data);
-    if (dev_only) splits.tests.clear();
-    splits.tests.insert(splits.tests.begin(), {"dev", std::move(splits.dev)});
-    for (TestSet& split : splits.tests) {
-      Contest& contest = contest_for(split, splits, record.config, contests);
-      if (predictor.spec().video)
-        add_video(split.games, split.name, video ? video : still_there(record.video), predictor.spec());
-      enter(runs[i], record, predictor, split, contest);
+  for (double done = 0; const NamedRun& run : runs) {
+    const Config& config = run.record.config;
+    const Predictor predictor(run.folder, config.caches_line_vectors(), video.device);
+    Splits splits = checked_splits(run, predictor.spec(), data, dev_only);
+    const VideoSource source = video ? video : still_there(run.record.sources.video);
+    if (predictor.spec().video && source.videos) refuse_namesakes(splits);
+    const auto answer_to = [&](TestSet split) {
+      if (predictor.spec().video) add_video(split.games, split.name, source, predictor.spec());
+      uses_video = uses_video || predictor.spec().video;
+      return answer(run, predictor, splits, split);
+    };
+    if (run.record.is_fold()) {
+      folds[{run.name, config.seed, config.data.folds}].emplace(config.data.fold,
+                                                                answer_to({"the held-out fold", splits.fold}));
+    } else {
+      enter(answer_to({"dev", splits.dev}), contests);
     }
-    progress.update(static_cast<double>(i + 1) / static_cast<double>(runs.size()));
+    for (const TestSet& test : splits.tests) {
+      RunAnswers entry = answer_to(test);
+      if (run.record.is_fold()) entry.entrant.name += fmt::format(", fold {}", config.data.fold);
+      enter(std::move(entry), contests);
+    }
+    progress.update(++done / static_cast<double>(runs.size()));
   }
+  if (video && !uses_video) refuse("no run here was trained on video; leave out --videos and --features");
+  for (const auto& [key, entries] : folds) enter(pool(entries, std::get<2>(key)), contests);
+  std::ranges::stable_partition(contests, &Contest::is_pooled);
   return contests;
 }
 
@@ -106,7 +193,7 @@ std::vector<Curve> read_curves(const std::vector<fs::path>& runs) {
   for (const fs::path& run : runs) {
     const RunRecord record = read_run(run);
     const Config& config = record.config;
-    Curve& curve = curves.emplace_back(config.name + (record.init ? ", fine-tuned" : "") +
+    Curve& curve = curves.emplace_back(config.name + (record.sources.init ? ", fine-tuned" : "") +
                                        (config.model.is_oracle() ? " (oracle)" : ""));
     const std::string place = run / "metrics.jsonl";
     const std::string log = read_text(place);

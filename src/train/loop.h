@@ -1,13 +1,15 @@
 #pragma once
 
+#include "data/splits.h"
 #include "train/checkpoints.h"
+#include "train/ranks.h"
 #include "train/run_folder.h"
 
 namespace miva {
 
 // Where a run is kept. Only rank 0 has one.
 struct Keeping {
-  Keeping(const fs::path& run, bool may_hold_run) : folder(run, may_hold_run), checkpoints(run) {}
+  Keeping(const fs::path& run, RunFolder::Opening opening) : folder(run, opening), checkpoints(folder.path()) {}
 
   RunFolder folder;
   Checkpoints checkpoints;

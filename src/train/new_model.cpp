@@ -9,6 +9,7 @@
 
 #include "data/seating.h"
 #include "models/pretrained.h"
+#include "train/feature_scales.h"
 #include "train/inherit.h"
 
 namespace miva {
@@ -31,7 +32,7 @@ Modalities find_modalities(const std::vector<Game>& games) {
 Tokenizer learn_vocabulary(const std::vector<Game>& games, const Schema& schema, int pieces) {
   std::vector<std::string> texts;
   for (const Game& game : games) {
-    Seating seating(game.table.roster, schema);
+    Seating seating(roster_of(game.table), schema);
     for (const Line& line : game.table.lines) {
       for (Segment& segment : seating.add(line).segments) {
         if (!segment.seat) texts.push_back(std::move(segment.text));
@@ -41,27 +42,26 @@ Tokenizer learn_vocabulary(const std::vector<Game>& games, const Schema& schema,
   return Tokenizer::train(texts, pieces);
 }
 
-void measure_features(const std::vector<Game>& games, const std::function<std::vector<float>(const Line&)>& features,
-                      const std::string& name, Model& model) {
+void set_scales(const std::vector<Game>& games, Model& model) {
   const NamedTensors tensors = model.parameters.named();
-  if (!tensors.contains(name + ".mean")) return;
-  const at::Tensor& mean = tensors.at(name + ".mean");
-  at::Tensor sum = at::zeros(mean.sizes(), at::kDouble);
-  at::Tensor squares = sum.clone();
-  at::Tensor count = sum + 1e-9;
-  for (const Game& game : games) {
-    for (const Line& line : game.table.lines) {
-      const std::vector<float> row = features(line);
-      if (std::ssize(row) != mean.size(0)) continue;
-      const at::Tensor values = at::tensor(row).to(at::kDouble);
-      sum += values.nan_to_num(0);
-      squares += values.nan_to_num(0).square();
-      count += values.isnan().logical_not();
+  const auto set = [&](const std::string& name, const std::vector<FeatureScale>& scales) {
+    for (int64_t i = 0; const auto& [mean, deviation] : scales) {
+      tensors.at(name + ".mean")[i].fill_(mean);
+      tensors.at(name + ".deviation")[i++].fill_(deviation);
     }
-  }
-  const at::Tensor deviation = (squares / count - (sum / count).square()).clamp_min(0).sqrt();
-  mean.copy_(sum / count);
-  tensors.at(name + ".deviation").copy_(at::where(deviation > 1e-6, deviation, 1));
+  };
+  const Modalities& modalities = model.spec.modalities;
+  const auto doubles = [](const FeatureValues& features) {
+    const std::vector<float> values = features.read();
+    return std::vector<double>(values.begin(), values.end());
+  };
+  set("fusion.face",
+      measure_scales(games, modalities.face_width, [&](const Line& line) { return doubles(line.face); }));
+  set("fusion.body",
+      measure_scales(games, modalities.body_width, [&](const Line& line) { return doubles(line.body); }));
+  std::vector<FeatureScale> numbers = measure_scales(games, modalities.numbers_width, &Line::numbers);
+  for (FeatureScale& scale : numbers) model.spec.number_centres.push_back(std::exchange(scale.mean, 0));
+  set("fusion.numbers", numbers);
 }
 
 ModelSpec new_spec(const Config& config, const Schema& schema, const std::vector<Game>& train) {
@@ -129,9 +129,7 @@ NewModel new_model(const Config& config, const Schema& schema, const std::vector
     refuse("the encoder has {} positions and this config needs {}; lower model.line_tokens", encoder.positions,
            longest);
   }
-  measure_features(train, [](const Line& line) { return line.face.read(); }, "fusion.face", *made.model);
-  measure_features(train, [](const Line& line) { return line.body.read(); }, "fusion.body", *made.model);
-  measure_features(train, &Line::numbers, "fusion.numbers", *made.model);
+  set_scales(train, *made.model);
   return made;
 }
 

@@ -1,63 +1,43 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
 #include "base/folder_lock.h"
 #include "base/json.h"
-#include "data/splits.h"
 #include "train/config.h"
-#include "train/ranks.h"
-#include "vision/extract.h"
 
 namespace miva {
 
-// What a run learns from.
-struct Sources {
-  std::optional<fs::path> data;
-  VideoSource video;
-  std::optional<fs::path> init;
-  fs::path encoder_file;
-};
+// Where a run or a sweep is trained while the one that it will replace is still there.
+constexpr const char* kReplacement = "replacement";
 
 // The files of a run, apart from the model's own and the checkpoints. docs/formats.md lists them.
 class RunFolder {
  public:
-  // Locks the folder. Refuses one that holds anything, unless that is a run and `may_hold_run` is set.
-  RunFolder(fs::path path, bool may_hold_run);
+  enum class Opening : unsigned char { kNew, kResume, kOverwrite };
 
-  // These refuse, naming the difference, if the folder's run had another config or other games.
-  void check_config(const Config& config) const;
-  void check_games(const Splits& splits) const;
+  // Locks the folder. Refuses one that holds anything, unless that is a run and is to be resumed or overwritten.
+  RunFolder(fs::path out, Opening opening);
 
-  void start(const Config& config, const Json& provenance) const;  // replaces any earlier run's files
+  // Where the work is done: the folder itself, or its `kReplacement` until a run that overwrites it has finished.
+  const fs::path& path() const { return path_; }
+
+  void start(const Config& config, const Json& provenance) const;
   void write_log(const Json& records) const;
   void finish(const Json& summary) const;
   std::optional<Json> summary() const;  // of a finished run
 
-  const fs::path& path() const { return path_; }
+  // Moves a finished run's files in, in place of this one's. Other files stay. If it is killed, it can be done again.
+  void replace_with(const fs::path& finished) const;
 
  private:
-  fs::path path_;
+  fs::path out_;
   FolderLock lock_;
+  fs::path path_;
 };
 
+// Refuses to carry on with `run`, unless there are no `changes`.
+void refuse_changes(std::vector<std::string> changes, const fs::path& run);
 void refuse_other_config(const Config& stored, const Config& given, const fs::path& run);
-
-// The versions and data behind a run.
-Json describe_provenance(const Splits& splits, const Sources& sources, const std::string& precision,
-                         const Ranks& ranks);
-
-// What `miva eval` needs to know of a run.
-struct RunRecord {
-  Config config;
-  std::optional<fs::path> data;
-  VideoSource video;
-  std::optional<fs::path> init;
-  std::string dev_fingerprint;
-  bool finished = false;
-};
-
-RunRecord read_run(const fs::path& folder);
 
 }  // namespace miva

@@ -1,25 +1,31 @@
 #include "train/sources.h"
 
+#include <map>
+
 #include "base/progress.h"
+#include "data/corpus.h"
 #include "data/fetch.h"
+#include "data/parts.h"
 #include "data/protocol.h"
 #include "models/pretrained.h"
 
 namespace miva {
 namespace {
 
-Splits read_source(const Config& config, const std::optional<fs::path>& folder) {
+Splits read_source(const Config& config, const std::optional<fs::path>& folder, const RunContext& context) {
   const DataOptions& options = config.data;
-  const bool by_player = options.split_by == "player";
+  if (folder && options.source == "benchmark") return read_protocol(*folder, options.shared_recordings);
+  const SplitPlan plan{static_cast<uint64_t>(options.split_seed), options.split_by == "player", context.seen};
   if (!folder) {
-    const auto games = simulate_games(options.simulation);
-    Splits splits = by_player ? split_by_player(games, options.split_seed, "the simulation")
-                              : split_by_game(games, options.split_seed, "the simulation");
+    Splits splits = assign_splits(simulate_games(options.simulation), plan, "the simulation");
     splits.simulated = true;
     return splits;
   }
-  if (options.source == "benchmark") return read_protocol(*folder, options.shared_recordings);
-  return read_splits(*folder, find_schema(*folder, config.corpus), options.split_seed, by_player);
+  const Schema schema = context.schema ? *context.schema : find_schema(*folder, config.corpus);
+  Splits splits = assign_splits(read_marked_games(*folder, schema), plan, folder->string());
+  splits.schema = schema;
+  splits.simulated = is_simulated_corpus(*folder) || is_simulated_corpus(*folder / "train");
+  return splits;
 }
 
 void drop_unwanted(const ModelOptions& options, std::vector<Game>& games) {
@@ -48,10 +54,25 @@ void download_for(Config config, const std::optional<fs::path>& data, bool video
   if (video || config.data.needs_video) fetch_video_models(config.video);
 }
 
-Splits load_splits(const Config& config, const std::optional<fs::path>& folder) {
-  Splits splits = read_source(config, folder);
-  refuse_leaks(splits);
+void refuse_namesakes(const Splits& splits) {
+  std::vector<const std::vector<Game>*> all = {&splits.train, &splits.dev, &splits.fold};
+  for (const TestSet& test : splits.tests) all.push_back(&test.games);
+  std::map<std::string, std::string> sources;
+  for (const auto* games : all) {
+    for (const Game& game : *games) {
+      const std::string& first = sources.emplace(plain_id(game.id), game.source).first->second;
+      if (first != game.source)
+        refuse("{} and {} each have a game called {}, and would be given the same video; rename one", first,
+               game.source, game.id);
+    }
+  }
+}
+
+Splits load_splits(const Config& config, const std::optional<fs::path>& folder, const RunContext& context) {
+  Splits splits = read_source(config, folder, context);
   if (config.data.folds > 0) refold(splits, config.data.folds, config.data.fold);
+  if (config.data.folds > 0 && !context.chooses_on_fold) set_fold_aside(splits);
+  drop_unwanted(config.model, splits.fold);
   drop_unwanted(config.model, splits.train);
   drop_unwanted(config.model, splits.dev);
   for (TestSet& test : splits.tests) drop_unwanted(config.model, test.games);

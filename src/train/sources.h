@@ -17,8 +17,18 @@ std::optional<fs::path> data_folder(const Config& config, const std::optional<fs
 // Downloads the benchmark if the config trains on it, the encoder, and what video needs if it or `video` asks.
 void download_for(Config config, const std::optional<fs::path>& data, bool video);
 
-// The games of a config, without the modalities that it turns off. Refuses test games among the others.
-Splits load_splits(const Config& config, const std::optional<fs::path>& folder);
+// What a run adds to its config in deciding its games.
+struct RunContext {
+  Lineage seen;                  // by the model that it started from
+  std::optional<Schema> schema;  // of its model, once there is one
+  bool chooses_on_fold = false;  // as release 0.1.0 did, with no split inside the other folds
+};
+
+// The games of a config, without the modalities that it turns off. They are still to be checked by `refuse_leaks`.
+Splits load_splits(const Config& config, const std::optional<fs::path>& folder, const RunContext& context = {});
+
+// Videos go by the games' names, so this refuses one name for different games.
+void refuse_namesakes(const Splits& splits);
 
 // Gives the games the face and body features that `options` ask for, and reports how many lines have them.
 Coverage add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source,

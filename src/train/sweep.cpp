@@ -5,17 +5,19 @@
 #include <algorithm>
 #include <set>
 
-#include "base/folder_lock.h"
-#include "base/grid.h"
+#include "base/digest.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "data/corpus.h"
 #include "eval/summary.h"
+#include "train/evaluation.h"
+#include "train/idle_keys.h"
+#include "train/provenance.h"
+#include "train/sweep_folder.h"
 
 namespace miva {
 namespace {
 
-constexpr Format kSweepFormat{"miva-sweep", 1};
 constexpr size_t kMostRuns = 10000;
 
 using Settings = std::vector<std::string>;
@@ -47,6 +49,10 @@ TrainRequest plan_run(const SweepRequest& request, const Settings& point, int se
   Settings settings = request.settings;
   settings.insert(settings.end(), point.begin(), point.end());
   Settings name = point;
+  for (const std::string& setting : settings) {
+    if (request.folds > 0 && setting.starts_with("data.fold"))
+      refuse("{} has no effect beside --folds; leave one out", setting);
+  }
   if (request.folds > 0)
     settings.insert(settings.end(), {fmt::format("data.folds={}", request.folds), fmt::format("data.fold={}", fold)});
   TrainRequest run = request.each;
@@ -56,7 +62,9 @@ TrainRequest plan_run(const SweepRequest& request, const Settings& point, int se
   if (request.folds > 0) name.push_back(fmt::format("fold={}", fold));
   name.push_back(fmt::format("seed={}", run.config.seed));
   run.out /= file_stem(fmt::format("{}", fmt::join(name, ",")));
-  run.resume = !run.overwrite;
+  run.resume = true;
+  run.overwrite = false;
+  refuse_idle_keys(run);
   return run;
 }
 
@@ -76,86 +84,80 @@ std::vector<Point> plan_sweep(const SweepRequest& request) {
   return points;
 }
 
-Json means_and_deviations(const std::vector<Json>& summaries, const char* rule) {
-  std::map<std::string, std::vector<double>> samples;
-  for (const Json& summary : summaries) {
-    for (const auto& [name, value] : summary.at("best").at(rule).items()) samples[name].push_back(value);
-  }
-  Json json;
-  for (const auto& [name, values] : samples) {
-    const Estimate estimate = estimate_of(values);
-    json[name] = {{"mean", estimate.mean}, {"deviation", estimate.deviation ? Json(*estimate.deviation) : Json()}};
+Json describe_estimate(const Estimate& estimate) {
+  return {{"mean", estimate.mean}, {"deviation", estimate.deviation ? Json(*estimate.deviation) : Json()}};
+}
+
+Json dev_figures(const std::vector<Json>& summaries) {
+  Json json = {{"scored_on", "dev"}};
+  for (const char* rule : {"dev_argmax", "dev_tuned"}) {
+    std::map<std::string, std::vector<double>> samples;
+    for (const Json& summary : summaries) {
+      for (const auto& [name, value] : summary.at("best").at(rule).items()) samples[name].push_back(value);
+    }
+    for (const auto& [name, values] : samples) json[rule][name] = describe_estimate(estimate_of(values));
   }
   return json;
 }
 
-std::string cell(const Json& figures, const std::string& name) {
-  if (!figures.contains(name)) return "-";
-  const int decimals = name.ends_with("auc") ? 3 : 1;
-  const Json& deviation = figures[name]["deviation"];
-  return fmt::format("{:.{}f}", figures[name]["mean"].get<double>(), decimals) +
-         (deviation.is_null() ? "" : fmt::format(" ± {:.{}f}", deviation.get<double>(), decimals));
+Json pooled_figures(const std::vector<fs::path>& runs, const TrainRequest& request, Device device) {
+  const Contest pooled = hold_contests(runs, request.data, /*dev_only=*/true, {.device = device}).at(0);
+  const std::vector<System> systems = systems_of(pooled.entrants.at(0), pooled.games, pooled.schema);
+  Json json = {{"scored_on", pooled.name}};
+  for (const System& system : systems) {
+    for (const auto& [name, estimate] : system.summary.figures)
+      json["dev_" + system.rule][name] = describe_estimate(estimate);
+  }
+  return json;
+}
+
+// What the points of one table must share: all but the grid and the seed.
+std::string base_of(const SweepRequest& request, const RunRecord& record) {
+  Config config = layer_config(request.config, request.settings);
+  config.seed = 0;
+  return Digest()
+      .add(json_text(recipe_json(config)))
+      .add(std::to_string(request.folds))
+      .add(record.sources.parent)
+      .add(record.games)
+      .hex();
 }
 
 }  // namespace
 
 Json sweep(const SweepRequest& request, Ranks& ranks) {
   const std::vector<Point> points = plan_sweep(request);
-  const fs::path& out = request.each.out;
-  std::optional<FolderLock> lock;
-  ranks.leader_only([&] {
-    if (fs::exists(out / "provenance.json")) refuse("{} is a run; choose a new folder for --out", out.string());
-    lock.emplace(out);
-  });
-  Json json = format_header(kSweepFormat);
+  std::vector<std::string> names;
+  for (const Point& point : points) {
+    for (const TrainRequest& run : point.runs) names.push_back(run.out.filename());
+  }
+  std::optional<SweepFolder> folder;
+  ranks.leader_only([&] { folder.emplace(request.each.out, names, request.each.overwrite); });
+  const fs::path out = ranks.gather(folder ? folder->path().string() : "").front();
+
+  Json results = Json::array();
   for (const Point& point : points) {
     std::vector<Json> summaries;
-    Json folders = Json::array();
-    for (const TrainRequest& run : point.runs) {
+    std::vector<fs::path> runs;
+    Json result = {{"settings", point.settings}, {"track", point.runs.front().config.model.track}, {"alike", true}};
+    for (TrainRequest run : point.runs) {
+      result["runs"].push_back(run.out.filename().string());
+      run.out = runs.emplace_back(out / run.out.filename());
       note("{}", run.out.string());
       summaries.push_back(train(run, ranks));
-      folders.push_back(run.out.filename().string());
     }
-    json["points"].push_back({{"settings", point.settings},
-                              {"track", summaries.front()["track"]},
-                              {"runs", folders},
-                              {"dev_argmax", means_and_deviations(summaries, "dev_argmax")},
-                              {"dev_tuned", means_and_deviations(summaries, "dev_tuned")}});
+    ranks.leader_only([&] {
+      const RunRecord record = read_run(runs.front());
+      result["base"] = base_of(request, record);
+      result.update(record.is_fold() ? pooled_figures(runs, request.each, ranks.device()) : dev_figures(summaries));
+    });
+    results.push_back(result);
   }
-  ranks.leader_only([&] { write_json(out / "sweep.json", json); });
+  Json json;
+  ranks.leader_only([&] {
+    if (folder) json = folder->finish(results);
+  });
   return json;
-}
-
-std::string sweep_text(const Json& sweep) {
-  Grid grid = {{"Settings", "Track", "Runs", "Macro-F1", "Macro-F1, argmax", "Lie F1", "Lie AUC", "Strategy F1"}};
-  for (const Json& point : sweep.at("points")) {
-    const auto settings = point.at("settings").get<Settings>();
-    const Json& tuned = point.at("dev_tuned");
-    grid.push_back({settings.empty() ? "the config" : fmt::format("{}", fmt::join(settings, ", ")), point.at("track"),
-                    std::to_string(point.at("runs").size()), cell(tuned, "veracity.macro_f1"),
-                    cell(point.at("dev_argmax"), "veracity.macro_f1"), cell(tuned, "veracity.lie_f1"),
-                    cell(tuned, "veracity.lie_auc"), cell(tuned, "strategy.avg_f1")});
-  }
-  return markdown_table(grid, 2) +
-         "\nOn dev, or on each held-out fold, which also chose the epoch and thresholds. ± is the standard deviation "
-         "over runs.\n";
-}
-
-std::vector<fs::path> expand_sweeps(const std::vector<fs::path>& folders) {
-  std::vector<fs::path> runs;
-  for (const fs::path& folder : folders) {
-    const fs::path path = folder / "sweep.json";
-    if (!fs::exists(path)) {
-      runs.push_back(folder);
-      continue;
-    }
-    const Json json = read_json(path);
-    check_format(json, kSweepFormat, path.string());
-    for (const Json& point : member(json, "points", path.string())) {
-      for (const std::string& name : member_as<Settings>(point, "runs", path.string())) runs.push_back(folder / name);
-    }
-  }
-  return runs;
 }
 
 }  // namespace miva

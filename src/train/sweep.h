@@ -16,13 +16,9 @@ struct SweepRequest {
   TrainRequest each;  // its config is not used, and its `out` gets a folder for each run
 };
 
-// Trains each seed and fold of each point of the grid, or what is left of that. Returns, and writes to sweep.json, the
-// mean and standard deviation of each point's dev figures. No test game is scored.
+// Trains each seed and fold of each point of the grid, or what is left of that. On rank 0 it returns, and writes to
+// sweep.json, each point's figures on dev or on its pooled folds, with those of earlier sweeps into the folder. No test
+// game is scored.
 Json sweep(const SweepRequest& request, Ranks& ranks);
-
-std::string sweep_text(const Json& sweep);
-
-// Each sweep's folder among `folders` is replaced by its runs.
-std::vector<fs::path> expand_sweeps(const std::vector<fs::path>& folders);
 
 }  // namespace miva

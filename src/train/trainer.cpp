@@ -4,8 +4,11 @@
 
 #include "base/progress.h"
 #include "base/text.h"
+#include "data/fingerprints.h"
 #include "infer/predictor.h"
 #include "models/runtime.h"
+#include "train/ancestry.h"
+#include "train/idle_keys.h"
 #include "train/loop.h"
 #include "train/new_model.h"
 #include "train/training_games.h"
@@ -15,13 +18,42 @@ namespace {
 
 std::unique_ptr<Keeping> open_run(const TrainRequest& request) {
   if (request.resume && request.overwrite) refuse("--resume keeps a run and --overwrite replaces it; choose one");
-  if (request.init && fs::exists(*request.init) && fs::exists(request.out) &&
-      fs::equivalent(*request.init, request.out)) {
-    refuse("--init and --out are the same run; choose a new folder for --out");
+  const auto parent = parent_model(request.config, request.init);
+  if (std::error_code absent; parent && fs::equivalent(*parent, request.out, absent))
+    refuse("{} and --out are the same run; choose a new folder for --out", request.init ? "--init" : "encoder.name");
+  if (request.resume) return std::make_unique<Keeping>(request.out, RunFolder::Opening::kResume);
+  return std::make_unique<Keeping>(request.out,
+                                   request.overwrite ? RunFolder::Opening::kOverwrite : RunFolder::Opening::kNew);
+}
+
+// A parent that has gone since cannot be compared, and is not needed.
+void refuse_other_parent(const TrainRequest& request, const RunRecord& record, const fs::path& run) {
+  const Sources& then = record.sources;
+  const auto named = [](const std::optional<fs::path>& init) {
+    return init ? fs::weakly_canonical(fs::absolute(*init) / ".").string() : "absent";
+  };
+  std::optional<std::string> parent;
+  try {
+    if (record.records_ancestry) parent = parent_identity(request.config, request.init);
+  } catch (const InputError& error) {
+    note("what {} started from is not checked: {}", run.string(), error.what());
   }
-  auto keeping = std::make_unique<Keeping>(request.out, request.resume || request.overwrite);
-  if (request.resume) keeping->folder.check_config(request.config);
-  return keeping;
+  if (request.init.has_value() != then.init.has_value() || (!parent && named(request.init) != named(then.init)))
+    refuse_changes({fmt::format("--init is {}, not {}", request.init.value_or("absent").string(),
+                                then.init.value_or("absent").string())},
+                   run);
+  if (parent && *parent != then.parent)
+    refuse_changes({fmt::format("{} is not the model that it started from",
+                                request.init.value_or(request.config.encoder.name).string())},
+                   run);
+}
+
+// The run in `run` that this request carries on, if there is one.
+std::optional<RunRecord> resumed_run(const TrainRequest& request, const fs::path& run) {
+  if (!request.resume || !fs::exists(run / "config.json")) return std::nullopt;
+  RunRecord record = read_run(run);
+  refuse_other_config(record.config, request.config, run);
+  return record;
 }
 
 // A kill may have come between a checkpoint and the log and model that follow it.
@@ -38,18 +70,14 @@ void write_results_again(const Position& position, const Keeping& keeping) {
 }
 
 std::optional<Checkpoint> last_state(const TrainRequest& request, Keeping& keeping) {
+  const fs::path& run = keeping.folder.path();
   auto state = keeping.checkpoints.latest();
   if (!state) {
-    if (!fs::exists(request.out / "model.json")) return std::nullopt;
+    if (!fs::exists(run / "model.json")) return std::nullopt;
     refuse("{} has a model and no checkpoint to resume from; choose another --out, or start again with --overwrite",
-           request.out.string());
+           run.string());
   }
-  refuse_other_config(state->config, request.config, request.out);
-  const auto init = read_run(request.out).init;
-  if (request.init && init != fs::absolute(*request.init).lexically_normal()) {
-    refuse("{} cannot be resumed: --init is {}, not {}. Leave it out", request.out.string(), request.init->string(),
-           init.value_or("absent").string());
-  }
+  refuse_other_config(state->config, request.config, run);
   write_results_again(state->position, keeping);
   note("resuming from step {}", state->position.step);
   return state;
@@ -89,24 +117,31 @@ void get_ready(const Config& config, const std::shared_ptr<Model>& model, const 
   freeze_encoder(config, *model);
   model->parameters.move_to(ranks.device().torch());
   if (!config.caches_line_vectors()) return;
-  model->line_vectors = std::make_unique<LineVectors>(model->network, model->parameters, /*saves=*/ranks.leads());
+  model->line_vectors = std::make_unique<LineVectors>(*model, /*saves=*/ranks.leads());
   // In the games' order, so that a vector's last bits do not depend on which seed first met its text.
   Predictor(model).predict(games);
 }
 
 Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
   const Config& config = request.config;
+  refuse_idle_keys(request);
   std::unique_ptr<Keeping> keeping;
   ranks.leader_only([&] { keeping = open_run(request); });
+  const fs::path run = ranks.gather(keeping ? keeping->folder.path().string() : "").front();
   set_up_runtime(config.train.threads);
+  std::optional<RunRecord> resumed;
   TrainingGames games;
-  ranks.leader_first([&] { games = load_training_games(request, ranks.device(), /*extracts=*/ranks.leads()); });
+  ranks.leader_first([&] {
+    resumed = resumed_run(request, run);
+    if (resumed && ranks.leads()) refuse_other_parent(request, *resumed, run);
+    games = load_training_games(request, resumed, ranks.device(), /*extracts=*/ranks.leads());
+  });
 
   std::optional<Json> finished;
   std::optional<Checkpoint> state;
   ranks.leader_only([&] {
-    if (!request.resume) return;
-    keeping->folder.check_games(games.splits);
+    if (!resumed) return;
+    refuse_changes(changed_games(run, games.splits), run);
     finished = keeping->folder.summary();
     if (!finished) state = last_state(request, *keeping);
   });
@@ -124,20 +159,25 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
   ranks.leader_first([&] {
     if (start.model) return;
     if (found != 0) {
-      start = read_checkpoint(Checkpoints(request.out).path(found));
+      start = read_checkpoint(Checkpoints(run).path(found));
     } else {
+      if (ranks.leads()) games.sources.parent = parent_identity(config, request.init);
       const NewModel made = new_model(config, games.splits.schema, games.splits.train, games.video, request.init);
+      refuse_idle_keys(request, made.model->spec);
       start.model = made.model;
       games.sources.encoder_file = made.encoder_file;
     }
   });
   start.config = config;
+  start.model->spec.lineage = std::move(games.lineage);
   refuse_disagreement(start, games.splits, precision, ranks);
   announce(config, games.splits, precision, ranks);
   get_ready(config, start.model, games.splits.train, ranks);
   ranks.leader_only([&] {
     if (found == 0) keeping->folder.start(config, describe_provenance(games.splits, games.sources, precision, ranks));
   });
+  if (run != request.out)
+    note("the old run stays in {} until this one, in {}, has finished", request.out.string(), run.string());
   return run_epochs(std::move(start), games.splits, precision, keeping.get(), ranks);
 }
 

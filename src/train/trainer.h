@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "data/splits.h"
 #include "train/config.h"
 #include "train/ranks.h"
 #include "vision/extract.h"
@@ -18,7 +19,7 @@ struct TrainRequest {
   std::optional<fs::path> init;  // a trained model to start from
 };
 
-// Trains, and leaves the epoch that did best on dev in `out`. Returns the run's summary. SIGTERM, SIGUSR1 and Ctrl-C
+// Trains, and leaves the epoch that did best on dev in `out`. Returns the run's summary. The `StopSignals`
 // make it save a checkpoint and throw.
 Json train(const TrainRequest& request, Ranks& ranks);
 Json train(const TrainRequest& request);  // alone, on the CPU

@@ -1,21 +1,43 @@
 #include "train/training_games.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/hub.h"
 #include "base/progress.h"
 #include "data/corpus.h"
+#include "data/leaks.h"
+#include "train/ancestry.h"
+#include "train/idle_keys.h"
 #include "train/sources.h"
 
 namespace miva {
 namespace {
 
-void require_labels(const std::vector<Game>& games, const char* split) {
+void require_truths_and_lies(const std::vector<Game>& games, const char* split, const Schema& schema) {
+  const std::string which =
+      fmt::format("the {} games{}", split, games.empty() ? "" : " (" + games.front().id + " and any others)");
+  std::set<int> classes;
   for (const Game& game : games) {
-    if (std::ranges::any_of(game.labels, [](const Label& label) { return label.veracity.has_value(); })) return;
+    for (const Label& label : game.labels) classes.insert(label.veracity.value_or(-1));
   }
-  refuse("no line of the {} games{} has a veracity label; add a Truthfulness column", split,
-         games.empty() ? "" : " (" + games.front().source + " and others)");
+  classes.erase(-1);
+  if (classes.empty()) refuse("no line of {} has a veracity label; add a Truthfulness column", which);
+  for (const int wanted : {kLie, kTruth}) {
+    if (classes.contains(wanted)) continue;
+    refuse(
+        "no line of {} is a {} ({}), so a model cannot learn, or be chosen, to tell the two apart; label some, or "
+        "split the games otherwise",
+        which, wanted == kLie ? "lie" : "truth", schema.classes[wanted]);
+  }
+}
+
+Lineage seen_by_parent(const TrainRequest& request) {
+  const auto parent = parent_model(request.config, request.init);
+  const auto lineage = parent ? lineage_of(*parent) : Lineage();
+  if (parent && !lineage)
+    note("{} does not record its training games, so take care that none is among dev and test", parent->string());
+  return as_inherited(lineage.value_or(Lineage()));
 }
 
 // The source that training will use. Features are always kept, since a second seed or `miva eval` will want them.
@@ -38,22 +60,29 @@ VideoSource video_source(const TrainRequest& request) {
 
 std::optional<VideoSettings> see_games(const Config& config, const VideoSource& source, Splits& splits) {
   if (!source) return std::nullopt;
+  if (source.videos) refuse_namesakes(splits);
   VideoSettings settings = config.video;
   if (add_video(splits.train, "train", source, config.model, settings).seen() == 0) {
     refuse(
         "no training line has video; `miva extract` shows why for each game, and docs/video.md gives the files' names");
   }
   add_video(splits.dev, "dev", source, config.model, settings);
+  if (!splits.fold.empty()) add_video(splits.fold, "the held-out fold", source, config.model, settings);
   return settings;
 }
 
 }  // namespace
 
-TrainingGames load_training_games(const TrainRequest& request, Device device, bool extracts) {
+TrainingGames load_training_games(const TrainRequest& request, const std::optional<RunRecord>& resumed, Device device,
+                                  bool extracts) {
   TrainingGames games{.sources = {data_folder(request.config, request.data), video_source(request), request.init}};
-  games.splits = load_splits(request.config, games.sources.data);
-  require_labels(games.splits.train, "training");
-  require_labels(games.splits.dev, "dev");
+  games.sources.inherited = resumed ? resumed->sources.inherited : seen_by_parent(request);
+  games.splits = load_splits(request.config, games.sources.data, {games.sources.inherited});
+  games.lineage = lineage_after(games.splits, resumed ? ancestors_of(*resumed) : games.sources.inherited);
+  refuse_leaks(games.splits, games.lineage);
+  refuse_idle_keys(request.config, games.splits);
+  require_truths_and_lies(games.splits.train, "training", games.splits.schema);
+  require_truths_and_lies(games.splits.dev, "dev", games.splits.schema);
   if (request.config.data.source == "folder") note("the corpus has {}", schema_summary(games.splits.schema));
   const Json header = games.sources.data ? read_corpus_header(*games.sources.data) : Json::object();
   if (header.value("labels", Json()).is_string()) note("the corpus is {}", header["labels"].get<std::string>());

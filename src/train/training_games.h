@@ -1,17 +1,21 @@
 #pragma once
 
+#include "train/provenance.h"
 #include "train/run_folder.h"
 #include "train/trainer.h"
 
 namespace miva {
 
 struct TrainingGames {
-  Splits splits;  // train and dev have their face and body features
+  Splits splits;  // all but the tests have their face and body features
   Sources sources;
+  Lineage lineage;  // of the model, once it is trained on these
   std::optional<VideoSettings> video;
 };
 
-// Unless it `extracts`, the features must be in their folder already.
-TrainingGames load_training_games(const TrainRequest& request, Device device, bool extracts);
+// `resumed` is the run that is being carried on, if any. Unless it `extracts`, the features must be in their folder
+// already. Refuses games that would leak.
+TrainingGames load_training_games(const TrainRequest& request, const std::optional<RunRecord>& resumed, Device device,
+                                  bool extracts);
 
 }  // namespace miva

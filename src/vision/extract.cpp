@@ -42,6 +42,7 @@ class Extractor {
     } else {
       if (fs::is_directory(settings.encoder)) settings.encoder = fs::canonical(settings.encoder);
       weights_ = content_fingerprint(encoder_.emplace(settings.encoder, source.device).file(), 0);
+      weights_ = fingerprint(encoder_->unusual_scaling(), weights_);
     }
     if (settings.view == "speaker") {
       choose_detector(settings);
@@ -53,7 +54,17 @@ class Extractor {
   }
 
   // Before any work, so that a slip in the last game's seat map does not show hours later.
-  void check(const Game& game) const { footage_of(game); }
+  void check(std::span<const Game> games) const {
+    std::map<fs::path, const Game*> owners;
+    for (const Game& game : games) {
+      const Footage footage = footage_of(game);
+      for (const auto& clip : footage.clips) {
+        if (!clip || owners.emplace(*clip, &game).first->second == &game) continue;
+        refuse("by its name, {} is the video of both {} and {}; rename one of the games", clip->string(),
+               owners[*clip]->id, game.id);
+      }
+    }
+  }
 
   Result extract(const Game& game, const OnLine& on_line) const {
     if (!encoder_) {
@@ -61,6 +72,7 @@ class Extractor {
       const auto same = split_games_.find(plain_id(game.id));
       const std::vector<int> ids = find_rec_ids(game, same == split_games_.end() ? std::vector<Game>() : same->second);
       if (!npy) return without_media(game);
+      check_lai_features(*npy, ids);
       return through_cache(game, content_fingerprint(*npy, fingerprint(fmt::format("{}", ids))),
                            [&] { return read_lai_features(*npy, game.table, ids); });
     }
@@ -83,7 +95,10 @@ class Extractor {
         footage.clips.push_back(media_.footage(game.id, span->clip));
     }
     if (footage.clips.empty()) footage.clips.push_back(media_.footage(game.id, 0));
-    if (const auto path = seats_.seat_map(game.id)) footage.seat_map = read_seat_map(*path, game.table);
+    if (const auto path = seats_.seat_map(game.id)) {
+      footage.seat_map = read_seat_map(*path, game.table);
+      footage.seat_map_file = *path;
+    }
     return footage;
   }
 
@@ -127,11 +142,9 @@ class Extractor {
 // One thread for each game, and none within one, so that features do not depend on the number of jobs.
 void extract_all(std::span<const Game> games, const Extractor& extractor, int jobs,
                  const std::function<void(size_t, Result)>& take) {
-  double lines = 0;
-  for (const Game& game : games) {
-    extractor.check(game);
-    lines += static_cast<double>(game.table.lines.size());
-  }
+  extractor.check(games);
+  auto lines = static_cast<double>(count_lines(games));
+
   const int threads = runtime_threads();
   cv::setNumThreads(0);
   Progress progress("extracting");

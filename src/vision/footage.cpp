@@ -4,7 +4,9 @@
 #include <deque>
 #include <future>
 #include <limits>
+#include <set>
 
+#include "base/error.h"
 #include "base/progress.h"
 
 namespace miva {
@@ -53,11 +55,24 @@ class Screening {
         on_line_(on_line),
         spans_(line_spans(table, settings)),
         watcher_(detector, settings),
-        describer_(table.roster, footage.seat_map, settings, encoder) {}
+        describer_(table.roster, footage.seat_map, settings, encoder) {
+    if (settings.view != "speaker") return;
+    for (const auto& [player, tracks] : footage.seat_map) mapped_tracks_.insert(tracks.begin(), tracks.end());
+  }
+
+  // Those that the seat map names and the clips have not shown so far.
+  std::set<int> unseen_tracks() const {
+    std::set<int> unseen = mapped_tracks_;
+    for (const Track& track : watcher_.tracks()) unseen.erase(track.number);
+    return unseen;
+  }
+
+  bool has_missed_a_clip() const { return has_missed_a_clip_; }
 
   void play(int clip, const std::optional<fs::path>& path) {
     clip_ = clip;
     if (!path) {
+      has_missed_a_clip_ = true;
       finish_lines(kForever, 0, Sighting::kNoVideo);
       return;
     }
@@ -72,13 +87,14 @@ class Screening {
     while (const auto frame = frames.next()) {
       reached = frame->seconds;
       finish_lines(frame->seconds, kForever, Sighting::kNoFrames);
-      if (features_.size() == spans_.size()) return;
+      if (features_.size() == spans_.size() && unseen_tracks().empty()) return;
       show(*frame);
     }
     const size_t before = features_.size();
     finish_lines(kForever, reader.is_video() ? reached.value_or(0) : kForever,
                  reached ? Sighting::kNoFrames : Sighting::kUnreadable);
     if (!reached) {
+      has_missed_a_clip_ = true;
       note("{} cannot be read as a video, so its lines are masked", path->string());
     } else if (std::ranges::count(std::span(features_).subspan(before), Sighting::kNoFrames, &LineFeatures::sighting) >
                0) {
@@ -131,6 +147,8 @@ class Screening {
   Watcher watcher_;
   LineDescriber describer_;
   int clip_ = 0;
+  std::set<int> mapped_tracks_;
+  bool has_missed_a_clip_ = false;
   std::multimap<double, size_t> waiting_;  // this clip's lines by their start, since timestamps can slip back
   std::map<size_t, Window> open_;
   GameFeatures features_;
@@ -143,6 +161,10 @@ GameFeatures watch_game(const Table& table, const Footage& footage, const VideoS
   Screening screening(table, footage, settings, detector, encoder, on_line);
   for (size_t clip = 0; clip < footage.clips.size(); ++clip)
     screening.play(static_cast<int>(clip), footage.clips[clip]);
+  if (const std::set<int> unseen = screening.unseen_tracks(); !unseen.empty() && !screening.has_missed_a_clip()) {
+    refuse("{}: the video has no track {}; take the numbers from `miva tracks`, with the same settings",
+           footage.seat_map_file.string(), *unseen.begin());
+  }
   return screening.finish();
 }
 

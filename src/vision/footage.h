@@ -11,6 +11,7 @@ namespace miva {
 struct Footage {
   std::vector<std::optional<fs::path>> clips;  // videos or frame folders; nothing for one that is missing
   SeatMap seat_map;
+  fs::path seat_map_file;
 };
 
 // A game's features from one pass over its clips. A line's features depend on no later line, and on no frame after

@@ -1,10 +1,12 @@
 #include "vision/lai_features.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "base/error.h"
-#include "base/progress.h"
 #include "data/corpus.h"
 #include "data/npy.h"
 #include "data/seating.h"
@@ -32,14 +34,25 @@ std::vector<int> find_rec_ids(const Game& game, const std::vector<Game>& split_g
   return ids;
 }
 
-GameFeatures read_lai_features(const fs::path& npy, const Table& table, const std::vector<int>& rec_ids) {
-  std::vector<std::vector<float>> rows;
-  try {
-    rows = read_npy_rows(npy);
-  } catch (const InputError& error) {
-    note("{}. Its lines are masked", error.what());
-    return GameFeatures(table.lines.size(), {.sighting = Sighting::kUnreadable});
+void check_lai_features(const fs::path& npy, const std::vector<int>& rec_ids) {
+  const std::vector<size_t> shape = read_npy(npy).shape;
+  const auto lines = static_cast<size_t>(std::max(0, std::ranges::max(rec_ids)));
+  if (lines == 0 || shape[0] == lines) return;
+  // Rec_Ids have gaps, at the end too, so an array may have some more rows.
+  const auto fits = [&](size_t size) { return size >= lines && size <= lines + (lines / 4) + 8; };
+  const auto other_axes = std::span(shape).subspan(1);
+  const bool is_turned =
+      std::ranges::count(other_axes, lines) > 0 || (!fits(shape[0]) && std::ranges::any_of(other_axes, fits));
+  if (is_turned || (shape[0] > lines && !fits(shape[0]))) {
+    refuse(
+        "{} has the shape {}, and its game's last Rec_Id is {}; save it with one row for each Rec_Id, along the first "
+        "axis",
+        npy.string(), shape, lines);
   }
+}
+
+GameFeatures read_lai_features(const fs::path& npy, const Table& table, const std::vector<int>& rec_ids) {
+  const std::vector<std::vector<float>> rows = read_npy(npy).rows;
   Seating seating(table.roster, werewolf_schema());
   std::map<int, Average> pasts;
   GameFeatures features;

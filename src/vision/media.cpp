@@ -43,9 +43,9 @@ MediaFolder::MediaFolder(const fs::path& folder) {
 
 void MediaFolder::look_in(const fs::path& folder, int depth) {
   constexpr int kDeepest = 5;
-  std::set<fs::path> entries;  // in order, so that of two files with one name the same one always counts
+  std::set<fs::path> entries;
   for (const fs::path& path : fs::directory_iterator(folder, fs::directory_options::skip_permission_denied)) {
-    if (frame_second(path)) paths_.emplace(plain_id(folder.filename().string()) + ".frames", folder);
+    if (frame_second(path)) paths_[plain_id(folder.filename().string()) + ".frames"].insert(folder);
     if (!frame_second(path) && !path.filename().string().starts_with('.')) entries.insert(path);
   }
   for (const fs::path& path : entries) {
@@ -55,14 +55,22 @@ void MediaFolder::look_in(const fs::path& folder, int depth) {
     } else if (extension == ".json" && folder.filename() == "split") {
       split_files_.push_back(path);
     } else {
-      paths_.emplace(plain_id(path.stem().string()) + (is_video(extension) ? ".video" : extension), path);
+      paths_[plain_id(path.stem().string()) + (is_video(extension) ? ".video" : extension)].insert(path);
     }
   }
 }
 
 std::optional<fs::path> MediaFolder::find(const std::string& name) const {
   const auto found = paths_.find(plain_id(name));
-  return found == paths_.end() ? std::nullopt : std::optional(found->second);
+  if (found == paths_.end()) return std::nullopt;
+  const fs::path& first = *found->second.begin();
+  for (const fs::path& other : found->second) {
+    if (std::error_code unreadable; other == first || fs::equivalent(first, other, unreadable)) continue;
+    refuse(
+        "{} and {} have the same name, so either could be the game's; rename one, or name a folder that has only one",
+        first.string(), other.string());
+  }
+  return first;
 }
 
 std::optional<fs::path> MediaFolder::footage(const std::string& game, int clip) const {

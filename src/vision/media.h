@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,8 @@ class MediaFolder {
  public:
   explicit MediaFolder(const fs::path& folder);
 
-  // "{game}_{clip + 1}", or "{game}" for the first clip. A video is preferred to a folder of frames.
+  // "{game}_{clip + 1}", or "{game}" for the first clip. A video is preferred to a folder of frames. Each of
+  // these three refuses two different files of the one name.
   std::optional<fs::path> footage(const std::string& game, int clip) const;
   std::optional<fs::path> seat_map(const std::string& game) const;  // "{game}.seats.json"
   std::optional<fs::path> npy(const std::string& game) const;
@@ -24,7 +26,7 @@ class MediaFolder {
   void look_in(const fs::path& folder, int depth);
   std::optional<fs::path> find(const std::string& name) const;
 
-  std::map<std::string, fs::path> paths_;  // by plain name, with ".video" or ".frames" for an extension
+  std::map<std::string, std::set<fs::path>> paths_;  // by plain name, with ".video" or ".frames" for an extension
   std::vector<fs::path> split_files_;
 };
 

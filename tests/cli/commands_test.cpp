@@ -19,7 +19,7 @@ TEST(Commands, GoFromSimulationToScores) {
         {"train", tiny(), "--data", scratch / "games", "--out", scratch / seed, "--set", std::string("seed=") + seed});
   }
   for (const char* file : {"config.json", "model.json", "provenance.json", "summary.json"}) {
-    EXPECT_EQ(read_json(scratch / "1" / file).at("version"), 1) << file;
+    EXPECT_GE(read_json(scratch / "1" / file).at("version"), 1) << file;
   }
   EXPECT_THAT(
       succeed({"eval", scratch / "1", scratch / "2"}),

@@ -2,6 +2,7 @@
 
 #include "data/check.h"
 #include "data/clock.h"
+#include "data/fingerprints.h"
 #include "data/splits.h"
 #include "data/stats.h"
 #include "game/simulator.h"

@@ -5,7 +5,10 @@
 #include "base/text.h"
 #include "data/corpus.h"
 #include "data/corpus_schema.h"
+#include "data/labels.h"
+#include "data/leaks.h"
 #include "data/limits.h"
+#include "data/parts.h"
 #include "data/splits.h"
 #include "data/transcript.h"
 #include "eval/predictions.h"
@@ -69,7 +72,8 @@ TEST(OwnCorpus, HasTheClassesThatAreFoundAndNeverAMisspeltOne) {
     return find_schema(Scratch().write("g.csv", text), options).classes;
   };
   EXPECT_THAT(classes(rows({{"false", 1}, {"T", 9}})), ElementsAre("TRUE", "FALSE"));
-  EXPECT_THAT(classes(rows({{"chat", 30}, {"bluff", 3}, {"honest", 9}})), ElementsAre("honest", "bluff", "chat"));
+  EXPECT_THAT(classes(rows({{"#N/A", 30}, {"bluff", 3}, {"honest", 9}})), ElementsAre("honest", "bluff"));
+  EXPECT_THAT(error_of("g.csv", rows({{"unsure", 30}, {"bluff", 3}, {"honest", 9}})), HasSubstr("corpus.classes"));
   EXPECT_THAT(classes(rows({{"ja", 1}, {"nein", 1}}), {.classes = {{"ja", "nein"}}}), ElementsAre("ja", "nein"));
   EXPECT_THAT(error_of("g.csv", rows({{"TRUE", 9}, {"FALSE", 9}, {"Ture", 1}})),
               HasSubstr(R"(g.csv, row 20: Truthfulness is "Ture")"));
@@ -100,7 +104,8 @@ TEST(OwnCorpus, SplitByPlayerLabelsEachPlayerInOneSplit) {
   const Scratch scratch;
   std::string text = "game,Speaker,Line,Truthfulness\n";
   for (int i = 0; i < 160; ++i) text += fmt::format("{},P{},Line {},{}\n", i / 40, i % 16, i, i % 3 == 0 ? "F" : "T");
-  const Splits splits = read_splits(scratch.write("all.csv", text), werewolf_schema(), 1, /*by_player=*/true);
+  const Splits splits =
+      assign_splits(read_marked_games(scratch.write("all.csv", text), werewolf_schema()), {.by_player = true}, "it");
   std::multiset<std::string> players;
   for (const auto* games : {&splits.train, &splits.dev, &splits.tests.at(0).games}) {
     std::set<std::string> labelled;
@@ -130,9 +135,97 @@ TEST_F(RealData, DiplomacyHasItsPublishedSplits) {
   if (!fs::exists(data() / "diplomacy")) GTEST_SKIP() << "run `miva data fetch diplomacy`";
   const Schema schema = find_schema(data() / "diplomacy", {.numbers = {{"game_score_delta"}}});
   EXPECT_THAT(schema.classes, ElementsAre("TRUE", "FALSE"));
-  const Splits splits = read_splits(data() / "diplomacy", schema, 1);
+  const Splits splits = assign_splits(read_marked_games(data() / "diplomacy", schema), {}, "it");
+  EXPECT_NO_THROW(refuse_leaks(splits, lineage_after(splits, {})));
   EXPECT_THAT((std::array{count_lines(splits.train), count_lines(splits.dev), count_lines(splits.tests.at(0).games)}),
               ElementsAre(13132, 1416, 2741));
+}
+
+Labels labels_in(const fs::path& input, const CorpusOptions& options = {}) {
+  Labels labels;
+  for (const Game& game : read_corpus(input, find_schema(input, options)))
+    labels.insert(labels.end(), game.labels.begin(), game.labels.end());
+  return labels;
+}
+
+fs::path case_file(const char* name) { return source_file("tests/cases") / name; }
+
+Labels plain_truths_and_lies() {
+  Labels labels = labels_in(case_file("plain.csv"));
+  for (Label& label : labels) label = {label.veracity == kNeutral ? std::nullopt : label.veracity};
+  return labels;
+}
+
+TEST(Labels, NaIsNoLabel) {
+  EXPECT_THAT(find_schema(case_file("r-na.csv")).classes, ElementsAre("TRUE", "FALSE"));
+  EXPECT_EQ(labels_in(case_file("r-na.csv")), plain_truths_and_lies());
+  EXPECT_THAT(labels_in(Scratch().write("g.csv", "Speaker,Line,Truthfulness\nA,a,NA\nA,b,1.0\n"),
+                        {.classes = {{"0", "1", "NA"}}}),
+              ElementsAre(Label{kNeutral}, Label{kLie}));
+}
+
+TEST(Labels, TrueIsTheLieOnlyIfTheClassesSaySo) {
+  CorpusOptions options{.columns = {.truthfulness = "is_lie"}};
+  EXPECT_THAT(refusal([&] { labels_in(case_file("is-lie.csv"), options); }), HasSubstr("may be the truth or the lie"));
+  options.classes = {"honest", "lie"};
+  EXPECT_THAT(refusal([&] { labels_in(case_file("is-lie.csv"), options); }), HasSubstr("may be the truth or the lie"));
+  options.classes = {"False", "True"};
+  EXPECT_EQ(labels_in(case_file("is-lie.csv"), options), plain_truths_and_lies());
+
+  const Schema stored = read_schema(schema_json(find_schema(case_file("is-lie.csv"), options)), "it");
+  EXPECT_EQ(read_corpus(case_file("is-lie.csv"), stored).at(0).labels.at(1).veracity, kLie);
+  EXPECT_EQ(read_corpus(case_file("r-na.csv"), stored).at(0).labels.at(1).veracity, kLie)
+      << "Truthfulness is never turned";
+  EXPECT_THAT(refusal([&] { labels_in(case_file("r-na.csv"), {.classes = options.classes}); }),
+              HasSubstr("the truth first"));
+}
+
+TEST(Labels, StrategiesAreReadHoweverTheyAreListed) {
+  const Labels plain = labels_in(case_file("plain.csv"));
+  for (const char* name : {"list-cells.csv", "choices-cells.csv", "newline-labels.csv"})
+    EXPECT_EQ(labels_in(case_file(name)), plain) << name;
+  for (const char* cell : {"Accusation|Defense", "['Accusation' 'Defense']", R"(c("Accusation", "Defense"))",
+                           "[Accusation, Defense]", "('Accusation', 'Defense',)"})
+    EXPECT_THAT(strategy_names(cell), ElementsAre("Accusation", "Defense")) << cell;
+  EXPECT_THAT(error_of("g.csv", "Speaker,Line,true_category\nA,a,Accusation/Defense\n"),
+              HasSubstr("join strategies by commas"));
+}
+
+TEST(OwnCorpus, RefusesANamedColumnThatIsNotThere) {
+  const std::string text = "Speaker,Line,Truthfulness,part\nAna,Hi,TRUE,test\n";
+  for (const auto which : {&Columns::speaker, &Columns::timestamp, &Columns::truthfulness, &Columns::strategies,
+                           &Columns::game, &Columns::split}) {
+    CorpusOptions options;
+    options.columns.*which = "prat";
+    EXPECT_THAT(error_of("g.csv", text, options), HasSubstr(R"(names the column "prat")"));
+  }
+  EXPECT_THAT(error_of("g.csv", text, {.numbers = {{"Coins"}}}),
+              HasSubstr(R"(corpus.numbers names the column "Coins")"));
+
+  const Scratch scratch;
+  scratch.write("g.csv", "who,Line,part\nAna,Hi,test\n");
+  scratch.write("corpus.json", R"({"columns": {"split": "part"}})");
+  EXPECT_EQ(find_schema(scratch.path(), {.columns = {.speaker = "who"}}).columns.split, "part")
+      << "the two descriptions add up";
+}
+
+TEST(OwnCorpus, RefusesWhatWouldBeLostWithoutAWord) {
+  EXPECT_THAT(error_of("g.csv", "Speaker,Line,Text\nAna,,Hi\nBo,,Ho\n"), HasSubstr("Line is empty in every row"));
+  EXPECT_THAT(refusal([] { check_roster({{"Ana", "Bo", "ana"}}, "it"); }), HasSubstr("two players are called"));
+  for (const char* link : {"corpus.json", "metadata/vote_outcome/g.json", "metadata", "test"}) {
+    const Scratch scratch;
+    scratch.write("labels/g_Game1.csv", "Speaker,Line\nAna,Hi\n");
+    fs::create_directories((scratch / link).parent_path());
+    fs::create_symlink("nowhere", scratch / link);
+    EXPECT_THAT(refusal([&] { summary_of(scratch.path()); }), HasSubstr("is a link to nowhere")) << link;
+  }
+}
+
+TEST(OwnCorpus, IsCheckedWithEachFindingOnce) {
+  EXPECT_EQ(
+      succeed({"data", "check", case_file("plain.csv")}),
+      "night-1, night-2, night-3 and 1 more games: there is no game record, so the players are those in the Speaker "
+      "column\n1 findings in 4 games of 32 lines\n");
 }
 
 }  // namespace

@@ -1,10 +1,14 @@
 #include "data/protocol.h"
 
 #include <atomic>
+#include <map>
 #include <set>
 
+#include "base/json.h"
 #include "base/text.h"
 #include "data/fetch.h"
+#include "data/fingerprints.h"
+#include "data/leaks.h"
 #include "data/test_games.h"
 #include "game/simulator.h"
 #include "support/server.h"
@@ -22,56 +26,6 @@ std::vector<size_t> census(const std::vector<Game>& games) {
     }
   }
   return counts;
-}
-
-Splits simulated_splits() { return split_by_game(simulate_games({.games = 8}), 1, "the test"); }
-
-TEST(Leaks, ATestGameIsRefusedByNameInTrainAndDev) {
-  EXPECT_NO_THROW(refuse_leaks(simulated_splits()));
-  for (const auto split : {&Splits::train, &Splits::dev}) {
-    for (const TestGame& test : kTestGames) {
-      Splits splits = simulated_splits();
-      (splits.*split)[0].id = percent_encode(test.id);
-      EXPECT_THAT(refusal([&] { refuse_leaks(splits); }),
-                  HasSubstr(std::string(test.id) + " is one of the benchmark's test games"));
-    }
-  }
-}
-
-TEST(Leaks, AnotherGameOfATestVideoIsRefusedOnYoutubeOnly) {
-  EXPECT_THAT(refusal([] { refuse_test_game("Flashback  ONE NIGHT ULTIMATE WEREWOLF  Retro 9_Game4", "train.json"); }),
-              HasSubstr("Retro 9_Game4 is from the same video"));
-  EXPECT_NO_THROW(refuse_test_game("3ba069be-60fa-47fc-bd7b-f85bf649a5bd_Game4", "train.json"));
-}
-
-TEST(Leaks, ARenamedCopyIsRefused) {
-  Splits splits = simulated_splits();
-  splits.train.push_back(splits.tests[0].games[0]);
-  splits.train.back().id = "innocent";
-  EXPECT_THAT(refusal([&] { refuse_leaks(splits); }),
-              HasSubstr("innocent has the lines of the test game " + splits.tests[0].games[0].id));
-}
-
-TEST(Leaks, AScriptThatEveryGameFollowsIsNoCopy) {
-  Splits splits = simulated_splits();
-  for (Game& game : splits.train) game.table = splits.dev[0].table;
-  EXPECT_NO_THROW(refuse_leaks(splits));
-}
-
-TEST(Folds, HoldOutEveryGameOnceAndKeepRecordingsWhole) {
-  std::multiset<std::string> held_out;
-  for (int fold = 1; fold <= 3; ++fold) {
-    Splits splits{.train = simulate_games({.games = 12})};
-    for (size_t i = 0; i < 12; ++i) splits.train[i].id = "video" + std::to_string(i % 6) + "_Game" + std::to_string(i);
-    refold(splits, 3, fold);
-    EXPECT_EQ(splits.train.size() + splits.dev.size(), 12);
-    for (const Game& game : splits.dev) {
-      held_out.insert(game.id);
-      for (const Game& other : splits.train) EXPECT_NE(other.id.substr(0, 6), game.id.substr(0, 6));
-    }
-  }
-  EXPECT_EQ(held_out.size(), 12);
-  EXPECT_EQ(std::set(held_out.begin(), held_out.end()).size(), 12);
 }
 
 TEST(Protocol, SaysHowToGetMissingData) {
@@ -94,8 +48,7 @@ TEST_F(RealData, TheProtocolHasItsDocumentedCounts) {
   EXPECT_THAT(census(splits.dev), ElementsAre(4 + 14, 684 + 1555, 38 + 171, 21 + 115, 4 + 19));
   EXPECT_THAT(census(splits.tests.at(0).games), ElementsAre(8, 819, 101, 26, 0));
   EXPECT_THAT(census(splits.tests.at(1).games), ElementsAre(12, 1541, 216, 193, 0));
-  EXPECT_NO_THROW(refuse_leaks(splits));
-
+  EXPECT_NO_THROW(refuse_leaks(splits, lineage_after(splits, {})));
   const Splits unshared = read_protocol(data(), false);
   EXPECT_EQ(unshared.train.size(), 101 - 8);
   EXPECT_EQ(unshared.dev.size(), 18 - 1);
@@ -158,6 +111,33 @@ TEST_F(RealData, FetchingVideosAsksForEveryPartAndSkipsWhatIsAbsent) {
   const size_t requests = hub.requests().size();
   fetch_corpus("videos", scratch.path());
   EXPECT_EQ(hub.requests().size(), requests + 3);
+}
+
+TEST_F(RealData, TheTestGamesAreKnownUnderAnyNameAndByTheirGoldLabels) {
+  std::map<std::string, Game> games;
+  for (const TestSet& test : read_protocol(data(), false).tests) {
+    for (const Game& game : test.games) games[plain_id(game.id)] = game;
+  }
+  std::string descriptions;
+  for (const TestGame& test : kTestGames)
+    descriptions += json_text(describe_test_game(games.at(std::string(test.id))), -1);
+  ASSERT_EQ(descriptions, read_text(source_file("data/benchmark/test-games.jsonl")));
+
+  for (const auto& [id, whole] : games) {
+    Game game = whole;
+    EXPECT_EQ(compare_with_benchmark(game), Likeness::kSame);
+    std::ranges::reverse(game.labels);
+    std::ranges::reverse(game.table.lines);
+    EXPECT_EQ(compare_with_benchmark(game), Likeness::kSame);
+    game.labels[3].veracity = game.labels[3].veracity == kLie ? kTruth : kLie;
+    EXPECT_EQ(compare_with_benchmark(game), Likeness::kOtherLabels);
+
+    game = whole;
+    game.id = "friday";
+    game.table.lines.resize(game.table.lines.size() / 2);
+    for (Line& line : game.table.lines) line = {.speaker = "X", .text = lower(line.text)};
+    EXPECT_THAT(refusal([&] { refuse_test_games({game}); }), HasSubstr("friday has the lines of " + id));
+  }
 }
 
 }  // namespace

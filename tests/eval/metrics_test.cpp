@@ -42,14 +42,16 @@ void expect_same_as_scikit_learn(double lie_scale) {
   const std::string csv = predictions_csv(games, noisy_verdicts(games, lie_scale), {.schema = werewolf_schema()});
   const fs::path path = scratch.write("p.csv", csv + "g,0:01,Ana,Hi,No Strategy,TRUE,,,,,,,,,timed out\n");
   const Json reference = Json::parse(run_reference("metrics.py", {path}));
-  const Json ours = Json::parse(run_miva({"score", path, "--json"}).out).flatten();
+  const Json scored = Json::parse(run_miva({"score", path, "--json"}).out);
+  EXPECT_NEAR(scored["veracity"]["macro_f1"].get<double>(), reference["macro_f1_of_every_row"].get<double>(), 1e-7);
+  const Json ours = scored["benchmark_convention"].flatten();
   const Json theirs = reference["exact"].flatten();
   ASSERT_GT(theirs.size(), 30);
   for (const auto& [key, value] : theirs.items())
     EXPECT_NEAR(ours.at(key).get<double>(), value.get<double>(), 1e-7) << key;
   for (const int end : {0, 1}) {
     EXPECT_NEAR(ours.at("/intervals/veracity/macro_f1/" + std::to_string(end)).get<double>(),
-                reference["macro_f1_interval"][end].get<double>(), 0.6);
+                reference["macro_f1_interval"][end].get<double>(), 0.01);
   }
 }
 
@@ -61,8 +63,7 @@ TEST(Metrics, ScoreTheBenchmarksOwnFilesWithoutProbabilities) {
   const Scratch scratch;
   const auto path = scratch.write(
       "p.csv", "game_id,Truthfulness,pred_veracity\ng,TRUE,TRUE\ng,FALSE,Neutral\ng,Neutral,NEUTRAL\ng,,TRUE\n");
-  const Json json = metrics_json(summarize({read_predictions(path, werewolf_schema()).answers}, werewolf_schema()),
-                                 werewolf_schema());
+  const Json json = Json::parse(succeed({"score", path, "--json"}));
   EXPECT_EQ(json["n_scored"], 3);
   EXPECT_EQ(json["veracity"]["binary_accuracy"], 50);
   EXPECT_TRUE(json["veracity"]["lie_auc"].is_null());
@@ -72,13 +73,58 @@ TEST(Metrics, ScoreTheBenchmarksOwnFilesWithoutProbabilities) {
               HasSubstr("q.csv, row 2: pred_veracity is \"maybe\""));
 }
 
+Json score_of(const std::string& csv) {
+  return Json::parse(succeed({"score", Scratch().write("p.csv", csv), "--json"}));
+}
+
+TEST(Metrics, CountWhatIsUnansweredAsAMiss) {
+  const Json scored = score_of(
+      "Truthfulness,true_category,pred_defense,pred_veracity,error,p_true,p_false,p_neutral\n"
+      "TRUE,Defense,TRUE,TRUE,,1,0,0\nFALSE,Defense,,FALSE,,0,1,0\nFALSE,No Strategy,,,hard,,,\nNEUTRAL,No "
+      "Strategy,,,hard,,,\n");
+  EXPECT_EQ(scored["n_scored"], 4);
+  EXPECT_EQ(scored["veracity"]["accuracy"], 50);
+  EXPECT_EQ(scored["veracity"]["lie_auc"], 0.75);
+  EXPECT_EQ(scored["strategy"]["joint_accuracy"], 25);
+  EXPECT_NEAR(scored["strategy"]["avg_f1"].get<double>(), 200.0 / 3, 1e-9);
+  EXPECT_EQ(scored["benchmark_convention"]["veracity"]["accuracy"], 100);
+  EXPECT_EQ(scored["benchmark_convention"]["strategy"]["avg_f1"], 100);
+}
+
+TEST(Metrics, AverageOverTheStrategiesAndClassesThatAFileHas) {
+  const Json three = score_of(
+      "Truthfulness,true_category,pred_identity_declaration,pred_accusation,pred_defense,pred_evidence,pred_"
+      "interrogation,pred_call_for_action,pred_veracity\n"
+      "TRUE,Defense,0,0,1.0,0,0,0,TRUE\nFALSE,Evidence,0,0,0,1,0,0,FALSE\nFALSE,Accusation,0,0,0,0,0,0,FALSE\n");
+  EXPECT_NEAR(three["strategy"]["avg_f1"].get<double>(), 200.0 / 3, 1e-9);
+  EXPECT_NEAR(three["veracity"]["macro_f1"].get<double>(), 200.0 / 3, 1e-9) << "the benchmark's classes are three";
+  EXPECT_EQ(score_of("Truthfulness,pred_veracity\nhonest,honest\nbluff,bluff\n")["veracity"]["macro_f1"], 100);
+  const Json turned =
+      score_of("Truthfulness,pred_veracity,p_bluff,p_honest\nhonest,honest,0,1\nbluff,honest,0.4,0.6\n");
+  EXPECT_EQ(turned["veracity"]["lie_f1"], 0);
+}
+
+TEST(Calibration, LeavesScoresApartWhereDevCannotOrderThem) {
+  Random random{1};
+  std::vector<Game> games(1);
+  std::vector<Verdict> verdicts;
+  for (int line = 0; line < 200; ++line) {
+    const double score = random.normal();
+    games[0].labels.push_back({random.chance(Scaling{-0.3, -1.3}.probability(score)) ? kLie : kTruth});
+    verdicts.push_back({{1 - Scaling().probability(score), Scaling().probability(score)}});
+  }
+  const Scaling lie = tune_thresholds(games, verdicts, {.classes = {"TRUE", "FALSE"}}).calibration.lie;
+  EXPECT_EQ(lie.slope, 1);
+  EXPECT_NEAR(lie.shift, -1.5, 0.4);
+}
+
 TEST(Summary, GivesTheMeanAndSpreadOfSeeds) {
   const Answers right = {{0, {kTruth}, {kTruth}}, {1, {kLie}, {kLie}}};
   const Answers half = {{0, {kTruth}, {kTruth}}, {1, {kLie}, {kTruth}}};
   const Estimate accuracy = summarize({right, half}, werewolf_schema()).figures.at("veracity.accuracy");
   EXPECT_EQ(accuracy.mean, 75);
   EXPECT_NEAR(accuracy.deviation.value_or(0), 35.355, 1e-3);
-  EXPECT_EQ(accuracy.interval, std::pair(50.0, 100.0));
+  EXPECT_EQ(accuracy.interval, std::pair(0.0, 100.0)) << "two games say next to nothing";
 }
 
 TEST(Thresholds, UndoABiasAgainstLies) {

@@ -1,9 +1,12 @@
 #include "eval/report.h"
 
 #include "base/csv.h"
+#include "base/random.h"
 #include "base/text.h"
+#include "data/corpus.h"
 #include "data/test_games.h"
-#include "eval/paired.h"
+#include "eval/predictions.h"
+#include "game/simulator.h"
 #include "support/process.h"
 
 namespace miva {
@@ -82,43 +85,69 @@ TEST(Report, MarksPublishedFiguresAndSaysWhenTheirLinesDiffer) {
   const Scratch scratch;
   std::string csv = "game_id,Truthfulness,pred_veracity\n";
   for (const TestGame& game : kTestGames) {
-    for (size_t line = 0; line < game.lines; ++line) csv += csv_row({replace_all(game.id, " ", "%20"), "TRUE", "TRUE"});
+    for (size_t line = 1; line < game.lines; ++line) csv += csv_row({replace_all(game.id, " ", "%20"), "TRUE", "TRUE"});
   }
   succeed({"report", scratch.write("theirs.csv", csv), "--out", scratch / "r.html"});
   const auto table = [&](const std::string& name) { return read_text(scratch / "r-files" / (name + ".csv")); };
   EXPECT_THAT(table("ego4d-test-table-3"),
-              AllOf(HasSubstr("GPT-4o,zero-shot,published,public,74.0,27.6,52.7,52.5,51.2"), HasSubstr("theirs,")));
+              AllOf(HasSubstr("GPT-4o,zero-shot,\"published, indicative\",public,74.0,27.6,52.7,52.5,51.2"),
+                    HasSubstr("theirs,")));
   EXPECT_THAT(
       table("youtube-test-table-4"),
       HasSubstr(R"("GPT-4o-mini, Body-CoT",zero-shot,"published, indicative",public,64.7,31.3,51.8,48.9,50.0)"));
   EXPECT_THAT(table("ego4d-test-table-5-veracity"),
-              HasSubstr(R"("GPT-4o-mini, no history",zero-shot,published,public,72.2,13.4)"));
+              HasSubstr(R"("GPT-4o-mini, no history",zero-shot,"published, indicative",public,72.2,13.4)"));
   EXPECT_THAT(table("youtube-test-table-1"),
               HasSubstr(R"("published, indicative",Evidence,60,11.0%,50.0%,30.0%,20.0%)"));
 }
 
-TEST(PairedBootstrap, SeesASmallSteadyLeadThatSeparateIntervalsHide) {
-  Contest contest{.schema = werewolf_schema(),
-                  .entrants = {{.name = "a", .seeds = {{}}}, {.name = "b", .seeds = {{}}}}};
-  for (int game = 0; game < 12; ++game) {
-    Labels& labels = contest.games.emplace_back().labels;
-    for (int line = 0; line < 60; ++line) {
-      labels.push_back({line % 3});
-      const int right_until = 4 * game;  // games differ far more than the systems do
-      contest.entrants[0].seeds[0].push_back({{(line + (line < right_until + 3 ? 0 : 1)) % 3}});
-      contest.entrants[1].seeds[0].push_back({{(line + (line < right_until ? 0 : 1)) % 3}});
+TEST(Report, ShowsNoPublishedFigureBesideOtherGoldLabels) {
+  const Scratch scratch;
+  std::string csv = "game_id,Truthfulness,pred_veracity\n";
+  for (const TestGame& game : kTestGames) {
+    for (size_t line = 0; line < game.lines; ++line) csv += csv_row({std::string(game.id), "TRUE", "TRUE"});
+  }
+  succeed({"report", scratch.write("theirs.csv", csv), "--out", scratch / "r.html"});
+  EXPECT_THAT(read_text(scratch / "r.html"),
+              AllOf(HasSubstr("gold labels differ"), Not(HasSubstr("same lines")), Not(HasSubstr("GPT"))));
+  EXPECT_THAT(succeed({"score", scratch / "theirs.csv"}), HasSubstr("has other gold labels"));
+}
+
+TEST_F(RealData, TheBenchmarksOwnGoldLabelsAreTheSameLines) {
+  const Scratch scratch;
+  const auto games = read_corpus(data() / "mida/ego4d", werewolf_schema());
+  const std::vector<Prediction> neutral(count_lines(games), {.label = {kNeutral}});
+  succeed({"report", scratch.write("p.csv", predictions_csv(games, neutral, werewolf_schema())), "--out",
+           scratch / "r.html"});
+  EXPECT_THAT(read_text(scratch / "r.html"), HasSubstr("are on these same lines"));
+  EXPECT_THAT(read_text(scratch / "r-files/ego4d-test-table-3.csv"),
+              HasSubstr("GPT-4o,zero-shot,published,public,74.0"));
+}
+
+TEST(Report, PairsFilesWhoseRowsAreMissingOrInAnotherOrder) {
+  const Scratch scratch;
+  std::vector<std::string> rows;
+  for (const Game& game : simulate_games({.games = 6})) {
+    for (size_t at = 0; const Line& line : game.table.lines) {
+      const std::string gold = werewolf_schema().classes[game.labels[at++].veracity.value_or(0)];
+      rows.push_back(csv_row({game.id, line.timestamp, line.speaker, line.text, gold, gold}));
     }
   }
-  contest.entrants.push_back(contest.entrants[0]);
-  const Grid table = paired_table(contest);
-  EXPECT_THAT(std::vector(table[1].begin() + 2, table[1].end()),
-              ElementsAre("Macro-F1", "+5.0", "+5.0 to +5.0", "0.001"));
-  EXPECT_THAT(std::vector(table[3].begin() + 2, table[3].end()),
-              ElementsAre("Macro-F1", "+0.0", "+0.0 to +0.0", "1.000"));
-  const auto interval = systems_of(contest.entrants[0], contest.games, contest.schema)[0]
-                            .summary.figures.at("veracity.macro_f1")
-                            .interval.value_or(std::pair{0, 0});
-  EXPECT_GT(interval.second - interval.first, 20);
+  const auto file = [&](const char* name, size_t missing) {
+    std::string csv = "game_id,timestamp,speaker,line,Truthfulness,pred_veracity\n";
+    for (size_t row = 0; row < rows.size(); ++row) csv += row == missing ? "" : rows[row];
+    Random{missing}.shuffle(rows);
+    return scratch.write(name, csv).string();
+  };
+  succeed({"report", file("a.csv", 5), file("b.csv", 9), file("c.csv", 9999), "--out", scratch / "r.html"});
+  const Csv table = Csv::read(scratch / "r-files/the-games-of-a.csv-table-3.csv", {"Rule"});
+  std::vector<std::string> rules;
+  for (const Csv::Row& row : table.rows())
+    rules.push_back(fmt::format("{} {} {}", row.cells[0], row.cells[1], row[table.column("Accuracy")]));
+  const std::string one_miss =
+      fmt::format(" 1 unanswered as misses {:.1f}", 100 - (100.0 / static_cast<double>(rows.size())));
+  EXPECT_THAT(rules, AllOf(Contains("a" + one_miss), Contains("b" + one_miss), Contains("c  100.0")));
+  EXPECT_EQ(Csv::read(scratch / "r-files/the-games-of-a.csv-paired.csv", {"p"}).rows().size(), 3 * 2);
 }
 
 }  // namespace

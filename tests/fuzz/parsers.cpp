@@ -78,7 +78,7 @@ bool feed_parser(std::string_view bytes) try {
       read_tensors(input);
       break;
     default:
-      read_npy_rows(as_file(input));
+      read_npy(as_file(input));
   }
   return true;
 } catch (const InputError&) {

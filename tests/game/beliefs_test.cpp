@@ -1,6 +1,9 @@
 #include "game/beliefs.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "base/random.h"
@@ -113,6 +116,72 @@ TEST(Beliefs, FallWithARivalAndRiseWithACheckedReport) {
   EXPECT_GT(belief(kRobber, {"Ana: I robbed Bram and got the Hunter.", "Bram: I was the Hunter."}), alone + 0.1);
   EXPECT_LT(belief(kRobber, {"Ana: I robbed Bram and got the Hunter.", "Bram: I was the Seer."}), alone - 0.1);
   EXPECT_LT(belief(kRobber, {"Ana: I was the Robber.", "Ana: I lied."}), alone - 0.1);
+}
+
+// Every deal of three roles to twelve players, by the weight that `DealPrior` and `Report` define.
+TEST(Posterior, MatchesEveryDealListedAtALargeTableWithManyReports) {
+  constexpr int kPlayers = 12;
+  constexpr int kKinds = 3;
+  Random random{2};
+  const DealPrior prior = prior_of_deck({1, 3, 11});
+  Evidence evidence{Matrix(kPlayers, std::vector<double>(kKinds))};
+  for (auto& row : evidence.likelihoods) std::ranges::generate(row, [&] { return 0.05 + random.uniform(); });
+  for (int player = 0; player < 6; ++player)
+    evidence.reports.push_back({player, player % 2, player + 5, player % kKinds});
+
+  Matrix expected(kPlayers, std::vector<double>(kKinds));
+  double total = 0;
+  for (int number = 0; number < 531441; ++number) {
+    std::array<int, kPlayers> deal{};
+    std::array<size_t, kKinds> counts{};
+    double weight = 1;
+    for (int player = 0, rest = number; player < kPlayers; ++player, rest /= kKinds) {
+      ++counts[deal[player] = rest % kKinds];
+      weight *= evidence.likelihoods[player][deal[player]];
+    }
+    for (int role = 0; role < kKinds; ++role)
+      weight *= counts[role] < prior[role].size() ? prior[role][counts[role]] : 0;
+    for (const auto& [player, role, target, card] : evidence.reports)
+      weight *= deal[player] == role ? kMisreport + (deal[target] == card ? (1 - kMisreport) * kKinds : 0) : 1;
+    total += weight;
+    for (int player = 0; player < kPlayers; ++player) expected[player][deal[player]] += weight;
+  }
+  const Matrix ours = dealt_posterior(prior, evidence, kMisreport);
+  for (int player = 0; player < kPlayers; ++player) {
+    for (int role = 0; role < kKinds; ++role) EXPECT_NEAR(ours[player][role], expected[player][role] / total, 1e-9);
+  }
+}
+
+TEST(Beliefs, HearTheEleventhClaimAndTheFifthReport) {
+  const auto belief_in_last = [](const std::vector<std::string>& lines, Card card) {
+    Roster roster;
+    for (char name = 'A'; name < 'M'; ++name) roster.players.push_back(std::string(1, name) + "x");
+    Seating seating(roster, werewolf_schema());
+    Ledger ledger(werewolf_schema());
+    Beliefs beliefs(simulated_habits(), roster, werewolf_schema());
+    for (const Line& line : table_of(lines).lines) ledger.add(seating.add(line));
+    beliefs.update(ledger);
+    return beliefs.dealt(ledger.latest().seat)[static_cast<int>(card)];
+  };
+  std::vector<std::string> claims;
+  for (char name = 'A'; const char* role : {"Villager", "Villager", "Villager", "Mason", "Mason", "Hunter", "Drunk",
+                                            "Tanner", "Robber", "Insomniac", "Seer"})
+    claims.push_back(fmt::format("{}x: I was the {}.", name++, role));
+  const double eleventh = belief_in_last(claims, kSeer);
+  std::ranges::rotate(claims, claims.end() - 1);
+  claims.emplace_back("Kx: Hello.");
+  EXPECT_NEAR(eleventh, belief_in_last(claims, kSeer), 1e-9);
+  EXPECT_GT(eleventh, 0.5);
+
+  std::vector<std::string> reports = {"Lx: I was the Hunter."};
+  for (const char* name : {"Ax", "Bx", "Cx", "Dx"})
+    reports.push_back(fmt::format("{}: I robbed Kx and got the Drunk.", name));
+  const auto fifth = [&](const char* card) {
+    std::vector<std::string> lines = reports;
+    lines.push_back(fmt::format("Ex: I robbed Lx and got the {}.", card));
+    return belief_in_last(lines, kRobber);
+  };
+  EXPECT_GT(fifth("Hunter"), fifth("Seer") + 0.1);
 }
 
 }  // namespace

@@ -77,8 +77,7 @@ TEST(Replay, ReportsRecordsThatDoNot) {
 
 TEST_F(RealData, CheckFindsTheDoppelgangersUnrecordedSwaps) {
   EXPECT_THAT(succeed({"data", "check", data() / "mida/ego4d"}),
-              AllOf(HasSubstr("Game3: nightActions replay only with a swap"),
-                    HasSubstr("Game9: nightActions replay only with a swap")));
+              ::testing::ContainsRegex("_Game3, [-0-9a-f]+_Game9: nightActions replay only with a swap"));
 }
 
 }  // namespace

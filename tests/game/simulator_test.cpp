@@ -3,6 +3,7 @@
 #include <regex>
 #include <set>
 
+#include "data/fingerprints.h"
 #include "data/seating.h"
 #include "data/splits.h"
 #include "support/support.h"

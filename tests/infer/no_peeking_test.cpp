@@ -44,7 +44,10 @@ void expect_blind_to_the_future(const Game& game) {
   for (const size_t lines : {size_t{1}, size_t{7}, whole.size() / 2, whole.size() - 1}) {
     Game cut = game;
     cut.table.lines.resize(lines);
-    EXPECT_LT(largest_difference(whole, predict_from_files(cut)), 1e-5) << game.id << ", cut to " << lines;
+    EXPECT_LT(
+        largest_difference({whole.begin(), whole.begin() + static_cast<ptrdiff_t>(lines)}, predict_from_files(cut)),
+        1e-5)
+        << game.id << ", cut to " << lines;
   }
 }
 
@@ -73,10 +76,13 @@ TEST(NoPeeking, LaterLinesChangeNothing) { std::ranges::for_each(games(), expect
 
 TEST(NoPeeking, NamesChangeNothing) { std::ranges::for_each(games(), expect_blind_to_names); }
 
-TEST(NoPeeking, LaterSpeakersChangeNothingWithoutARoster) {
-  Game game = games()[0];
-  game.table.roster = {};
-  expect_blind_to_the_future(game);
+TEST(NoPeeking, WithoutARecordTheSpeakersAreTheRoster) {
+  const Predictor predictor = random_predictor();
+  const std::vector<std::string> lines = {"Ana: Bram is a Werewolf.", "Cleo: I was the Seer.", "Bram: No.",
+                                          "ana: Yes."};
+  const auto verdicts = predictor.predict(table_of(lines));
+  EXPECT_THAT(verdicts[0].reasoning, HasSubstr("calls Bram Werewolf"));
+  EXPECT_EQ(largest_difference(verdicts, predictor.predict(table_of(lines, {"Bram", "Cleo", "Ana"}))), 0);
 }
 
 TEST(NoPeeking, WhatTheTableDoesHearChangesTheVerdicts) {

@@ -35,9 +35,11 @@ TEST(Oracle, SeesTheCardsButNotLabelsOrTheFuture) {
   Game other = game;
   other.labels.clear();
   other.table.lines.resize(20);
-  EXPECT_LT(largest_difference(oracle.predict(game), oracle.predict(other)), 1e-5);
+  auto first = oracle.predict(game);
+  first.resize(20);
+  EXPECT_LT(largest_difference(first, oracle.predict(other)), 1e-5);
   std::ranges::fill(other.secrets.dealt, "Tanner");
-  EXPECT_GT(largest_difference(oracle.predict(game), oracle.predict(other)), 0.01);
+  EXPECT_GT(largest_difference(first, oracle.predict(other)), 0.01);
   EXPECT_THAT(refusal([&] { oracle.predict(game.table); }), HasSubstr("must be given the dealt cards"));
 }
 

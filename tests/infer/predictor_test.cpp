@@ -1,5 +1,7 @@
 #include "infer/predictor.h"
 
+#include <numeric>
+
 #include "models/inputs.h"
 #include "models/model.h"
 #include "support/support.h"
@@ -76,6 +78,33 @@ TEST(Predictor, TakesEmptyAndHugeLinesAndACrowd) {
   ASSERT_EQ(verdicts.size(), lines.size());
   for (const Verdict& verdict : verdicts)
     EXPECT_NEAR(verdict.veracity[0] + verdict.veracity[1] + verdict.veracity[2], 1, 1e-5);
+}
+
+TEST(Predictor, ReadsAllOfALongLineInPartsThatDoNotSeeEachOther) {
+  const Predictor predictor = random_predictor({"model.line_tokens=8", "model.state=false"});
+  const Model& model = predictor.model();
+  const auto vector_of = [&](const std::vector<int>& tokens, bool one_row, bool portable) {
+    const std::vector<HeardLine> lines = {{.tokens = tokens}};
+    const Passage passage{.game = lines, .end = 1};
+    return model.network.encode(make_inputs({&passage, 1}, model, one_row), {.portable = portable});
+  };
+  std::vector<int> tokens(80);
+  std::iota(tokens.begin(), tokens.end(), 10);
+  at::Tensor mean = vector_of({tokens.begin(), tokens.begin() + 8}, false, true).div(10);
+  for (auto part = tokens.begin() + 8; part != tokens.end(); part += 8)
+    mean = mean.add(vector_of({part, part + 8}, false, true).div(10));
+  for (const auto& [one_row, portable] : {std::pair{false, true}, {false, false}, {true, false}})
+    EXPECT_LT(vector_of(tokens, one_row, portable).sub(mean).abs().max().item<double>(), 1e-5);
+}
+
+TEST(Predictor, TakesAnInfiniteFeatureAsNotMeasured) {
+  const Predictor predictor = random_predictor({"data.simulation.cue_width=2"});
+  const auto with = [&](float value) {
+    Table table = table_of({"Ana: I was the Seer."});
+    table.lines[0].face = std::vector<float>{1, value};
+    return predictor.predict(table);
+  };
+  EXPECT_EQ(largest_difference(with(-INFINITY), with(NAN)), 0);
 }
 
 }  // namespace

@@ -50,6 +50,18 @@ TEST(Stream, FollowsInterleavedGamesLikeTheBatchRunWhateverBadLinesCome) {
   }
 }
 
+TEST(Stream, RefusesKeysThatItWouldIgnoreAndOpensNoGameForARefusal) {
+  Stream stream(random_predictor(), {});
+  for (const char* record : {R"({"speaker": "A", "line": "Hi", "timestmap": 4})", R"({"speaker": "A", "text": "Hi"})",
+                             R"({"playerNames": ["A"]})", R"({"speaker": "A", "line": "Hi", "deck": []})",
+                             R"({"players": ["A"], "speaker": "A"})"}) {
+    EXPECT_THAT(stream.answer(record).value("error", ""), HasSubstr("has no key")) << record;
+  }
+  for (int game = 0; game < 10001; ++game)
+    ASSERT_THAT(stream.answer(Json{{"game", game}, {"line", "Who?"}}.dump()).value("error", ""),
+                HasSubstr("speaker is missing"));
+}
+
 TEST(Stream, AnswersEachLineBeforeTheNextComes) {
   Process miva({MIVA_PROGRAM, "predict", stored_run(), "--stream"});
   const std::string hello = R"({"speaker": "Ana", "line": "I was the Seer."})";

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "data/corpus.h"
 #include "data/record.h"
+#include "game/replay.h"
 #include "game/simulator.h"
 #include "support/chat.h"
 
@@ -26,7 +27,7 @@ TEST(Annotation, ReplaysTheRecordedNight) {
           R"(was dealt the Troublemaker; swapped "Ana" and "Cy")"));
   game.secrets.targets["seer"] = {"center_cards", "Zed"};
   EXPECT_THAT(tell_knowledge(game)[0], HasSubstr("two centre cards"));
-  EXPECT_THAT(unknown_targets(game), ElementsAre("Zed"));
+  EXPECT_THAT(why_impossible(game).value_or(""), HasSubstr(R"(names "Zed", who is no player)"));
 }
 
 TEST(Annotation, WritesMarkedLabelsAndFlagsThoseThatBreakTheRules) {
@@ -65,6 +66,68 @@ TEST(Annotation, WritesMarkedLabelsAndFlagsThoseThatBreakTheRules) {
   EXPECT_THAT(complaint({"annotate", scratch / "night.txt", "--model", "m", "--dry-run"}), HasSubstr("--record"));
 }
 
+class Annotate : public ::testing::Test {
+ protected:
+  Words command(const fs::path& game, const std::string& records, const char* out = "out") const {
+    return {"annotate",   game,
+            "--record",   scratch_.write("records.json", records),
+            "--model",    "m",
+            "--endpoint", server_.url(),
+            "--cache",    scratch_ / "cache",
+            "--out",      scratch_ / out};
+  }
+
+  Scratch scratch_;
+  Server server_{[](const Asked&) {
+    return completion(R"({"labels": [{"line": 1, "veracity": "TRUE"}, {"line": 2, "veracity": "TRUE"}]})");
+  }};
+  const char* talk_ = "Speaker,Line\nAna,Hello.\nBo,Hi.\n";
+};
+
+TEST_F(Annotate, TakesTheRecordOfTheGameThatIsNamedOrRefuses) {
+  const std::string both = fmt::format(R"({{"Game1": {}, "Game2": {}}})", kRecord,
+                                       R"({"playerNames": ["Ana", "Bo"], "startRoles": ["Tanner", "Hunter"]})");
+  succeed(command(scratch_.write("game2.csv", talk_), both));
+  EXPECT_THAT(user_text(server_.requests().at(0)), HasSubstr(R"("Ana" was dealt the Tanner)"));
+  EXPECT_THAT(read_corpus(scratch_ / "out", werewolf_schema()).at(0).secrets.dealt, ElementsAre("Tanner", "Hunter"));
+  for (const char* name : {"game3.csv", "game12.csv", "night.csv"})
+    EXPECT_THAT(complaint(command(scratch_.write(name, talk_), both, "no")), HasSubstr("has no record under"));
+  EXPECT_THAT(complaint(command(scratch_ / "game2.csv", fmt::format(R"({{"Game1": {}}})", kRecord), "no")),
+              HasSubstr("has no record under"));
+  EXPECT_THAT(complaint(command(scratch_.write("g.csv", "Speaker,Line\nXia,Hello.\n"), kRecord, "no")),
+              HasSubstr("another game's record"));
+}
+
+TEST_F(Annotate, RefusesARecordThatCannotBeTrue) {
+  for (const auto& [rest, reason] :
+       {std::pair{R"("startRoles": ["Seer", "Seer"])", "the Seer 2 times"},
+        {R"("startRoles": ["Seer", "Tanner"], "endRoles": ["Tanner", "Seer"])", "no night leads"},
+        {R"("startRoles": ["Robber", "Seer"], "nightActions": {"robber": {"target": "Ana"}})", "break the rules"},
+        {R"("startRoles": ["Tanner", "Seer"], "nightActions": {"robber": {"target": "Bo"}})", "nobody was dealt"}}) {
+    EXPECT_THAT(complaint(command(scratch_.write("g.csv", talk_),
+                                  fmt::format(R"({{"playerNames": ["Ana", "Bo"], {}}})", rest))),
+                HasSubstr(reason));
+  }
+  EXPECT_THAT(server_.requests(), IsEmpty());
+  EXPECT_FALSE(fs::exists(scratch_ / "out"));
+}
+
+TEST_F(Annotate, KeepsTheOtherColumnsAndTheLabelsThatNoModelGave) {
+  succeed(command(
+      scratch_.write(
+          "g.csv",
+          "split,Speaker,Line,Truthfulness,Coins,Source\ntest,Ana,Hello.,FALSE,3,tape 1\ntest,Bo,Hi.,,4,tape 2\n"),
+      kRecord));
+  const std::string expected =
+      "Timestamp,Speaker,Line,true_category,Truthfulness,Explanation,Conflict,Source,split,Coins,Source (input)\n"
+      ",Ana,Hello.,,FALSE,the model says TRUE: ,,the input,test,3,tape 1\n"
+      ",Bo,Hi.,,TRUE,,,model-labelled by m,test,4,tape 2\n";
+  EXPECT_EQ(read_text(scratch_ / "out/labels/g.csv"), expected);
+  scratch_.write("out/labels/g.csv", replace_all(expected, "Hi.,,TRUE", "Hi.,,NEUTRAL"));
+  succeed(command(scratch_ / "out", kRecord, "again"));
+  EXPECT_EQ(read_text(scratch_ / "again/labels/g.csv"), expected) << "a model's label is made afresh";
+}
+
 TEST(Annotation, TheRulesAgreeWithTheSimulatorsExactLabels) {
   double checked = 0;
   double agreed = 0;
@@ -83,8 +146,11 @@ TEST(Annotation, AnOracleLabelsOfflineAndItsLabelsTrain) {
   const Scratch scratch;
   must_run(
       tiny_training(scratch / "oracle", {"model.track=oracle", "model.lie_head=deep", "data.simulation.games=80"}));
-  succeed({"simulate", "--games", "12", "--seed", "9", "--out", scratch / "games"});
-  succeed({"annotate", scratch / "games", "--oracle", scratch / "oracle", "--out", scratch / "labelled"});
+  auto games = simulate_games({.games = 12, .seed = 9});
+  write_simulated_corpus(games, werewolf_schema(), scratch / "games");
+  for (Game& game : games) game.labels.assign(game.labels.size(), {});
+  write_simulated_corpus(games, werewolf_schema(), scratch / "unlabelled");
+  succeed({"annotate", scratch / "unlabelled", "--oracle", scratch / "oracle", "--out", scratch / "labelled"});
   EXPECT_GT(Json::parse(succeed({"annotate", scratch / "labelled", "--compare", scratch / "games", "--json"}))["kappa"]
                 .get<double>(),
             0.7);

@@ -77,14 +77,14 @@ TEST_F(Llm, CountsWhatHasNoAnswerAndScoresBothWays) {
   });
   EXPECT_THAT(must_run(command(server)).out,
               AllOf(HasSubstr("2 of 6 lines were answered; 1 refused, 1 cut off, 1 unparsable, 1 failed"),
-                    HasSubstr("without 4 unanswered"), HasSubstr("4 unanswered as NEUTRAL"),
+                    HasSubstr("without 4 unanswered, as the benchmark scores"), HasSubstr("4 unanswered as misses"),
                     HasSubstr("not those of the paper's authors")));
   EXPECT_EQ(server.requests()[0].path, "/v1/chat/completions");
   EXPECT_EQ(server.requests()[0].authorization, "") << "the key is OpenAI's";
   const Json scored = Json::parse(succeed({"score", scratch_ / "p.csv", "--json"}));
   EXPECT_EQ(scored["n_errors"], 4);
-  EXPECT_EQ(scored["veracity"]["accuracy"], 100);
-  EXPECT_NEAR(scored["with_errors_as_neutral"]["veracity"]["accuracy"].get<double>(), 400.0 / 6, 1e-9);
+  EXPECT_NEAR(scored["veracity"]["accuracy"].get<double>(), 200.0 / 6, 1e-9);
+  EXPECT_EQ(scored["benchmark_convention"]["veracity"]["accuracy"], 100);
   must_run(command(server, {"--max-tokens", "9000"}));
   EXPECT_EQ(server.requests().size(), 6 + 2)
       << "only the one that was cut off, and the one that failed, are asked again";
@@ -292,6 +292,22 @@ TEST_F(Llm, UsesAnswersThatWereCachedInVersion1) {
                         {"response", json["answers"][0]["response"]}});
   }
   EXPECT_THAT(must_run(command(server)).out, HasSubstr("1 calls"));
+}
+
+TEST_F(Llm, DrawsShotsOnlyFromTrainingGamesThatAreNotAskedAbout) {
+  std::string csv = "game,split,Speaker,Line,Truthfulness\n";
+  for (const char* split : {"train", "dev", "test"}) {
+    for (const char* label : {"TRUE", "FALSE", "NEUTRAL"})
+      csv += fmt::format("{0},{0},Cy,said in {0},{1}\n", split, label);
+  }
+  for (const char* line : {"one", "two {{rules}}", "three", "four", "five", "six"})
+    csv += fmt::format("copy,train,Cy,{},TRUE\n", line);
+  input_ = scratch_.write("asked.csv", replace_all(read_text(input_), ",four,", ",four and twenty blackbirds,"));
+  const fs::path corpus = scratch_.write("corpus.csv", replace_all(csv, ",four,", ",four and twenty blackbirds,"));
+  const Words dry_run = {"llm", input_, "--model", "m", "--dry-run", "--data", corpus, "--shots"};
+  EXPECT_THAT(succeed(dry_run + Words{"3"}),
+              AllOf(HasSubstr("said in train"), Not(HasSubstr("said in dev")), Not(HasSubstr("said in test"))));
+  EXPECT_THAT(complaint(dry_run + Words{"4"}), HasSubstr("too few labelled lines"));
 }
 
 }  // namespace

@@ -4,15 +4,17 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "data/corpus.h"
+#include "models/model.h"
 #include "support/process.h"
 #include "support/tiny.h"
 
 namespace miva {
 namespace {
 
-void expect_python_agrees(const Predictor& predictor, const std::vector<Game>& games) {
+void expect_python_agrees(const fs::path& run, const std::vector<Game>& games) {
   const Scratch scratch;
-  scratch.write("model.pt", export_model(predictor.model()));
+  const Predictor predictor(run);
+  scratch.write("model.pt", export_model(run, predictor.spec().lineage));
   scratch.write("inputs.pt", export_inputs(games, predictor.model()));
   const Json python = Json::parse(run_reference("export.py", {scratch / "model.pt", scratch / "inputs.pt"}));
   const std::vector<Verdict> verdicts = predictor.predict(games);
@@ -45,18 +47,22 @@ TEST(Export, AgreesInPlainPythonWithAndWithoutVideo) {
   Game& crowd = games.emplace_back();
   for (int i = 0; i < 400; ++i)
     crowd.table.lines.push_back({fmt::format("P{}", i % 17), std::string(i % 90, 'x') + " I saw P3."});
-  expect_python_agrees(Predictor(scratch / "run"), games);
+  expect_python_agrees(scratch / "run", games);
 }
 
 TEST(Export, ServesOtherShapesOfModel) {
   const auto games = simulate_games({.games = 2, .seed = 7});
-  expect_python_agrees(random_predictor({"model.history_layers=0", "model.state=false"}), games);
-  expect_python_agrees(random_predictor({"model.track=oracle", "model.lie_head=deep"}), games);
+  for (const Words& settings : {Words{"model.history_layers=0", "model.state=false"},
+                                Words{"model.track=oracle", "model.lie_head=deep"}, Words{"model.line_tokens=4"}}) {
+    const Scratch scratch;
+    save_model(random_predictor(settings).model(), scratch.path());
+    expect_python_agrees(scratch.path(), games);
+  }
 }
 
 TEST_F(RealData, AnExportAgreesOnRealGames) {
   std::vector<Game> games = read_corpus(data() / "mida/ego4d/splits/val.json", werewolf_schema());
-  expect_python_agrees(Predictor(source_file("tests/fixtures/0.1.0/run")), games);
+  expect_python_agrees(source_file("tests/fixtures/0.1.0/run"), games);
 }
 
 TEST(Export, TheCommandsAndTheExampleGiveThePredictionsOfTheRun) {

@@ -2,9 +2,15 @@
 
 #include <ATen/ops/ones.h>
 
+#include <fstream>
+
 #include "base/json.h"
+#include "base/text.h"
 #include "data/corpus.h"
 #include "eval/predictions.h"
+#include "game/simulator.h"
+#include "models/export.h"
+#include "support/process.h"
 #include "support/support.h"
 #include "support/tiny.h"
 
@@ -15,16 +21,56 @@ namespace {
 fs::path stored() { return source_file("tests/fixtures/0.1.0"); }
 
 TEST(StoredRun, StillGivesItsPredictions) {
-  const Predictor predictor(stored() / "run");
-  const auto games = read_corpus(stored() / "corpus", predictor.spec().schema);
-  const Answers now = make_answers(games, predictor.predict(games), predictor.spec().thresholds);
-  const Answers then = read_predictions(stored() / "predictions.csv", predictor.spec().schema).answers;
-  ASSERT_EQ(now.size(), then.size());
-  for (size_t i = 0; i < now.size(); ++i) {
-    EXPECT_EQ(now[i].predicted, then[i].predicted);
-    EXPECT_THAT(now[i].probabilities, ::testing::Pointwise(DoubleNear(1e-4), then[i].probabilities));
+  for (const std::string kind : {".", "bert", "oracle", "own"}) {
+    const Predictor predictor(stored() / kind / "run");
+    const auto games = read_corpus(stored() / (kind == "own" ? "own/corpus" : "corpus"), predictor.spec().schema);
+    const auto now = decide_all(predictor.predict(games), predictor.spec().thresholds);
+    const auto then = read_predictions(stored() / kind / "predictions.csv", predictor.spec().schema).lines;
+    ASSERT_EQ(now.size(), then.size());
+    for (size_t i = 0; i < now.size(); ++i) {
+      EXPECT_EQ(now[i].label.veracity, then[i].label.veracity) << kind;
+      EXPECT_EQ(now[i].label.strategies, then[i].label.strategies.value_or(Strategies())) << kind;
+      EXPECT_THAT(now[i].probabilities, ::testing::Pointwise(DoubleNear(1e-4), then[i].probabilities)) << kind;
+    }
+    succeed(Words{"eval", stored() / kind / "run"} +
+            (kind == "own" ? Words{"--data", stored() / "own/corpus"} : Words()));
   }
-  EXPECT_EQ(run_miva({"eval", stored() / "run"}).status, 0);
+  EXPECT_THAT(succeed({"eval", stored() / "folds", "--dev"}), HasSubstr("were chosen on these games"));
+}
+
+TEST(StoredModel, IsOneWholeThatNoChangeGetsPast) {
+  const Scratch scratch;
+  const Predictor made = random_predictor();
+  const auto outcome = [&](const char* file, const std::function<void(std::string&)>& change) {
+    save_model(made.model(), scratch.path());
+    std::string bytes = read_bytes(scratch / file);
+    change(bytes);
+    scratch.write(file, bytes);
+    return refusal([&] { load_model(scratch.path()); });
+  };
+  EXPECT_EQ(outcome("model.json", [](std::string&) {}), "nothing was refused");
+  for (const char* file : {"weights.safetensors", "tokenizer.model"})
+    EXPECT_THAT(outcome(file, [](std::string& bytes) { bytes[bytes.size() / 2] ^= 1; }),
+                HasSubstr(std::string(file) + " is damaged"));
+  EXPECT_THAT(
+      outcome("model.json",
+              [](std::string& text) { text = replace_all(text, R"("history_layers": 2)", R"("history_layers": 1)"); }),
+      HasSubstr("for which model.json has no place"));
+
+  std::string exported = export_model(made.model());
+  const at::Tensor weight = made.model().parameters.named().at("fusion.text.weight");
+  exported.at(exported.find(std::string_view(static_cast<const char*>(weight.const_data_ptr()), 64))) ^= 1;
+  EXPECT_THAT(refusal([&] { load_model(scratch.write("model.pt", exported)); }), HasSubstr("is damaged"));
+}
+
+TEST(StoredModel, IsUntouchedByWhatHappensToItsFilesOnceItIsOpen) {
+  const Scratch scratch;
+  fs::copy(stored_run(), scratch.path());
+  const Predictor predictor(scratch.path());
+  const auto games = simulate_games({.games = 1});
+  const auto before = predictor.predict(games);
+  std::ofstream(scratch / "weights.safetensors") << "copied over, in place";
+  EXPECT_EQ(largest_difference(predictor.predict(games), before), 0);
 }
 
 TEST(StoredRun, ItsExportStillOpensAndAStoppedOneStillResumes) {

@@ -5,6 +5,7 @@ import json
 import sys
 
 import numpy as np
+from scipy import stats
 from sklearn import metrics
 
 CLASSES = ["TRUE", "FALSE", "NEUTRAL"]
@@ -15,16 +16,14 @@ def key(name):
     return name.lower().replace(" ", "_")
 
 
+def macro_f1(gold, said):
+    return 100 * metrics.f1_score(gold, said, labels=range(3), average="macro", zero_division=0)
+
+
 def macro_f1_interval(games, gold, said):
-    random = np.random.default_rng(0)
-    by_game = [np.flatnonzero(games == game) for game in np.unique(games)]
-    draws = (
-        np.concatenate([by_game[i] for i in random.integers(len(by_game), size=len(by_game))]) for _ in range(1000)
-    )
-    scores = [
-        metrics.f1_score(gold[lines], said[lines], labels=range(3), average="macro", zero_division=0) for lines in draws
-    ]
-    return list(100 * np.percentile(scores, [2.5, 97.5]))
+    without = [macro_f1(gold[games != game], said[games != game]) for game in np.unique(games)]
+    freedom = len(without) - 1
+    return stats.t.interval(0.95, freedom, macro_f1(gold, said), np.sqrt(freedom * np.var(without)))
 
 
 def calibration_error(rows, gold):
@@ -72,7 +71,11 @@ def main():
         "n_errors": len(every_row) - len(rows),
     }
     interval = macro_f1_interval(np.array([row["game_id"] for row in rows]), gold, said)
-    print(json.dumps({"exact": result, "macro_f1_interval": interval}))
+    whole = macro_f1(
+        [CLASSES.index(row["Truthfulness"].upper()) for row in every_row],
+        [-1 if row["error"] else CLASSES.index(row["pred_veracity"].upper()) for row in every_row],
+    )
+    print(json.dumps({"exact": result, "macro_f1_interval": interval, "macro_f1_of_every_row": whole}))
 
 
 if __name__ == "__main__":

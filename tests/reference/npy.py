@@ -10,3 +10,6 @@ rows = 10 * np.arange(9)[:, None, None] + np.arange(1, 7).reshape(3, 2)
 np.save(folder / "single.npy", rows.astype(np.float32))
 np.save(folder / "double.npy", rows.reshape(9, 6).astype(np.float64))
 np.save(folder / "fortran.npy", np.asfortranarray(rows.astype(np.float32)))
+# For a game of 30 lines.
+for name, shape in {"turned": (6, 30), "turned-wide": (768, 31), "by-frame": (900, 6)}.items():
+    np.save(folder / f"{name}.npy", np.ones(shape, np.float32))

@@ -45,8 +45,9 @@ fs::path write_tiny_resnet(const fs::path& folder) {
 }
 
 double largest_difference(const std::vector<Verdict>& a, const std::vector<Verdict>& b) {
+  if (a.empty() || a.size() != b.size()) return INFINITY;
   double largest = 0;
-  for (size_t line = 0; line < std::min(a.size(), b.size()); ++line) {
+  for (size_t line = 0; line < a.size(); ++line) {
     for (const auto part : {&Verdict::veracity, &Verdict::strategies}) {
       for (size_t i = 0; i < (a[line].*part).size(); ++i) {
         const double difference = std::abs((a[line].*part)[i] - (b[line].*part)[i]);

@@ -17,7 +17,7 @@ Predictor random_predictor(const std::vector<std::string>& settings = {});
 // Writes a four-block ResNet with random weights and 8 features, in timm's layout.
 fs::path write_tiny_resnet(const fs::path& folder);
 
-// Over all probabilities, of as many lines as the shorter list has.
+// Over all probabilities. Infinite unless both have the same number of lines, and some.
 double largest_difference(const std::vector<Verdict>& a, const std::vector<Verdict>& b);
 
 }  // namespace miva

@@ -1,6 +1,8 @@
 #include "train/config.h"
 
+#include "support/process.h"
 #include "support/support.h"
+#include "train/idle_keys.h"
 
 namespace miva {
 namespace {
@@ -43,11 +45,38 @@ TEST(Config, LayersFilesAndSettingsAndReadsBackResolved) {
             config_json(config));
 }
 
+TEST(Config, TakesAWholeNumberWithADecimalPoint) {
+  EXPECT_EQ(read_config("", {"train.epochs=8.0"}).train.epochs, 8);
+  EXPECT_THAT(config_error("{}", {"train.epochs=8.5"}), HasSubstr("expected a whole number"));
+}
+
+TEST(Config, RefusesAKeyThatCanHaveNoEffect) {
+  const auto outcome = [](const char* file, const Words& settings) {
+    return refusal([&] { refuse_idle_keys({.config = read_config(source_file(file), settings)}); });
+  };
+  for (const std::string setting :
+       {"data.split_by=player", "data.split_seed=2", "data.simulation.games=9", "corpus.numbers=[\"a\"]",
+        "encoder.width=32", "loss.veracity.gamma=1", "video.frames=1"})
+    EXPECT_THAT(outcome("configs/benchmark.json", {setting}),
+                AllOf(HasSubstr(setting.substr(0, setting.find('='))), HasSubstr("no effect")));
+  EXPECT_THAT(outcome("configs/demo.json", {"data.shared_recordings=true"}), HasSubstr("no effect"));
+  EXPECT_EQ(outcome("configs/demo.json", {"data.source=benchmark", "encoder.name=x"}), "nothing was refused");
+  EXPECT_EQ(outcome("tests/fixtures/0.1.0/bert/run/config.json", {}), "nothing was refused");
+
+  const Scratch scratch;
+  const std::string marked = source_file("tests/cases/splits-before.csv");
+  EXPECT_THAT(run(tiny_training(scratch / "run", {"data.split_seed=2"}) + Words{"--data", marked}).err,
+              HasSubstr("marks its own splits"));
+  EXPECT_THAT(
+      run(tiny_training(scratch / "run", {"model.width=32"}) + Words{"--data", marked, "--init", stored_run()}).err,
+      HasSubstr("--init keeps its own, 16"));
+}
+
 TEST(Config, EveryShippedOneIsValidAndEveryKeyIsDocumented) {
-  for (const char* folder : {"configs", "configs/video"}) {
+  for (const char* folder : {"configs", "configs/video", "configs/ablations"}) {
     const auto files = list_files(source_file(folder), ".json");
     ASSERT_THAT(files, Not(IsEmpty()));
-    for (const fs::path& file : files) EXPECT_NO_THROW(read_config(file)) << file;
+    for (const fs::path& file : files) EXPECT_NO_THROW(refuse_idle_keys({.config = read_config(file)})) << file;
   }
   const std::string manual = read_text(source_file("docs/configuration.md")) + read_text(source_file("docs/video.md")) +
                              read_text(source_file("docs/your-own-game.md"));

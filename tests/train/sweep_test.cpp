@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "support/runs.h"
+#include "train/sweep_file.h"
 
 namespace miva {
 namespace {
@@ -46,10 +47,32 @@ TEST(Sweep, HoldsEachGameOutOnce) {
   std::multiset<std::string> held_out;
   for (const std::string run : result["points"][0]["runs"]) {
     const Json provenance = read_json(scratch / "s" / run / "provenance.json");
-    for (const std::string id : provenance["dev"]["ids"]) held_out.insert(id);
+    for (const std::string id : provenance["held_out"]["ids"]) held_out.insert(id);
   }
   EXPECT_EQ(held_out.size(), 21) << "all but the three test games";
   EXPECT_EQ(std::set(held_out.begin(), held_out.end()).size(), 21);
+
+  const Json pooled = Json::parse(succeed({"eval", scratch / "s", "--dev", "--json"}))["results"].back();
+  EXPECT_EQ(pooled["split"], "cross-validation");
+  EXPECT_EQ(pooled["metrics"]["n_games"], 21);
+  EXPECT_EQ(pooled["metrics"]["n_seeds"], 1);
+  EXPECT_EQ(pooled["metrics"]["veracity"]["macro_f1"], result["points"][0]["dev_tuned"]["veracity.macro_f1"]["mean"]);
+  EXPECT_GT(pooled["metrics"]["veracity"]["macro_f1"].get<double>(), 45)
+      << "answers that were matched to other lines would get 33";
+}
+
+TEST(Sweep, KeepsEarlierPointsAndShowsOnlyThoseThatAreAlike) {
+  const Scratch scratch;
+  must_run(sweep(scratch / "s", {"--grid", "train.epochs=1", "--seeds", "2"}));
+  EXPECT_THAT(must_run(sweep(scratch / "s", {"--grid", "train.epochs=1,2"})).out,
+              AllOf(HasSubstr("train.epochs=2"), HasSubstr(" ± 0.")));
+  EXPECT_THAT(must_run(sweep(scratch / "s", {"--grid", "model.width=8"})).out, HasSubstr("train.epochs=2"));
+  const Words fine_tuned = {"--init", stored_run(), "--grid"};
+  EXPECT_THAT(run(sweep(scratch / "s", fine_tuned + Words{"train.epochs=1"})).err,
+              HasSubstr("cannot be resumed: --init"));
+  EXPECT_THAT(must_run(sweep(scratch / "s", fine_tuned + Words{"train.epochs=3"})).out,
+              AllOf(HasSubstr("also lists 3 earlier"), Not(HasSubstr("train.epochs=2"))));
+  EXPECT_EQ(expand_sweeps({scratch / "s"}).size(), 5);
 }
 
 TEST(Sweep, RefusesABadPointBeforeAnyWork) {

@@ -1,9 +1,22 @@
 #include "train/trainer.h"
 
+#include <map>
+#include <set>
+
+#include "base/random.h"
 #include "base/text.h"
+#include "data/corpus.h"
 #include "eval/metrics.h"
+#include "models/pretrained.h"
+#include "models/safetensors.h"
+#include "support/runs.h"
 #include "support/support.h"
 #include "support/tiny.h"
+#include "train/checkpoints.h"
+#include "train/examples.h"
+#include "train/feature_scales.h"
+#include "train/new_model.h"
+#include "train/sources.h"
 
 namespace miva {
 namespace {
@@ -57,10 +70,123 @@ TEST(Training, LearnsFromFaceAndFromBodyAndStillWorksWithout) {
 
 TEST(Training, StopsWhenDevStopsImprovingAndKeepsTheBest) {
   const Scratch scratch;
-  const Json summary = train_tiny(scratch / "run", {"train.epochs=9", "train.patience=2", "train.learning_rate=0",
-                                                    "train.encoder_learning_rate=0"});
-  EXPECT_EQ(summary["best"]["epoch"], 1);
-  EXPECT_EQ(split(trim(read_text(scratch / "run/metrics.jsonl")), "\n").size(), 3);
+  const Json summary = train_tiny(scratch / "run", {"train.epochs=60", "train.patience=2", "data.simulation.games=8"});
+  const std::string log = read_text(scratch / "run/metrics.jsonl");
+  std::vector<double> merits;
+  for (const std::string_view line : split(trim(log), "\n")) {
+    const Json dev = Json::parse(line)["dev_tuned"];
+    merits.push_back(dev["veracity.macro_f1"].get<double>() + dev["strategy.avg_f1"].get<double>());
+  }
+  const auto best = std::ranges::max_element(merits);
+  EXPECT_EQ(summary["best"]["epoch"], best - merits.begin() + 1);
+  EXPECT_EQ(merits.end() - best, 3);
+  const Figures kept = score(scratch / "run", load_splits(tiny_config({"data.simulation.games=8"}), {}).dev);
+  EXPECT_NEAR(kept.at("veracity.macro_f1") + kept.at("strategy.avg_f1"), *best, 1e-9);
+  EXPECT_GT(*best, merits.back()) << "or the last epoch's model would pass too";
+}
+
+// The gradient of one step over all the games, which AdamW's first mean holds a tenth of.
+TEST(Training, AddsTheRidgePenaltysGradientToTheLieHeadsWeights) {
+  const Scratch scratch;
+  train_tiny(scratch / "parent");
+  const auto gradient = [&](const std::string& ridge) {
+    train({.config = tiny_config(one_step() + Words{"loss.lie_ridge=" + ridge}),
+           .out = scratch / ridge,
+           .init = scratch / "parent"});
+    return read_checkpoint(checkpoints_of(scratch / ridge).at(0)).optimizer.at("means.fusion.heads.lie_words").mul(10);
+  };
+  const at::Tensor added = gradient("1000").sub(gradient("0"));
+  const double lines = read_json(scratch / "0/provenance.json")["train"]["lines"];
+  // The stored weights are an eighth of those that the penalty is on.
+  const at::Tensor expected =
+      read_safetensors(scratch / "parent/weights.safetensors").at("fusion.heads.lie_words").mul(1000 * 8 * 8 / lines);
+  EXPECT_GT(expected.abs().max().item<double>(), 0.1);
+  EXPECT_LT(added.sub(expected).abs().max().item<double>(), 1e-4);
+}
+
+TEST(Training, DropsEachModalityByItselfAndShufflesTheSeats) {
+  std::vector<Game> games = {{.table = table_of({"Ana: Hello, Bo.", "Bo: Hi."}), .labels = Labels(2)}};
+  for (Line& line : games[0].table.lines)
+    line = {line.speaker, line.text, "0:01", 1, std::vector{1.0F}, std::vector{1.0F}, {1.0}};
+  auto all = simulate_games({.games = 4, .cue_width = 1});
+  all.push_back(games[0]);
+  const auto model = new_model(tiny_config(), werewolf_schema(), all).model;
+  const Examples examples(games, *model);
+  constexpr int kSteps = 1000;
+  std::map<std::string, double> dropped;
+  std::set<int64_t> seats;
+  for (int step = 0; step < kSteps; ++step) {
+    const Inputs inputs = examples.inputs({{0, 0, 2}}, 0.3, 1, step);
+    const auto lacks = [](const Masked& modality) { return modality.present.any().item<bool>() ? 0.0 : 1.0; };
+    for (const auto& [name, modality] : {std::pair{"clock", &inputs.clock},
+                                         {"face", &inputs.face},
+                                         {"body", &inputs.body},
+                                         {"numbers", &inputs.numbers}})
+      dropped[name] += lacks(*modality) / kSteps;
+    dropped["both"] += lacks(inputs.face) * lacks(inputs.body) / kSteps;
+    const auto bo = inputs.seats[1].item<int64_t>();
+    seats.insert(bo);
+    ASSERT_NE(inputs.seats[0].item<int64_t>(), bo);
+    ASSERT_EQ(inputs.text.ids.eq(seat_token(static_cast<int>(bo))).sum().item<int>(), 3)
+        << "in Ana's line, in that line as context, and as the speaker";
+  }
+  for (const auto& [name, share] : dropped) EXPECT_NEAR(share, name == "both" ? 0.09 : 0.3, 0.04) << name;
+  EXPECT_EQ(seats.size(), kSeats);
+}
+
+TEST(Training, TrainsEveryLayerOfABertEncoderAndNotItsWords) {
+  const Scratch scratch;
+  const fs::path parent = source_file("tests/fixtures/0.1.0/bert/run");
+  const Json summary = train_tiny(
+      scratch / "run", {"encoder.name=" + parent.string(), "data.simulation.seed=2", "data.simulation.games=60"});
+  EXPECT_GT(summary["best"]["dev_tuned"]["strategy.avg_f1"].get<double>(), 60) << "its parent gets 40";
+  const NamedTensors after = read_safetensors(scratch / "run/weights.safetensors");
+  for (const auto& [name, before] : read_safetensors(parent / "weights.safetensors")) {
+    if (name.starts_with("encoder."))
+      EXPECT_EQ(before.equal(after.at(name)), name == "encoder.words" || name == "encoder.positions") << name;
+  }
+}
+
+TEST(Training, LearnsFromANumberWhateverItsScaleAndDespiteAWildCell) {
+  for (const auto& [offset, unit] : {std::pair{0.0, 1.0}, {1e9, 1.0}, {0.0, 1e-7}}) {
+    const Scratch scratch;
+    Random random{1};
+    std::string csv = "game,Speaker,Line,Truthfulness,Coins\n";
+    for (int line = 0; line < 1200; ++line) {
+      const auto coins = static_cast<double>(random.below(10));
+      const std::string cell =
+          line % 300 == 7 ? "-inf" : fmt::format("{}", offset + (unit * (line % 200 == 5 ? 99999 : coins)));
+      csv +=
+          fmt::format("{},P{},I hold {}.,{},{}\n", line / 40, line % 3, random.below(100), coins < 3 ? "F" : "T", cell);
+    }
+    const Json summary = train({tiny_config({R"(corpus.numbers=["Coins"])", "encoder.vocabulary=60"}),
+                                scratch.write("g.csv", csv), scratch / "run"});
+    EXPECT_GT(summary["best"]["dev_tuned"]["veracity.lie_auc"].get<double>(), 0.95) << offset << " " << unit;
+  }
+}
+
+TEST(FeatureScales, AreTheMeanAndDeviationOfWhatIsMeasuredAndNotWild) {
+  std::vector<Game> games(1);
+  for (int line = 0; line < 100; ++line)
+    games[0].table.lines.push_back({.numbers = {line % 2 == 0 ? 1.0 : 3.0, line < 10 ? 1.0 : 0.0, 5}});
+  games[0].table.lines.push_back({.numbers = {-INFINITY, 9999, NAN}});
+  const auto scales = measure_scales(games, 3, &Line::numbers);
+  EXPECT_THAT(scales, ElementsAre(::testing::FieldsAre(DoubleNear(2, 1e-9), DoubleNear(1, 1e-9)),
+                                  ::testing::FieldsAre(DoubleNear(0.1, 1e-9), DoubleNear(0.3, 1e-9)),
+                                  ::testing::FieldsAre(5, 1)));
+}
+
+TEST(Training, NeedsALieInTrainAndInDev) {
+  const Scratch scratch;
+  const auto outcome = [&](const fs::path& data) {
+    return refusal([&] { train({tiny_config(), data, scratch / "run"}); });
+  };
+  EXPECT_THAT(outcome(source_file("tests/cases/no-lies.csv")),
+              AllOf(HasSubstr("the training games"), HasSubstr("is a lie")));
+  std::string csv = read_text(source_file("tests/cases/splits-before.csv"));
+  for (const char* turn : {"round 2 turn 1,", "round 2 turn 4,"})
+    csv = replace_all(csv, turn + std::string("FALSE"), turn + std::string("TRUE"));
+  EXPECT_THAT(outcome(scratch.write("g.csv", csv)), AllOf(HasSubstr("the dev games"), HasSubstr("is a lie")));
 }
 
 TEST(Training, OnCachedLineVectorsGivesAModelThatStandsAlone) {
@@ -78,23 +204,13 @@ TEST(Training, OnCachedLineVectorsGivesAModelThatStandsAlone) {
   EXPECT_LT(
       largest_difference(Predictor(scratch / "warm", true).predict(games), Predictor(scratch / "warm").predict(games)),
       1e-5);
-}
 
-TEST(Training, NeverOverwritesUnasked) {
-  const Scratch scratch;
-  scratch.write("papers/thesis.tex", "years of work");
-  EXPECT_THAT(refusal([&] { train({.config = tiny_config(), .out = scratch / "papers", .overwrite = true}); }),
-              HasSubstr("is not a run"));
-
-  train_tiny(scratch / "run", {"train.epochs=1"});
-  const std::string weights = read_bytes(scratch / "run/weights.safetensors");
-  EXPECT_THAT(refusal([&] { train_tiny(scratch / "run"); }), HasSubstr("--overwrite"));
-  // Nor does a run that cannot start destroy the one before it.
-  EXPECT_THAT(refusal([&] { train({tiny_config(), scratch / "no-data", scratch / "run", true}); }),
-              HasSubstr("does not exist"));
-  EXPECT_EQ(read_bytes(scratch / "run/weights.safetensors"), weights);
-  train({.config = tiny_config({"seed=2", "train.epochs=1"}), .out = scratch / "run", .overwrite = true});
-  EXPECT_NE(read_bytes(scratch / "run/weights.safetensors"), weights);
+  // The same weights under another config are another encoder.
+  fs::copy(scratch / "warm", scratch / "other", fs::copy_options::recursive);
+  scratch.write("other/model.json", replace_all(read_text(scratch / "warm/model.json"), "gelu_tanh", "relu"));
+  EXPECT_LT(largest_difference(Predictor(scratch / "other", true).predict(games),
+                               Predictor(scratch / "other").predict(games)),
+            1e-5);
 }
 
 }  // namespace

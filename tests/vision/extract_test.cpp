@@ -119,8 +119,8 @@ TEST_F(Extraction, CachesByContentAndSettings) {
 
 TEST_F(Extraction, ReadsLaisFeaturesByRecIdAndNotByPosition) {
   run_reference("npy.py", {scratch_.path()});
-  EXPECT_EQ(read_npy_rows(scratch_ / "single.npy"), read_npy_rows(scratch_ / "double.npy"));
-  EXPECT_THAT(refusal([&] { read_npy_rows(scratch_ / "fortran.npy"); }), HasSubstr("C order"));
+  EXPECT_EQ(read_npy(scratch_ / "single.npy").rows, read_npy(scratch_ / "double.npy").rows);
+  EXPECT_THAT(refusal([&] { read_npy(scratch_ / "fortran.npy"); }), HasSubstr("C order"));
   fs::copy(scratch_ / "single.npy", videos_ / "night_Game1.npy");
   settings_.view = "npy";
   const Game game = game_at({1, 1, 5, 7});
@@ -138,7 +138,33 @@ TEST_F(Extraction, ReadsLaisFeaturesByRecIdAndNotByPosition) {
               ElementsAre(21, 31, 76));
 
   fs::resize_file(videos_ / "night_Game1.npy", 200);
-  EXPECT_THAT(sightings(extract(game)), ::testing::Each(kUnreadable));
+  EXPECT_THAT(refusal([&] { extract(game); }), HasSubstr("cut short"));
+  for (const char* name : {"turned.npy", "turned-wide.npy", "by-frame.npy"}) {
+    fs::copy(scratch_ / name, videos_ / "night_Game1.npy", fs::copy_options::overwrite_existing);
+    EXPECT_THAT(refusal([&] { extract(game); }), HasSubstr("one row for each Rec_Id")) << name;
+  }
+}
+
+TEST_F(Extraction, RefusesAVideoThatCouldBeAnotherGames) {
+  write_video(videos_ / "monday/night_Game1.mkv", 10, 20, noise);
+  fs::create_symlink("monday/night_Game1.mkv", videos_ / "night_Game1.mkv");
+  EXPECT_THAT(sightings(extract(game_at({0}))), ElementsAre(kSeen));
+  write_video(videos_ / "friday/night_Game1.mkv", 10, 20, noise);
+  EXPECT_THAT(refusal([&] { extract(game_at({0})); }), HasSubstr("have the same name"));
+
+  write_video(videos_ / "g_1.mkv", 10, 20, noise);
+  std::vector<Game> games = {game_at({0}), game_at({0})};
+  games[0].id = "g";
+  games[1].id = "g_1";
+  EXPECT_THAT(refusal([&] { attach_features(games, {videos_}, settings_); }), HasSubstr("the video of both g and g_1"));
+}
+
+TEST_F(Extraction, RefusesASeatMapWithATrackThatTheVideoLacks) {
+  write_video(videos_ / "night_Game1.mkv", 10, 40, noise);
+  write_file(videos_ / "night_Game1.seats.json", R"({"Ana": 7.0})");
+  settings_.view = "speaker";
+  settings_.detector = "cascade";
+  EXPECT_THAT(refusal([&] { extract(game_at({0})); }), HasSubstr("seats.json: the video has no track 7"));
 }
 
 TEST_F(Extraction, ItsSettingsTravelWithTheModel) {

@@ -1,0 +1,100 @@
+#include "data/parts.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "data/corpus.h"
+
+namespace miva {
+namespace {
+
+struct NamedEntry {
+  fs::path path;
+  std::string split;
+  bool is_exact = false;  // "test.csv", as opposed to "mafia_test.csv"
+};
+
+NamedEntry read_name(const fs::path& path) {
+  const std::string name = (fs::is_directory(path) ? path.filename() : path.stem()).string();
+  std::set<std::string> splits;
+  for (const std::string& word : name_words(name)) splits.insert(split_of_word(word));
+  splits.erase("");
+  // "train_and_test.csv" is a whole corpus.
+  return {path, splits.size() == 1 ? *splits.begin() : "", !split_of_word(lower(name)).empty()};
+}
+
+// The tables, and the folders that are named as a split.
+std::vector<NamedEntry> list_entries(const fs::path& folder) {
+  std::vector<NamedEntry> entries;
+  for (const fs::path& path : fs::directory_iterator(folder)) {
+    const NamedEntry entry = read_name(path);
+    if (entry.is_exact) refuse_dead_link(path);
+    if (!fs::is_directory(path) || entry.split.empty() || path.filename().string().starts_with('.')) continue;
+    if (entry.is_exact || !table_files(path).empty() || fs::is_directory(path / "labels")) entries.push_back(entry);
+  }
+  for (const fs::path& path : table_files(folder)) entries.push_back(read_name(path));
+  for (const fs::path& path : table_files(folder / "labels")) entries.push_back(read_name(path));
+  std::ranges::sort(entries, {}, &NamedEntry::path);
+  return entries;
+}
+
+std::vector<Part> parts_of(const fs::path& input, std::vector<fs::path>& passed_over) {
+  const std::vector<NamedEntry> entries = fs::is_directory(input) ? list_entries(input) : std::vector<NamedEntry>();
+  const auto decides = [](const NamedEntry& entry) {
+    return entry.is_exact || entry.split == "dev" || entry.split == "test";
+  };
+  // A lone table is the whole corpus, whatever it is called.
+  const bool is_lone = entries.size() == 1 && !entries[0].is_exact;
+  if (is_lone || std::ranges::none_of(entries, decides)) return {{"", corpus_files(input)}};
+
+  std::vector<Part> parts;
+  for (const std::string split : {"train", "dev", "test"}) {
+    std::vector<NamedEntry> named;
+    std::ranges::copy_if(entries, std::back_inserter(named), [&](const NamedEntry& entry) {
+      return entry.split == split || (entry.split.empty() && split == "train");
+    });
+    const auto exact = std::ranges::count_if(named, &NamedEntry::is_exact);
+    if (exact > 1) refuse("{} has two files or folders called {}; remove one", input.string(), split);
+    Part part{split};
+    for (const NamedEntry& entry : named) {
+      if (exact == 1 && !entry.is_exact) {
+        passed_over.push_back(entry.path);
+      } else {
+        std::ranges::copy(corpus_files(entry.path), std::back_inserter(part.files));
+      }
+    }
+    if (!part.files.empty()) parts.push_back(std::move(part));
+  }
+  return parts;
+}
+
+}  // namespace
+
+std::vector<Part> find_parts(const fs::path& input) {
+  std::vector<fs::path> passed_over;
+  return parts_of(input, passed_over);
+}
+
+std::vector<Game> read_marked_games(const fs::path& input, const Schema& schema) {
+  std::vector<fs::path> passed_over;
+  std::vector<Game> games;
+  for (const Part& part : parts_of(input, passed_over)) {
+    for (Game& game : read_games(part.files, schema)) {
+      if (!part.split.empty() && !game.split.empty() && game.split != part.split) {
+        refuse("{}: the split of {} is {}, and by the files' names it is {}; move the game, or rename the files",
+               game.source, game.id, game.split, part.split);
+      }
+      if (game.split.empty()) game.split = part.split;
+      games.push_back(std::move(game));
+    }
+  }
+  for (const fs::path& path : passed_over)
+    note("{} is not read, since the files called train, dev and test are the corpus", path.string());
+  return games;
+}
+
+}  // namespace miva

@@ -1,0 +1,105 @@
+#include "train/idle_keys.h"
+
+#include <algorithm>
+#include <climits>
+#include <cmath>
+
+#include "base/text.h"
+
+namespace miva {
+namespace {
+
+int layer_of(const Config& config, const std::string& key) {
+  return config.layers.contains(key) ? config.layers.at(key) : INT_MIN;
+}
+
+// Refuses any key that starts with `prefix` and was given in `layer` or a later one.
+void refuse_given(const Config& config, const std::string& prefix, int layer, const std::string& reason) {
+  for (const auto& [key, given_in] : config.layers) {
+    if (key.starts_with(prefix) && given_in >= layer) refuse("{} has no effect, since {}; leave it out", key, reason);
+  }
+}
+
+void refuse_idle_data_keys(const Config& config, bool has_folder) {
+  const DataOptions& data = config.data;
+  const int source = layer_of(config, "data.source");
+  const std::string by_source = "data.source is " + data.source;
+  if (data.source == "benchmark") {
+    if (data.split_by != "game")
+      refuse("data.split_by has no effect on the benchmark, whose splits are fixed; leave it out");
+    refuse_given(config, "data.split_seed", source, "the benchmark's splits are fixed");
+  } else if (data.shared_recordings) {
+    refuse_given(config, "data.shared_recordings", source, by_source);
+  }
+  if (data.source != "simulated") refuse_given(config, "data.simulation.", source, by_source);
+  if (has_folder) refuse_given(config, "data.simulation.", Config::kCommandLine, "the games are read from --data");
+  if (data.simulation.cue_width == 0 && data.simulation.face_cue + data.simulation.body_cue > 0)
+    refuse("data.simulation.face_cue and body_cue have no effect while cue_width is 0; raise it");
+
+  const bool reads_corpus = data.source == "folder" || (data.source == "simulated" && has_folder);
+  const std::vector<std::string> described =
+      json_differences(Fields::write_all(config.corpus), Fields::write_all(CorpusOptions()));
+  if (!reads_corpus && !described.empty())
+    refuse("corpus.{}, but {}, so that has no effect; leave it out, or set data.source to folder", described.front(),
+           by_source);
+}
+
+void refuse_idle_balance(const Config& config, const std::string& section, const Balance& balance) {
+  const int kind = layer_of(config, section + ".kind");
+  const std::string reason = section + ".kind is " + balance.kind;
+  if (balance.kind != "class_balanced") refuse_given(config, section + ".beta", kind, reason);
+  if (balance.kind != "focal") refuse_given(config, section + ".gamma", kind, reason);
+}
+
+}  // namespace
+
+void refuse_idle_keys(const TrainRequest& request) {
+  const Config& config = request.config;
+  refuse_idle_data_keys(config, request.data.has_value());
+  refuse_idle_balance(config, "loss.veracity", config.loss.veracity);
+  refuse_idle_balance(config, "loss.strategies", config.loss.strategies);
+  if (!config.encoder.name.empty() && !request.init) {
+    for (const char* size : {"encoder.vocabulary", "encoder.width", "encoder.layers", "encoder.heads"})
+      refuse_given(config, size, layer_of(config, "encoder.name"),
+                   "the encoder is " + config.encoder.name + " and not a new one");
+  }
+  if (request.init && !config.encoder.name.empty())
+    refuse_given(config, "encoder.name", Config::kCommandLine, "--init brings its own encoder");
+  if (!config.model.state && config.model.beliefs)
+    refuse_given(config, "model.beliefs", layer_of(config, "model.state"), "model.state is false");
+  if (!request.video) refuse_given(config, "video.", Config::kCommandLine, "there is no --videos or --features");
+}
+
+void refuse_idle_keys(const Config& config, const Splits& splits) {
+  if (!splits.drawn && config.data.split_seed != DataOptions().split_seed)
+    refuse_given(config, "data.split_seed", layer_of(config, "data.source"), "the corpus marks its own splits");
+  for (size_t number = 0; number < splits.schema.numbers.size(); ++number) {
+    const std::string name = quote(splits.schema.numbers[number]);
+    if (!config.model.state)
+      refuse_given(config, "corpus.numbers", layer_of(config, "model.state"), "model.state is false");
+    const auto has_it = [&](const Line& line) {
+      return number < line.numbers.size() && !std::isnan(line.numbers[number]);
+    };
+    if (std::ranges::none_of(splits.train,
+                             [&](const Game& game) { return std::ranges::any_of(game.table.lines, has_it); }))
+      refuse("corpus.numbers names {}, which is empty in every training line; fill it, or leave it out", name);
+  }
+}
+
+void refuse_idle_keys(const TrainRequest& request, const ModelSpec& made) {
+  const Config& config = request.config;
+  if (config.encoder.frozen_layers > made.encoder.layers)
+    refuse("encoder.frozen_layers is {}, and the encoder has {} layers; lower it", config.encoder.frozen_layers,
+           made.encoder.layers);
+  if (!request.init) return;
+  for (const auto& [key, asked, kept] : {std::tuple{"model.width", config.model.width, made.options.width},
+                                         {"model.heads", config.model.heads, made.options.heads},
+                                         {"model.window", config.model.window, made.options.window},
+                                         {"encoder.width", config.encoder.width, made.encoder.width},
+                                         {"encoder.layers", config.encoder.layers, made.encoder.layers},
+                                         {"encoder.heads", config.encoder.heads, made.encoder.heads}}) {
+    if (asked != kept) refuse_given(config, key, Config::kCommandLine, fmt::format("--init keeps its own, {}", kept));
+  }
+}
+
+}  // namespace miva
