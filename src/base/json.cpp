@@ -67,7 +67,7 @@ Json format_header(const Format& format) { return {{"format", format.name}, {"ve
 
 void check_format(const Json& json, const Format& format, const std::string& place) {
   if (member_or<std::string>(json, "format", "", place) != format.name)
-    refuse("{} is not a {} file", place, format.name);
+    refuse("{} is not a {} file; name another, or move this one away", place, format.name);
   const int version = member_as<int>(json, "version", place);
   if (version > format.version) {
     throw NewerFormat(fmt::format(

@@ -1,5 +1,8 @@
 #include "base/stop.h"
 
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <atomic>
 
 namespace miva {
@@ -8,9 +11,21 @@ namespace {
 constexpr std::array kSignals = {SIGTERM, SIGUSR1, SIGINT, SIGHUP, SIGPIPE, SIGXCPU};
 std::atomic<bool> asked = false;
 
+// `ulimit -t` sets the hard limit too, which kills without a signal that can be caught.
+void warn_before_cpu_limit() {
+  constexpr rlim_t kLongestWarning = 120;  // seconds of CPU
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_CPU, &limit) != 0 || limit.rlim_max == RLIM_INFINITY || limit.rlim_cur < limit.rlim_max ||
+      limit.rlim_max < 2)
+    return;
+  limit.rlim_cur -= std::clamp<rlim_t>(limit.rlim_max / 5, 1, kLongestWarning);
+  ::setrlimit(RLIMIT_CPU, &limit);
+}
+
 }  // namespace
 
 StopSignals::StopSignals() {
+  warn_before_cpu_limit();
   for (size_t i = 0; i < kSignals.size(); ++i) {
     struct sigaction action{};
     action.sa_handler = [](int) { asked = true; };

@@ -48,8 +48,7 @@ Json find_record(const Json& records, const std::string& path, const Game& game,
   const bool is_ambiguous =
       key && std::ranges::count(games, key, [&](const Game& other) { return find_record_key(records, other.id); }) > 1;
   if (key && !is_ambiguous) return records[*key];
-  const bool is_numbered =
-      game.id.find_first_of("0123456789") != std::string::npos && lower(game.id).find("game") != std::string::npos;
+  const bool is_numbered = parse_whole(game.id.substr(game.id.find_last_not_of("0123456789") + 1)).value_or(1) != 1;
   const bool has_one = records.contains("Game1") && std::ranges::count_if(records, [](const Json& value) {
                                                       return value.contains("playerNames");
                                                     }) == 1;

@@ -52,7 +52,8 @@ void print_findings(const fs::path& input, const Schema& schema) {
     }
   }
   for (const std::string& finding : findings) say("{}: {}\n", name_some(games_with[finding]), finding);
-  say("{} findings in {} games of {} lines\n", findings.size(), games.size(), count_lines(games));
+  say("{} finding{} in {} games of {} lines\n", findings.size(), findings.size() == 1 ? "" : "s", games.size(),
+      count_lines(games));
 }
 
 }  // namespace

@@ -46,20 +46,21 @@ void run_baseline(const LlmArguments& arguments) {
   if (arguments.structured) options.extra["response_format"] = answer_schema(baseline);
   if (!options.dry_run && !arguments.out) refuse("name the CSV file to write with --out");
   std::optional<PredictionsOutput> out;
-  if (arguments.out) out.emplace(*arguments.out, corpus_files(arguments.input));
+  if (arguments.out) out.emplace(*arguments.out, games);
+  const auto tell = out && out->is_stream() ? print_note : print_result;  // not into the middle of the CSV
 
   Chat chat(options, count_lines(games));
   const std::vector<Prediction> predictions = ask_baseline(games, baseline, Prompts(arguments.chat.prompts), chat);
-  print_result(chat.account());
+  tell(chat.account());
   if (options.dry_run || !out) return;
   require_an_answer(predictions);
   const Entrant entrant{
       .name = options.model, .rule = baseline.rule(), .sees = baseline.sees(), .seeds = {predictions}};
   out->write(games, entrant, schema);
-  say("{}.\nThe prompts are not those of the paper's authors, so figures may differ from theirs.\n",
-      count_unanswered(predictions));
+  tell(fmt::format("{}.\nThe prompts are not those of the paper's authors, so figures may differ from theirs.\n",
+                   count_unanswered(predictions)));
   const Grid table = veracity_table(systems_of(entrant, games, schema));
-  if (table.size() > 1) say("\n{}", markdown_table(table, kSystemColumns));
+  if (table.size() > 1) tell("\n" + markdown_table(table, kSystemColumns));
 }
 
 }  // namespace

@@ -27,6 +27,14 @@ std::string benchmark_caveat(const std::vector<Game>& games) {
                            ? "other gold labels"
                            : fmt::format("{} rows, and not {}", game.labels.size(), test->lines));
   }
+  for (const TestGame& test : kTestGames) {
+    const auto is_it = [&](const Game& game) { return find_test_game(game.id) == &test; };
+    const auto is_of_its_corpus = [&](const Game& game) {
+      return find_test_game(game.id) != nullptr && find_test_game(game.id)->corpus == test.corpus;
+    };
+    if (std::ranges::any_of(games, is_of_its_corpus) && std::ranges::none_of(games, is_it))
+      return fmt::format("These are not the benchmark's figures: {} is missing.", test.id);
+  }
   return "";
 }
 
@@ -51,7 +59,7 @@ void score(const ScoreArguments& arguments) {
   }
   if (!caveat.empty()) say("{}\n", caveat);
   if (predictions.track) say("These are an oracle's predictions: it was told what each speaker knew.\n");
-  say("{} lines of {} games scored, {} of them unanswered and so misses; {} without a gold label\n\n{}\n{}\n{}",
+  say("{} lines of {} games scored, {} of them unanswered and so wrong; {} without a gold label\n\n{}\n{}\n{}",
       summary.lines, summary.games, unanswered, answers.size() - summary.lines, markdown_table(figures_table(summary)),
       markdown_table(confusion_table(summary, schema)), markdown_table(by_strategy_table(summary, schema)));
   if (unanswered > 0)

@@ -14,7 +14,9 @@ void TrainArguments::add_to(const Command& command) {
 }
 
 TrainRequest TrainArguments::request() const {
-  return {.data = data, .out = out, .overwrite = overwrite, .video = video.source(), .init = init};
+  // Apart, since GCC 14 destroys the members that a braced list leaves out twice if a later one throws.
+  const VideoSource source = video.source();
+  return {.data = data, .out = out, .overwrite = overwrite, .video = source, .init = init};
 }
 
 }  // namespace miva

@@ -95,9 +95,12 @@ void refuse_missing_columns(const Survey& survey, const CorpusOptions& said, con
   };
   const Json usual = Fields::write_all(Columns());
   const Json named = Fields::write_all(said.columns);
+  std::set<std::string> taken;
   for (const auto& [key, name] : named.items()) {
+    if (!name.get<std::string>().empty() && !taken.insert(snake_case(name.get<std::string>())).second)
+      refuse("corpus.columns gives {} two jobs; name another column, or \"\" for none", name.dump());
     if (name != usual[key] && !name.get<std::string>().empty())
-      require("columns." + key, name, /*in_every_file=*/key == "split");
+      require("columns." + key, name, /*in_every_file=*/key == "split" || key == "truthfulness");
   }
   for (const std::string& name : said.numbers.value_or(std::vector<std::string>()))
     require("numbers", name, /*in_every_file=*/true);
@@ -176,8 +179,12 @@ std::vector<std::string> found_strategies(const Survey& survey, const Columns& c
   refuse_joined_names(uses, columns);
   std::vector<std::string> strategies;
   for (const Use& use : uses) {
-    const std::string like = nearest(use.spelling, strategies);
-    if (!like.empty() && !is_usual(use) && is_rare(use, uses) && edit_distance(like, use.spelling) <= like.size() / 4) {
+    const auto is_near = [&](const std::string& name) {
+      return !name.empty() && edit_distance(name, use.spelling) <= name.size() / 4;
+    };
+    std::string like = is_rare(use, uses) ? nearest(use.spelling, strategies) : "";
+    if (!is_near(like) && std::ranges::any_of(uses, is_usual)) like = nearest(use.spelling, usual);
+    if (!is_usual(use) && is_near(like)) {
       refuse("{}: {} has {}; did you mean {}? If not, list all strategies under corpus.strategies in the config",
              use.place, columns.strategies, quote(use.spelling), quote(like));
     }

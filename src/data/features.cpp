@@ -67,8 +67,9 @@ FeatureFile read_features(const fs::path& path) {
   if (member_as<std::string>(header, "checksum", place) != fmt::format("{:016x}", fingerprint(values)))
     refuse_damaged(path);
 
-  FeatureFile file{.table = member_as<std::string>(header, "table", place),
-                   .sources = member_as<std::string>(header, "sources", place)};
+  FeatureFile file;
+  file.table = member_as<std::string>(header, "table", place);
+  file.sources = member_as<std::string>(header, "sources", place);
   Fields::read_all(member(header, "settings", place), place, file.settings);
   mapped->release();
   const auto take = [&](size_t count) {

@@ -72,9 +72,15 @@ inline size_t count_lines(std::span<const Game> games) {
 
 // "train", "dev" or "test" for a lower-case word that means one, and otherwise an empty text.
 inline std::string split_of_word(std::string_view word) {
+  for (const std::string_view ending : {"set", "data"}) {
+    if (word.ends_with(ending)) word.remove_suffix(ending.size());
+  }
   if (word == "train" || word == "training") return "train";
-  if (word == "dev" || word == "development" || word == "val" || word == "valid" || word == "validation") return "dev";
-  return word == "test" || word == "testing" ? "test" : "";
+  if (word == "test" || word == "testing" || word == "heldout" || word == "holdout") return "test";
+  return word == "dev" || word == "development" || word == "val" || word == "valid" || word == "validation" ||
+                 word == "eval"
+             ? "dev"
+             : "";
 }
 
 }  // namespace miva

@@ -20,7 +20,7 @@ uint32_t short_hash(const std::string& text) {
 }
 
 // Counting only different lines keeps talk from a few stock phrases from looking like a copy.
-std::vector<uint32_t> hash_passages(const std::vector<std::string>& lines) {
+HashSample hash_passages(const std::vector<std::string>& lines) {
   constexpr size_t kDifferentLines = 4;
   constexpr size_t kMostLines = 12;
   const size_t wanted = std::clamp<size_t>(lines.size(), 2, kDifferentLines);
@@ -34,16 +34,39 @@ std::vector<uint32_t> hash_passages(const std::vector<std::string>& lines) {
     }
     if (different.size() == wanted && text.size() >= kFewestBytes) hashes.insert(short_hash(text));
   }
-  return {hashes.begin(), hashes.end()};
+  return {{hashes.begin(), hashes.end()}, hashes.size()};
 }
 
-bool is_copy(const GamePrint& known, const GamePrint& game, size_t shared) {
-  constexpr size_t kFewestShared = 5;
-  const bool is_sample = known.passages.size() < known.passage_count;
-  const auto comparable =
-      is_sample ? std::ranges::upper_bound(game.passages, known.passages.back()) : game.passages.end();
-  const size_t smaller = std::min<size_t>(known.passages.size(), comparable - game.passages.begin());
-  return 2 * shared > smaller && shared >= std::min({kFewestShared, known.passage_count, game.passage_count});
+HashSample hash_long_lines(const std::vector<std::string>& lines) {
+  constexpr size_t kLongLine = 16;  // bytes, or about four words
+  std::set<uint32_t> hashes;
+  for (const std::string& line : lines) {
+    if (line.size() >= kLongLine) hashes.insert(short_hash(line));
+  }
+  return {{hashes.begin(), hashes.end()}, hashes.size()};
+}
+
+// How many hashes the shorter of the two has, among those that `known` would show.
+size_t count_comparable(const HashSample& known, const HashSample& whole) {
+  const bool is_part = !known.hashes.empty() && known.hashes.size() < known.count;
+  const auto end = is_part ? std::ranges::upper_bound(whole.hashes, known.hashes.back()) : whole.hashes.end();
+  return std::min<size_t>(known.hashes.size(), end - whole.hashes.begin());
+}
+
+Json sample_json(const HashSample& sample) {
+  constexpr size_t kMostStored = 64;
+  std::string smallest;
+  for (size_t i = 0; i < std::min(kMostStored, sample.hashes.size()); ++i)
+    smallest += fmt::format("{:0{}x}", sample.hashes[i], kDigits);
+  return {{"count", sample.count}, {"smallest", smallest}};
+}
+
+HashSample read_sample(const Json& json, const std::string& place) {
+  const auto smallest = member_as<std::string>(json, "smallest", place);
+  HashSample sample{{}, member_as<size_t>(json, "count", place)};
+  for (size_t at = 0; at + kDigits <= smallest.size(); at += kDigits)
+    std::from_chars(smallest.data() + at, smallest.data() + at + kDigits, sample.hashes.emplace_back(), 16);
+  return sample;
 }
 
 }  // namespace
@@ -75,35 +98,26 @@ GamePrint print_of(const Game& game) {
     content = fingerprint({reinterpret_cast<const char*>(line.numbers.data()), line.numbers.size() * sizeof(double)},
                           content);
     bytes += text.size();
-    if (!text.empty()) lines.push_back(std::move(text));
+    if (!text.empty() && (lines.empty() || text != lines.back())) lines.push_back(std::move(text));
   }
   // A game of a few words is the same as another only if its name and file say so too.
   if (bytes < kFewestBytes) content = fingerprint(game.id + fs::path(game.source).filename().string(), content);
-  GamePrint print{plain_id(game.id), fmt::format("{:016x}", content), hash_passages(lines)};
-  print.passage_count = print.passages.size();
-  return print;
+  return {plain_id(game.id), fmt::format("{:016x}", content), hash_passages(lines), hash_long_lines(lines)};
 }
 
 Json print_json(const GamePrint& print) {
-  constexpr size_t kMostStored = 64;
-  std::string sample;
-  for (size_t i = 0; i < std::min(kMostStored, print.passages.size()); ++i)
-    sample += fmt::format("{:0{}x}", print.passages[i], kDigits);
-  return {{"id", print.id}, {"content", print.content}, {"passages", print.passage_count}, {"sample", sample}};
+  return {{"id", print.id},
+          {"content", print.content},
+          {"passages", sample_json(print.passages)},
+          {"long_lines", sample_json(print.long_lines)}};
 }
 
 GamePrint read_print(const Json& json, const std::string& place) {
-  GamePrint print{.id = member_as<std::string>(json, "id", place),
-                  .content = member_as<std::string>(json, "content", place),
-                  .passage_count = member_as<size_t>(json, "passages", place)};
-  const auto sample = member_as<std::string>(json, "sample", place);
-  for (size_t at = 0; at + kDigits <= sample.size(); at += kDigits)
-    std::from_chars(sample.data() + at, sample.data() + at + kDigits, print.passages.emplace_back(), 16);
-  return print;
+  return {member_as<std::string>(json, "id", place), member_as<std::string>(json, "content", place),
+          read_sample(member(json, "passages", place), place), read_sample(member(json, "long_lines", place), place)};
 }
 
 CopyFinder::CopyFinder(std::vector<const GamePrint*> known) : known_(std::move(known)) {
-  size_t different = 0;
   for (size_t game = 0; game < known_.size(); ++game) {
     const GamePrint& print = *known_[game];
     if (print.content.empty()) {
@@ -111,26 +125,43 @@ CopyFinder::CopyFinder(std::vector<const GamePrint*> known) : known_(std::move(k
       continue;
     }
     if (!by_content_.contains(print.content)) {
-      ++different;
-      for (const uint32_t passage : print.passages) owners_.emplace_back(passage, game);
+      ++different_games_;
+      for (const uint32_t hash : print.passages.hashes) passage_owners_.emplace_back(hash, game);
+      for (const uint32_t hash : print.long_lines.hashes) line_owners_.emplace_back(hash, game);
     }
     by_content_.emplace(print.content, game);
   }
-  std::ranges::sort(owners_);
-  // What more games than this share is a script, such as the moderator's, and no sign of a copy.
-  most_owners_ = std::max<size_t>(2, different / 4);
+  std::ranges::sort(passage_owners_);
+  std::ranges::sort(line_owners_);
+}
+
+std::map<size_t, size_t> CopyFinder::count_shared(const Owners& owners, const HashSample& sample, size_t most_owners) {
+  std::map<size_t, size_t> shared;
+  for (const uint32_t hash : sample.hashes) {
+    const auto having = std::ranges::equal_range(owners, hash, {}, &Owners::value_type::first);
+    if (having.size() > most_owners) continue;
+    for (const auto& [same, owner] : having) ++shared[owner];
+  }
+  return shared;
 }
 
 std::vector<size_t> CopyFinder::find(const GamePrint& game) const {
-  std::map<size_t, size_t> shared;
-  for (const uint32_t passage : game.passages) {
-    const auto owners = std::ranges::equal_range(owners_, passage, {}, &std::pair<uint32_t, uint32_t>::first);
-    if (owners.size() > most_owners_) continue;
-    for (const auto& [same, owner] : owners) ++shared[owner];
-  }
+  constexpr size_t kFewOwners = 2;
+  constexpr size_t kFewestPassages = 5;
+  constexpr size_t kFewestLines = 7;
   std::set<std::string> contents = {game.content};
-  for (const auto& [owner, count] : shared) {
-    if (is_copy(*known_[owner], game, count)) contents.insert(known_[owner]->content);
+  // A passage that many games have is a script, such as the moderator's, and no sign of a copy.
+  for (const auto& [owner, shared] :
+       count_shared(passage_owners_, game.passages, std::max(kFewOwners, different_games_ / 4))) {
+    const HashSample& theirs = known_[owner]->passages;
+    if (2 * shared > count_comparable(theirs, game.passages) &&
+        shared >= std::min({kFewestPassages, theirs.count, game.passages.count}))
+      contents.insert(known_[owner]->content);
+  }
+  // Single lines are said again far more often, so it takes more of them, and rare ones.
+  for (const auto& [owner, shared] : count_shared(line_owners_, game.long_lines, kFewOwners)) {
+    if (4 * shared > 3 * count_comparable(known_[owner]->long_lines, game.long_lines) && shared >= kFewestLines)
+      contents.insert(known_[owner]->content);
   }
   std::vector<size_t> found;
   const auto take = [&](const auto& index, const std::string& key) {

@@ -69,14 +69,16 @@ std::optional<int> parse_veracity(std::string_view cell, const Schema& schema, c
 }
 
 std::vector<std::string> strategy_names(std::string_view cell) {
-  cell = trim(cell);
-  const bool is_list = cell.find_first_of("[({") == 0 || cell.starts_with("c(") || cell.starts_with("character(0");
+  const std::string plain = replace_all(trim(cell), "，", ",");
+  cell = plain;
+  if (cell == "set()" || cell == "character(0)") return {};
+  const bool is_list = cell.find_first_of("[({") == 0 || cell.starts_with("c(");
   std::vector<std::string_view> parts;
   if (!is_list) {
     parts = split(cell, ",;|\r\n");
   } else if (cell.find_first_of("'\"") != std::string_view::npos) {
     parts = quoted_values(cell);
-  } else if (!cell.starts_with("character(0")) {
+  } else {
     parts = split(cell, "[](){},;|");
   }
   std::vector<std::string> names;

@@ -29,21 +29,34 @@ void refuse_seen(const std::vector<Game>& games, const char* split, const SeenGa
     if (same->inherited) {
       refuse(
           "{}: the {} game {} has the lines of {}, which an ancestor of this model (by --init or encoder.name) was {}; "
-          "take it out of {}, or start from another model",
-          game.source, split, game.id, same->print.id, deed, split);
+          "leave the game out of the corpus, or start from another model",
+          game.source, split, game.id, same->print.id, deed);
     }
-    refuse("{}: the {} game {} has the lines of {}, which this model is {}; keep a game and its copies in one split",
-           game.source, split, game.id, same->print.id, deed);
+    refuse(
+        "{}: the {} game {} has the lines of {}, which this model is {}; remove one of the two, or put them in one "
+        "split",
+        game.source, split, game.id, same->print.id, deed);
   }
 }
 
-const std::string& name_in_file(const Game& game) { return game.id_in_file.empty() ? game.id : game.id_in_file; }
+// What its own file calls it. A file of one game, such as night1_test.csv, has its split in the name too.
+std::string name_in_file(const Game& game) {
+  if (!game.id_in_file.empty()) return game.id_in_file;
+  if (!game.rows.empty() || game.id.find_first_of("0123456789") == std::string::npos) return game.id;
+  std::string name;
+  for (const std::string_view word : split(game.id, " _-.")) {
+    if (split_of_word(lower(word)).empty()) name.append(name.empty() ? "" : "_").append(word);
+  }
+  return name;
+}
 
 bool has_speakers_of(const Game& game, const Game& piece) {
   const std::set<std::string> all = speakers_of(game, false);
   const std::set<std::string> some = speakers_of(piece, false);
-  return 2 * std::ranges::count_if(some, [&](const std::string& speaker) { return all.contains(speaker); }) >
-         std::ssize(some);
+  const auto shared = std::ranges::count_if(some, [&](const std::string& speaker) { return all.contains(speaker); });
+  const bool is_scrap =
+      3 * piece.labels.size() <= game.labels.size();  // of a large table, whose few speakers say little
+  return is_scrap ? shared > 0 : 2 * shared > std::ssize(some);
 }
 
 // Whether the names are g1, g2, g3 or the like, from 0 or 1 and with no gap, and each game's rows lie together.
@@ -51,7 +64,7 @@ bool is_numbered_from_the_start(const std::vector<Game>& games) {
   std::set<int> numbers;
   std::map<std::string, int> last_rows;
   for (const Game& game : games) {
-    const std::string& name = name_in_file(game);
+    const std::string name = name_in_file(game);
     const auto number = parse_whole(name.substr(name.find_last_not_of("0123456789") + 1));
     if (!number || (!game.rows.empty() && game.rows.front() < last_rows[game.source])) return false;
     numbers.insert(*number);
@@ -136,7 +149,8 @@ void refuse_spread_games(const std::vector<Game>& train, const std::vector<Game>
   if (2 * alike.size() <= namesakes) return;
   // The same people may well play every game. Whole games are then about as long in one split as in another, and a
   // small split has only the first few names. Rows that were dealt out leave a short piece of most games.
-  const bool are_whole = 2 * lines_held_out > lines_in_train && !clock_goes_on;
+  const size_t most_times_shorter = 2 * held_out.size() <= train.size() ? 4 : 2;
+  const bool are_whole = most_times_shorter * lines_held_out > lines_in_train && !clock_goes_on;
   if (are_whole && held_out.size() < train.size() && is_numbered_from_the_start(held_out)) return;
   const auto [game, piece] = alike.front();
   refuse(

@@ -14,8 +14,6 @@ struct SeenGame {
   bool inherited = false;  // it was an ancestor that saw it, through --init or encoder.name
   // With data.split_by=player: the speakers whose labels were kept from the model, by `speaker_hash`.
   std::set<std::string> spared;
-
-  bool operator==(const SeenGame&) const = default;
 };
 
 // All the games that a model and its ancestors have seen.

@@ -42,10 +42,20 @@ std::vector<NamedEntry> list_entries(const fs::path& folder) {
   return entries;
 }
 
+void add_files(const fs::path& entry, Part& part) {
+  for (const fs::path& file : corpus_files(entry)) {
+    if (part.split == "train" && read_name(file).split == "test")
+      refuse("{}: its name says test, and its folder says train; move or rename it", file.string());
+    part.files.push_back(file);
+  }
+}
+
 std::vector<Part> parts_of(const fs::path& input, std::vector<fs::path>& passed_over) {
   const std::vector<NamedEntry> entries = fs::is_directory(input) ? list_entries(input) : std::vector<NamedEntry>();
-  const auto decides = [](const NamedEntry& entry) {
-    return entry.is_exact || entry.split == "dev" || entry.split == "test";
+  // Dev and Val are also players, and a train is also a place to play in.
+  const bool names_train = std::ranges::count(entries, "train", &NamedEntry::split) > 0;
+  const auto decides = [&](const NamedEntry& entry) {
+    return entry.is_exact || entry.split == "test" || (entry.split == "dev" && names_train);
   };
   // A lone table is the whole corpus, whatever it is called.
   const bool is_lone = entries.size() == 1 && !entries[0].is_exact;
@@ -64,7 +74,7 @@ std::vector<Part> parts_of(const fs::path& input, std::vector<fs::path>& passed_
       if (exact == 1 && !entry.is_exact) {
         passed_over.push_back(entry.path);
       } else {
-        std::ranges::copy(corpus_files(entry.path), std::back_inserter(part.files));
+        add_files(entry.path, part);
       }
     }
     if (!part.files.empty()) parts.push_back(std::move(part));
@@ -83,6 +93,9 @@ std::vector<Game> read_marked_games(const fs::path& input, const Schema& schema)
   std::vector<fs::path> passed_over;
   std::vector<Game> games;
   for (const Part& part : parts_of(input, passed_over)) {
+    if (!part.split.empty())
+      note("{} is {}{}", part.split, part.files.front().string(),
+           part.files.size() > 1 ? fmt::format(" and {} more", part.files.size() - 1) : "");
     for (Game& game : read_games(part.files, schema)) {
       if (!part.split.empty() && !game.split.empty() && game.split != part.split) {
         refuse("{}: the split of {} is {}, and by the files' names it is {}; move the game, or rename the files",

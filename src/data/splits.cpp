@@ -65,7 +65,23 @@ Splits split_as_marked(std::vector<Game> games, const SplitPlan& plan, const std
   return splits;
 }
 
+Splits split_as_drawn(std::vector<Game> games, const SplitPlan& plan, const std::string& place) {
+  std::map<std::string, Game*> by_id;
+  for (Game& game : games) by_id[game.id] = &game;
+  const auto take = [&](const char* split) {
+    std::vector<Game> taken;
+    for (const std::string& id : plan.drawn.at(split)) {
+      if (!by_id.contains(id))
+        refuse("{} no longer has the {} game {}; point --data at the run's own data", place, split, id);
+      taken.push_back(std::move(*by_id[id]));
+    }
+    return taken;
+  };
+  return {.train = take("train"), .dev = take("dev"), .tests = {{"test", take("test")}}, .drawn = true};
+}
+
 Splits split_by_game(std::vector<Game> games, const SplitPlan& plan, const std::string& place) {
+  if (!plan.drawn.empty()) return split_as_drawn(std::move(games), plan, place);
   const size_t labelled = std::ranges::count_if(games, is_labelled);
   if (labelled < 3) {
     refuse(

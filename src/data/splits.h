@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,8 @@ struct SplitPlan {
   uint64_t seed = 1;
   bool by_player = false;
   Lineage seen;  // by the model that training starts from
+  std::map<std::string, std::vector<std::string>>
+      drawn;  // by split, the ids of an earlier draw by game that is to stand
 };
 
 // As the games are marked, if they are. Otherwise an eighth of the games, or of the speakers, each go to dev and test;

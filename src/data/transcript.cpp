@@ -56,13 +56,14 @@ double parse_state_number(std::string_view cell, const std::string& what) {
   const std::string unsigned_word = lower(cell.substr(cell.find_first_of("+-") == 0 ? 1 : 0));
   if (is_missing(cell) || unsigned_word == "inf" || unsigned_word == "infinity") return NAN;
   const auto value = parse_number(replace_all(cell.substr(cell.starts_with('+') ? 1 : 0), ",", "."));
-  if (!value || std::abs(*value) > 1e15) refuse("{} is {}; expected a number or an empty cell", what, quote(cell));
+  if (!value) refuse("{} is {}; expected a number or an empty cell", what, quote(cell));
   const size_t comma = cell.find(',');
   if (comma != std::string_view::npos && comma + 4 == cell.size() && std::abs(*value) >= 1) {
     refuse("{} is {}, where the comma may mark thousands or decimals; write it with a decimal point, or with nothing",
            what, quote(cell));
   }
-  return *value;
+  constexpr double kLargest = 1e30;  // beyond it lie only the extremes of a float, which stand for "no data"
+  return std::abs(*value) > kLargest ? NAN : *value;
 }
 
 std::vector<Game> sheet_games(const Csv& sheet, const fs::path& path, const Schema& schema) {
@@ -101,7 +102,7 @@ std::vector<Game> sheet_games(const Csv& sheet, const fs::path& path, const Sche
       line.numbers.push_back(parse_state_number(row[numbers[i]], place + ": " + schema.numbers[i]));
     limits.admit(line, place);
     game.table.lines.push_back(std::move(line));
-    Label label{parse_veracity(row[veracity], schema, place + ": " + schema.columns.truthfulness),
+    Label label{parse_veracity(row[veracity], schema, place + ": " + (veracity ? sheet.titles()[*veracity] : "")),
                 parse_strategies(row[strategies], schema, place + ": " + schema.columns.strategies)};
     if (true_is_lie && is_boolean(row[veracity])) label.veracity = label.veracity == kTruth ? kLie : kTruth;
     game.labels.push_back(std::move(label));

@@ -21,8 +21,14 @@ bool has_any(const Game& game, std::string Line::* part) {
   return !std::ranges::all_of(game.table.lines, &std::string::empty, part);
 }
 
+size_t count_strategies(const Game& game) {
+  const auto labelled =
+      std::ranges::find_if(game.labels, [](const Label& label) { return label.strategies.has_value(); });
+  return labelled == game.labels.end() ? 0 : labelled->strategies.value_or(Strategies()).size();
+}
+
 std::optional<RowMatch> match_by_place(const Game& reference, const Game& game) {
-  if (!std::ranges::equal(reference.labels, game.labels, {}, &Label::veracity, &Label::veracity)) return std::nullopt;
+  if (!has_same_gold(reference, game)) return std::nullopt;
   RowMatch match;
   for (size_t row = 0; row < game.labels.size(); ++row) match.rows.emplace_back(row);
   return match;
@@ -43,7 +49,7 @@ std::optional<RowMatch> match_by_key(const Game& reference, const Game& game,
       std::vector<size_t>& same = open[key_of(line)];
       const auto found = std::ranges::find_if(same, [&](size_t at) {
         const bool is_alike = lines[at].timestamp == line.timestamp && lines[at].speaker == line.speaker;
-        return !is_placed[row] && (is_alike || !strictly) && reference.labels[at].veracity == game.labels[row].veracity;
+        return !is_placed[row] && (is_alike || !strictly) && has_same_gold(reference, at, game, row);
       });
       if (found == same.end()) continue;
       match.rows[*found] = row;
@@ -73,6 +79,24 @@ std::optional<RowMatch> match_rows(const Game& reference, const Game& game) {
   return by_place ? by_place : match;
 }
 
+// Whether the rows that only one of the two has would be lines that the other missed. They are not if they repeat a
+// row, as after a rerun was appended, or if the other is a whole test game: then they would count against it unfairly.
+bool is_fair(const Game& reference, const Game& game, const RowMatch& match) {
+  const auto repeats = [](const Game& in, size_t at) {
+    const Line& line = in.table.lines[at];
+    return std::ranges::count_if(in.table.lines, [&](const Line& other) {
+             return other.text == line.text && other.timestamp == line.timestamp && other.speaker == line.speaker;
+           }) > 1;
+  };
+  const bool is_whole = compare_with_benchmark(game) == Likeness::kSame;
+  for (size_t at = 0; at < match.rows.size(); ++at) {
+    if (!match.rows[at] && (is_whole || repeats(reference, at))) return false;
+  }
+  return match.extra_rows.empty() ||
+         (compare_with_benchmark(reference) != Likeness::kSame &&
+          std::ranges::none_of(match.extra_rows, [&](size_t row) { return repeats(game, row); }));
+}
+
 class References {
  public:
   explicit References(const std::vector<Game>& known) {
@@ -83,7 +107,7 @@ class References {
     std::vector<Reference>& namesakes = games_[bare_id(game.id)];
     for (auto& [reference, may_grow] : namesakes) {
       const auto match = match_rows(reference, game);
-      if (!match || (!may_grow && !match->extra_rows.empty())) continue;
+      if (!match || (may_grow ? !is_fair(reference, game, *match) : !match->extra_rows.empty())) continue;
       for (const size_t row : match->extra_rows) {
         reference.table.lines.push_back(game.table.lines[row]);
         reference.labels.push_back(game.labels[row]);
@@ -100,7 +124,7 @@ class References {
   void align(Game& game, std::span<const Prediction> rows, std::vector<Prediction>& aligned) const {
     for (const auto& [reference, may_grow] : games_.at(bare_id(game.id))) {
       const auto match = match_rows(reference, game);
-      if (!match || !match->extra_rows.empty()) continue;
+      if (!match || !match->extra_rows.empty() || (may_grow && !is_fair(reference, game, *match))) continue;
       Labels labels = reference.labels;
       for (size_t at = 0; at < labels.size(); ++at) {
         const auto row = match->rows[at];
@@ -122,8 +146,7 @@ class References {
 
   // The reference may have been read with other strategies than this file.
   static Label without_unknown_strategies(Label label, const Game& game) {
-    const auto& own = game.labels.front().strategies;
-    if (!own || !label.strategies || own->size() != label.strategies->size()) label.strategies.reset();
+    if (label.strategies && label.strategies->size() != count_strategies(game)) label.strategies.reset();
     return label;
   }
 
@@ -131,6 +154,17 @@ class References {
 };
 
 }  // namespace
+
+bool has_same_gold(const Game& a, size_t in_a, const Game& b, size_t in_b) {
+  if (a.labels[in_a].veracity != b.labels[in_b].veracity) return false;
+  return a.labels[in_a].strategies == b.labels[in_b].strategies || count_strategies(a) != count_strategies(b);
+}
+
+bool has_same_gold(const Game& a, const Game& b) {
+  bool is_same = a.labels.size() == b.labels.size();
+  for (size_t at = 0; is_same && at < a.labels.size(); ++at) is_same = has_same_gold(a, at, b, at);
+  return is_same;
+}
 
 void align_rows(std::vector<Predictions>& files, const std::vector<Game>& known) {
   References references(known);

@@ -1,6 +1,7 @@
 #include "eval/comparison.h"
 
 #include <algorithm>
+#include <map>
 
 #include "eval/published.h"
 
@@ -62,13 +63,18 @@ std::string comparison_digest(const Comparison& comparison) {
     row->resize(std::max(row->size(), column + 1), "-");
     return (*row)[column];
   };
+  std::map<std::string, int> namesakes;
   for (const SplitResults& split : comparison.splits) {
+    const int earlier = namesakes[split.name]++;
+    const std::string name =
+        earlier == 0 ? split.name
+                     : fmt::format("other {}{}", split.name, earlier > 1 ? fmt::format(" ({})", earlier) : "");
     for (const System& system : split.systems) {
       if (system.rule != "tuned") continue;
-      cell(system, split.name + " macro-F1") = figure_cell(system.summary, "veracity.macro_f1");
-      cell(system, split.name + " lie AUC") = figure_cell(system.summary, "veracity.lie_auc");
+      cell(system, name + " macro-F1") = figure_cell(system.summary, "veracity.macro_f1");
+      cell(system, name + " lie AUC") = figure_cell(system.summary, "veracity.lie_auc");
       if (split.name == "dev" || split.name == "cross-validation")
-        cell(system, split.name + " strategy F1") = figure_cell(system.summary, "strategy.avg_f1");
+        cell(system, name + " strategy F1") = figure_cell(system.summary, "strategy.avg_f1");
     }
   }
   return markdown_table(grid, 2) + (comparison.simulated ? "\nThese games are simulated.\n" : "");

@@ -45,6 +45,12 @@ Entrant describe_file(const std::string& name, const fs::path& path, const Predi
   return entrant;
 }
 
+std::vector<fs::path> sources_of(const std::vector<Game>& games) {
+  std::vector<fs::path> sources;
+  std::ranges::transform(games, std::back_inserter(sources), &Game::source);
+  return sources;
+}
+
 std::string identity(const Game& game) {
   std::string text = bare_id(game.id) + ":";
   for (const Label& label : game.labels) text += std::to_string(label.veracity.value_or(9));
@@ -60,10 +66,15 @@ std::string benchmark_corpus(const Game& game) {
 // The entrant's answers to `wanted`, if those are all among its `games`.
 std::optional<Entrant> narrowed(Entrant entrant, const std::vector<Game>& games, const std::vector<Game>& wanted) {
   std::map<std::string, ptrdiff_t> starts;
-  for (ptrdiff_t start = 0; const Game& game : games)
+  std::map<std::string, const Game*> answered;
+  for (ptrdiff_t start = 0; const Game& game : games) {
     starts[identity(game)] = std::exchange(start, start + std::ssize(game.labels));
-  if (!std::ranges::all_of(wanted, [&](const Game& game) { return starts.contains(identity(game)); }))
-    return std::nullopt;
+    answered[identity(game)] = &game;
+  }
+  const auto is_answered = [&](const Game& game) {
+    return answered.contains(identity(game)) && has_same_gold(*answered[identity(game)], game);
+  };
+  if (!std::ranges::all_of(wanted, is_answered)) return std::nullopt;
   for (auto* seeds : {&entrant.seeds, &entrant.argmax}) {
     for (std::vector<Prediction>& predictions : *seeds) {
       const std::vector<Prediction> all = std::exchange(predictions, {});
@@ -142,7 +153,7 @@ std::vector<System> systems_of(const Entrant& entrant, const std::vector<Game>& 
   std::vector<Answers> seeds = answers_of_seeds(entrant.seeds, games);
   const size_t unanswered = count_unanswered_lines(seeds.front());
   const std::string before = entrant.rule == "-" ? "" : entrant.rule + ", ";
-  add(unanswered == 0 ? entrant.rule : fmt::format("{}{} unanswered as misses", before, unanswered),
+  add(unanswered == 0 ? entrant.rule : fmt::format("{}{} unanswered as wrong", before, unanswered),
       summarize(seeds, schema));
   if (unanswered == 0) return systems;
   for (Answers& answers : seeds) answers = answered_only(answers);
@@ -158,8 +169,9 @@ SplitResults results_of(const Contest& contest) {
   return results;
 }
 
-PredictionsOutput::PredictionsOutput(const fs::path& named, const std::vector<fs::path>& inputs)
-    : csv_(named, kPredictionsFile, inputs) {
+PredictionsOutput::PredictionsOutput(const fs::path& named, const std::vector<Game>& games)
+    : csv_(named, kPredictionsFile, sources_of(games)) {
+  refuse_to_lose_labels(csv_, games);
   const auto is_ours = [](std::string_view bytes) { return bytes.find(kAboutFormat.name) != std::string_view::npos; };
   if (!csv_.is_stream()) about_.emplace(about_path(named), OutputKind{"a description of predictions", is_ours});
 }

@@ -46,7 +46,8 @@ std::string caveat_of(const Contest& contest);  // what a reader of its figures 
 // The predictions CSV, and beside it FILE.about.json, which tells a report what made them.
 class PredictionsOutput {
  public:
-  PredictionsOutput(const fs::path& named, const std::vector<fs::path>& inputs);
+  PredictionsOutput(const fs::path& named, const std::vector<Game>& games);
+  bool is_stream() const { return csv_.is_stream(); }
   void write(const std::vector<Game>& games, const Entrant& entrant, const Schema& schema) const;
 
  private:

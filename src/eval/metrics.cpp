@@ -103,7 +103,9 @@ void Scorer::count(const Answer& answer, Tally& tally) {
     tally.by_strategy[i][0] += static_cast<long>(gold.veracity == predicted.veracity);
     ++tally.by_strategy[i][1];
   }
-  const Strategies said = predicted.strategies.value_or(Strategies(used.size()));
+  Strategies all_wrong = used;
+  all_wrong.flip();
+  const Strategies& said = predicted.strategies ? *predicted.strategies : all_wrong;
   ++tally.strategy_lines;
   tally.joint_hits += static_cast<long>(used == predicted.strategies);
   for (size_t i = 0; i < used.size(); ++i) {
@@ -143,7 +145,8 @@ void Scorer::score_veracity(const Counts& confusion, Figures& figures) const {
   for (size_t i = 0; i < classes_.size(); ++i) {
     const long gold = sum(confusion[i]);
     long predicted = 0;
-    for (const auto& row : confusion) predicted += row[i];
+    for (size_t row = 0; row < confusion.size(); ++row)
+      predicted += confusion[row][i] + (row == i ? 0 : confusion[row].back());
     const double f1 = percent(2 * confusion[i][i], gold + predicted);
     figures["veracity.macro_precision"] += percent(confusion[i][i], predicted) / classes;
     figures["veracity.macro_recall"] += percent(confusion[i][i], gold) / classes;
@@ -182,8 +185,8 @@ double Scorer::calibration_error(const Tally& tally) {
   return lines == 0 ? 0 : 100 * gaps / static_cast<double>(lines * std::ssize(tally.gaps));
 }
 
-// The share of pairs of a lie and a truth in which the lie scores higher. A tie counts half, as does a pair
-// with an unanswered line.
+// The share of pairs of a lie and a truth in which the lie scores higher. A tie counts half, and a pair
+// with an unanswered line is lost.
 std::optional<double> Scorer::lie_auc(const std::vector<int>& copies, const Counts& confusion) const {
   double truths = 0;
   double lies = 0;
@@ -200,7 +203,7 @@ std::optional<double> Scorer::lie_auc(const std::vector<int>& copies, const Coun
   }
   const double pairs = static_cast<double>(sum(confusion[kTruth])) * static_cast<double>(sum(confusion[kLie]));
   if (pairs == 0 || claims_.empty()) return std::nullopt;
-  return (wins + ((pairs - (truths * lies)) / 2)) / pairs;
+  return wins / pairs;
 }
 
 Figures Scorer::score(const std::vector<int>& copies) const {

@@ -12,7 +12,8 @@
 namespace miva {
 
 // A line's gold label beside a system's answer. Each task is scored on all lines that have a gold label for it, and one
-// without an answer is a miss. A system that gives no strategies at all has no figures for them.
+// without an answer counts as every wrong answer at once, so that holding one back never raises a figure.
+// A system that gives no strategies at all has no figures for them.
 struct Answer {
   size_t game = 0;  // counted from 0
   Label gold;

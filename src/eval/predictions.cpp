@@ -41,7 +41,10 @@ std::optional<double> probability(const Csv& csv, const Csv::Row& row, const std
 Label read_gold(const Csv& csv, const Csv::Row& row, const Schema& schema) {
   const std::string place = csv.place(row);
   return {parse_veracity(row[csv.column("Truthfulness")], schema, place + ": Truthfulness"),
-          parse_strategies(row[csv.column("true_category")], schema, place + ": true_category")};
+          parse_strategies(row[csv.column("true_category")], schema,
+                           place + (schema.strategies == werewolf_schema().strategies
+                                        ? ": true_category"
+                                        : ": true_category, each of whose strategies needs a pred_ column,"))};
 }
 
 Prediction read_prediction(const Csv& csv, const Csv::Row& row, const Schema& schema) {
@@ -90,19 +93,18 @@ std::string class_of_column(const std::string& column, const Csv& csv) {
   return column.substr(2);
 }
 
-// For a file without probabilities: two classes if it has only words such as honest and bluff, and else the
-// benchmark's.
+// For a file without probabilities: two classes if its gold labels are only words such as honest and bluff, and else
+// the benchmark's.
 std::vector<std::string> classes_in_cells(const Csv& csv) {
   std::vector<std::string> classes(2);
   const auto gold = csv.column("Truthfulness");
   const auto said = csv.column("pred_veracity");
   for (const Csv::Row& row : csv.rows()) {
-    for (const std::string_view cell : {row[gold], row[said]}) {
-      if (is_unlabelled(cell)) continue;
-      const int at = usual_class(cell).value_or(kNeutral);
-      if (at == kNeutral || is_boolean(cell)) return werewolf_schema().classes;
-      if (classes[at].empty()) classes[at] = cell;
-    }
+    if (is_missing(row[csv.column("error")]) && usual_class(row[said]) == kNeutral) return werewolf_schema().classes;
+    if (is_unlabelled(row[gold])) continue;
+    const int at = usual_class(row[gold]).value_or(kNeutral);
+    if (at == kNeutral || is_boolean(row[gold])) return werewolf_schema().classes;
+    if (classes[at].empty()) classes[at] = row[gold];
   }
   if (classes[kTruth].empty()) classes[kTruth] = "truth";
   if (classes[kLie].empty()) classes[kLie] = "lie";
@@ -146,6 +148,22 @@ constexpr OutputKind kPredictionsFile{
       return std::ranges::all_of(split(header.substr(at + kBeforeProbabilities.size()), ","),
                                  [](std::string_view name) { return name.starts_with("p_") || name == "track"; });
     }};
+
+void refuse_to_lose_labels(const OutputFile& out, const std::vector<Game>& games) {
+  if (out.is_stream() || !fs::exists(out.target()) || fs::is_empty(out.target())) return;
+  std::map<std::string_view, std::pair<const Game*, size_t>> next_lines;
+  for (const Game& game : games) next_lines[game.id] = {&game, 0};
+  const Csv old = open_predictions(out.target());
+  for (const Csv::Row& row : old.rows()) {
+    const auto found = next_lines.find(row[old.column("game_id")]);
+    if (found == next_lines.end()) continue;
+    const Game& game = *found->second.first;
+    const size_t at = found->second.second++;
+    const bool is_same_line = at < game.labels.size() && game.table.lines[at].text == row[old.column("line")];
+    if (is_same_line && !game.labels[at].veracity && !is_unlabelled(row[old.column("Truthfulness")]))
+      refuse("{} has a label that the transcript lacks, which would be lost; choose another file", old.place(row));
+  }
+}
 
 std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const Thresholds& thresholds) {
   std::vector<Prediction> predictions;

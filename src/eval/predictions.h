@@ -27,6 +27,9 @@ std::string predictions_csv(const std::vector<Game>& games, const std::vector<Ve
                             const ModelSpec& spec);
 extern const OutputKind kPredictionsFile;
 
+// Refuses to replace predictions for these games in which someone has filled in labels that the games lack.
+void refuse_to_lose_labels(const OutputFile& out, const std::vector<Game>& games);
+
 struct Predictions {
   std::optional<std::string> track;  // if the file says that an oracle made it
   std::vector<Game> games;

@@ -196,6 +196,10 @@ std::optional<std::string> why_impossible(const Game& game) {
   if (secrets.held.size() != secrets.dealt.size()) return "startRoles and endRoles differ in length";
   const std::vector<std::string>& deck = game.table.roster.deck;
   for (const Role& role : werewolf_schema().roles) {
+    for (const std::string& card : secrets.dealt) {
+      if (card_named(card) == kUnknown && edit_distance(card, role.name) <= role.name.size() / 4)
+        return fmt::format("startRoles has {}, where {} is likely meant", quote(card), role.name);
+    }
     const auto count_in = [&](const auto& cards) {
       return std::ranges::count(cards, card_named(role.name), card_named);
     };

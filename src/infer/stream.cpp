@@ -32,11 +32,14 @@ std::string text_of(const Json& record, const std::vector<std::string>& names, c
 
 // A key that is misspelt, or that belongs in the other kind of record, would be lost without a word.
 void refuse_other_keys(const Json& record, const std::vector<std::string>& known, const std::string& place) {
+  std::vector<std::string> different;
+  for (const std::string& key : known) {
+    if (!key.empty() && std::ranges::count(different, snake_case(key), snake_case) == 0) different.push_back(key);
+  }
   std::set<std::string> seen;
   for (const auto& [key, value] : record.items()) {
     if (std::ranges::count(known, snake_case(key), snake_case) == 0)
-      refuse("{}: this kind of record has no key {}; leave it out, or did you mean {}?", place, quote(key),
-             quote(nearest(key, known)));
+      refuse("{}: this kind of record has no key {}; leave it out, or use {}", place, quote(key), one_of(different));
     if (!seen.insert(snake_case(key)).second) refuse("{}: {} is there twice; leave one out", place, quote(key));
   }
 }

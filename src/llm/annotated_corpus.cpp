@@ -53,8 +53,8 @@ class OtherColumns {
     return cells;
   }
 
-  bool is_model_labelled(const Game& game, size_t at) const {
-    return source_ && cell(game, at, *source_).starts_with(kModelMark);
+  std::string source(const Game& game, size_t at) const {
+    return source_ ? std::string(cell(game, at, *source_)) : "the input";
   }
 
  private:
@@ -89,7 +89,7 @@ class CorpusWriter {
     const auto knowledge = tell_knowledge(game);
     for (size_t at = 0; at < game.table.lines.size(); ++at, ++label_) {
       const Line& line = game.table.lines[at];
-      const auto theirs = others.is_model_labelled(game, at) ? std::nullopt : game.labels[at].veracity;
+      const auto theirs = game.labels[at].veracity;
       const std::string by_model = format_veracity(label_->label.veracity, schema_);
       const std::string given = theirs ? format_veracity(theirs, schema_) : by_model;
       const std::string ruled = format_veracity(by_rules[at], schema_);
@@ -104,7 +104,7 @@ class CorpusWriter {
                                         given,
                                         explanation,
                                         in_conflict ? "the rules say " + ruled : "",
-                                        theirs ? "the input" : mark_};
+                                        theirs ? others.source(game, at) : mark_};
       if (!game.split.empty()) cells.push_back(game.split);
       std::ranges::move(others.cells(game, at), std::back_inserter(cells));
       csv += csv_row(cells);

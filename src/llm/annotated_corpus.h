@@ -15,8 +15,8 @@ struct Annotation {
 };
 
 // Writes a corpus into `folder` that is marked as model-labelled, with a list of the labels that conflict with the
-// rules. The games' other columns are kept, and so is any label of theirs that no model gave. `schema` is what they
-// were read with. Returns what a user should be told.
+// rules. The games' other columns are kept, and so is any label that they have, which a person may have corrected.
+// `schema` is what they were read with. Returns what a user should be told.
 std::string write_annotations(const std::vector<Game>& games, const Schema& schema, const Annotation& annotation,
                               const fs::path& folder);
 

@@ -2,6 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include <map>
+#include <set>
+
 #include "base/text.h"
 #include "game/oracle.h"
 #include "game/replay.h"
@@ -42,6 +45,22 @@ std::string tell_night(const Knowledge& knows, const Action& action, const std::
   return text;
 }
 
+// Someone who is not in the record, and speaks too much for a timer or a bystander while a player is silent.
+std::optional<std::string> find_stranger(const Table& table) {
+  std::set<size_t> speaking;
+  std::map<std::string, size_t> strangers;
+  for (const Line& line : table.lines) {
+    const auto player = find_player(line.speaker, table.roster);
+    if (player) speaking.insert(*player);
+    if (!player) ++strangers[line.speaker];
+  }
+  if (speaking.size() == table.roster.players.size()) return std::nullopt;
+  for (const auto& [name, lines] : strangers) {
+    if (10 * lines >= table.lines.size()) return name;
+  }
+  return std::nullopt;
+}
+
 Prediction read_label(const ChatReply& reply, const Json& labels, size_t number) {
   for (const Json& entry : labels) {
     if (!entry.is_object() ||
@@ -67,12 +86,12 @@ void require_records(const std::vector<Game>& games) {
           "as a corpus",
           game.source, game.id);
     }
-    const auto by_players = std::ranges::count_if(
-        table.lines, [&](const Line& line) { return find_player(line.speaker, table.roster).has_value(); });
-    if (2 * by_players < std::ssize(table.lines))
+    if (const auto stranger = find_stranger(table)) {
       refuse(
-          "{}: most lines of {} are by people who are not in its record's playerNames; is that another game's record?",
-          game.source, game.id);
+          "{}: {} says much of {} and is not in its record's playerNames; add an alias, or is that another game's "
+          "record?",
+          game.source, quote(*stranger), game.id);
+    }
     if (const auto reason = why_impossible(game))
       refuse("{}: the record of {} cannot be true: {}. Correct it, or leave the game out", game.source, game.id,
              *reason);

@@ -48,8 +48,9 @@ std::optional<std::string> own_fault(const Response& response, const Json& error
   const auto says = [&](const char* words) { return response.body.find(words) != std::string::npos; };
   const bool too_long = is_of_kind(error, {"context_length_exceeded", "exceed_context_size_error"}) ||
                         response.status == 413 ||
-                        std::ranges::any_of(std::array{"maximum context length", "maximum model length",
-                                                       "prompt is too long", "exceeds the maximum number of tokens"},
+                        std::ranges::any_of(std::array{"context length", "context window", "`max_new_tokens` must be",
+                                                       "maximum model length", "prompt is too long",
+                                                       "exceeds the maximum number of tokens"},
                                             says);
   return too_long ? std::optional("failed") : std::nullopt;
 }

@@ -67,7 +67,7 @@ ChatReply read_completion(const Json& response) {
   if (reason.is_string() && reason.get<std::string>().starts_with("content_filter"))
     return {.error = "refused: by a content filter"};
   if (reason == "length") return {.error = "cut off: at the limit on tokens"};
-  if (trim(part("content")).empty()) return {.error = "failed: the reply is empty"};
+  if (trim(after_thinking(part("content"))).empty()) return {.error = "failed: the reply is empty"};
   return {part("content")};
 }
 

@@ -38,8 +38,10 @@ std::string weights_digest(const NamedTensors& weights) {
 
 Json model_json(const Model& model) {
   Json json = spec_json(model.spec);
-  json["digests"] = {{"weights.safetensors", weights_digest(model.parameters.named())},
-                     {"tokenizer.model", Digest().add(model.tokenizer.model()).hex()}};
+  const Json digests = {{"weights.safetensors", weights_digest(model.parameters.named())},
+                        {"tokenizer.model", Digest().add(model.tokenizer.model()).hex()},
+                        {"model.json", Digest().add(json_text(json, -1)).hex()}};
+  json["digests"] = digests;
   return json;
 }
 
@@ -54,10 +56,10 @@ void save_model(const Model& model, const fs::path& folder) {
 std::unique_ptr<Model> load_model(const fs::path& path) {
   if (fs::is_regular_file(path)) return load_export(path);
   if (fs::exists(path / "provenance.json") && !fs::exists(path / "summary.json")) {
-    refuse(
-        "{} has not finished training; finish it with --resume. To use its best epoch so far, copy model.json, "
-        "tokenizer.model and weights.safetensors into a folder of their own",
-        path.string());
+    refuse("{} has not finished training; finish it with --resume{}", path.string(),
+           fs::exists(path / "model.json") ? ". To use its best epoch so far, copy model.json, tokenizer.model and "
+                                             "weights.safetensors into a folder of their own"
+                                           : "");
   }
   if (!fs::exists(path / "model.json")) {
     refuse("{} holds no trained model (it has no model.json); name the folder of a finished `miva train`, or an export",
@@ -74,10 +76,12 @@ std::unique_ptr<Model> assemble_model(const Json& description, std::string piece
   ModelSpec spec = read_spec(description, place + "/model.json");
   const auto check = [&](const char* file, const std::string& digest) {
     if (member(member(description, "digests", place), file, place) == digest) return;
-    refuse("{}/{} is damaged, or is not the one that model.json was written with; get the whole model again", place,
-           file);
+    refuse("{}/{} is damaged or edited, or belongs to another model; get the whole model again", place, file);
   };
-  if (description["version"] > 1) {
+  if (description["version"] > 1 || description.contains("digests")) {
+    Json rest = description;
+    rest.erase("digests");
+    check("model.json", Digest().add(json_text(rest, -1)).hex());
     check("tokenizer.model", Digest().add(pieces).hex());
     check("weights.safetensors", weights_digest(weights));
   }

@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "base/progress.h"
+#include "base/text.h"
 
 namespace miva {
 
@@ -64,7 +65,10 @@ fs::path Checkpoints::path(size_t step) const { return folder_ / fmt::format("st
 
 std::vector<fs::path> Checkpoints::files() const {
   std::vector<fs::path> found = list_files(folder_, ".safetensors");
-  std::erase_if(found, [](const fs::path& file) { return !file.filename().string().starts_with("step-"); });
+  std::erase_if(found, [](const fs::path& file) {
+    const std::string name = file.stem().string();
+    return !name.starts_with("step-") || !parse_number(name.substr(name.find('-') + 1));
+  });
   return found;
 }
 

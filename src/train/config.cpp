@@ -165,6 +165,7 @@ Json config_json(Config config) {
 }
 
 Json recipe_json(Config config) {
+  if (config.data.source != "benchmark") config.data.shared_recordings = false;  // it means nothing there
   Json json = config_json(std::move(config));
   for (const char* key : {"accumulation", "threads", "checkpoint_steps", "checkpoint_minutes"})
     json["train"].erase(key);

@@ -47,7 +47,8 @@ std::vector<NamedRun> name_runs(const std::vector<fs::path>& folders) {
     const auto [twin, is_new] =
         models.emplace(fmt::format("{} {} {}", system, record.config.seed, record.config.data.fold), folder);
     if (!is_new && model_identity(folder) == model_identity(twin->second)) {
-      note("{} is the same run as {}, and counts once", folder.string(), twin->second.string());
+      note("{} has been given already{}, and counts once", folder.string(),
+           folder == twin->second ? "" : " as " + twin->second.string());
       continue;
     }
     if (!is_new) system += folder.string();  // one seed on two machines is not two seeds
@@ -64,7 +65,7 @@ Splits checked_splits(const NamedRun& run, const ModelSpec& spec, const std::opt
   const std::optional<fs::path> folder = given && record.sources.data ? given : record.sources.data;
   Splits splits = splits_of(record, folder, spec.schema);
   if (dev_only) splits.tests.clear();
-  if (spec.lineage) refuse_leaks(splits, *spec.lineage);
+
   // Without a lineage, only the very same games show what it was trained on.
   const bool is_other_train =
       (!spec.lineage || record.is_fold()) && games_fingerprint(splits.train) != record.train_fingerprint;
@@ -74,7 +75,7 @@ Splits checked_splits(const NamedRun& run, const ModelSpec& spec, const std::opt
         "--data at its own data, or use `miva predict` and `miva score` for other games",
         is_other_train ? "training" : "dev", folder.value_or("the simulation").string(), run.folder.string());
   }
-  if (!spec.lineage) refuse_leaks(splits, lineage_after(splits, ancestors_of(record)));
+  refuse_leaks(splits, spec.lineage ? *spec.lineage : lineage_after(splits, ancestors_of(record)));
   return splits;
 }
 

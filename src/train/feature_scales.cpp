@@ -7,7 +7,7 @@ namespace miva {
 namespace {
 
 double median(std::vector<double> values) {
-  const auto middle = values.begin() + (std::ssize(values) / 2);
+  const auto middle = values.begin() + ((std::ssize(values) - 1) / 2);
   std::ranges::nth_element(values, middle);
   return *middle;
 }
@@ -18,7 +18,7 @@ struct UsualRange {
 };
 
 // Distances of 0 do not count, or a column that is mostly 0 would have no room for its 1s.
-UsualRange usual_range(const std::vector<double>& values) {
+UsualRange range_of(const std::vector<double>& values) {
   constexpr double kUsualDistances = 30;  // about 20 standard deviations of a normal distribution
   if (values.empty()) return {};
   const double centre = median(values);
@@ -27,6 +27,15 @@ UsualRange usual_range(const std::vector<double>& values) {
     if (value != centre) distances.push_back(std::abs(value - centre));
   }
   return {centre, distances.empty() ? INFINITY : kUsualDistances * median(distances)};
+}
+
+// A stand-in for "missing" may fill most of a column, but it is only one of the column's different values.
+UsualRange usual_range(std::vector<double> values) {
+  const UsualRange of_all = range_of(values);
+  std::ranges::sort(values);
+  values.erase(std::ranges::unique(values).begin(), values.end());
+  const UsualRange of_different = range_of(values);
+  return std::abs(of_all.centre - of_different.centre) > of_different.reach ? of_different : of_all;
 }
 
 }  // namespace

@@ -67,12 +67,25 @@ void refuse_idle_keys(const TrainRequest& request) {
     refuse_given(config, "encoder.name", Config::kCommandLine, "--init brings its own encoder");
   if (!config.model.state && config.model.beliefs)
     refuse_given(config, "model.beliefs", layer_of(config, "model.state"), "model.state is false");
+  if (config.train.encoder_learning_rate == 0)
+    refuse_given(config, "train.layer_decay", Config::kCommandLine, "the encoder is frozen");
   if (!request.video) refuse_given(config, "video.", Config::kCommandLine, "there is no --videos or --features");
 }
 
 void refuse_idle_keys(const Config& config, const Splits& splits) {
   if (!splits.drawn && config.data.split_seed != DataOptions().split_seed)
     refuse_given(config, "data.split_seed", layer_of(config, "data.source"), "the corpus marks its own splits");
+  const auto has_strategies = [](const Game& game) {
+    return std::ranges::any_of(game.labels, [](const Label& label) { return label.strategies.has_value(); });
+  };
+  if (std::ranges::none_of(splits.train, has_strategies)) {
+    const std::string reason = "no training line has a strategy label";
+    if (!splits.schema.strategies.empty()) refuse_given(config, "corpus.strategies", INT_MIN, reason);
+    refuse_given(config, "loss.strateg", Config::kCommandLine, reason);
+  }
+  if (config.loss.team_weight > 0 &&
+      std::ranges::all_of(splits.train, [](const Game& game) { return game.secrets.dealt.empty(); }))
+    refuse_given(config, "loss.team_weight", Config::kCommandLine, "no training game has a record of its cards");
   for (size_t number = 0; number < splits.schema.numbers.size(); ++number) {
     const std::string name = quote(splits.schema.numbers[number]);
     if (!config.model.state)

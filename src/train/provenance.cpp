@@ -64,7 +64,10 @@ std::string digest_games(const Splits& splits) {
 Json read_provenance(const fs::path& folder) {
   const fs::path path = folder / "provenance.json";
   if (!fs::exists(path))
-    refuse("{} is not a run (it has no provenance.json); name a folder that `miva train` wrote", folder.string());
+    refuse(
+        "{} is not a run (it has no provenance.json); name a folder that `miva train` wrote, or a sweep that has "
+        "finished",
+        folder.string());
   Json json = read_json(path);
   check_format(json, kProvenanceFormat, path.string());
   return json;
@@ -74,6 +77,10 @@ Json read_provenance(const fs::path& folder) {
 
 Json describe_provenance(const Splits& splits, const Sources& sources, const std::string& precision,
                          const Ranks& ranks) {
+  Json test_ids = Json::array();
+  for (const TestSet& test : splits.tests) {
+    for (const Game& game : test.games) test_ids.push_back(game.id);
+  }
   Json json = format_header(kProvenanceFormat);
   json.update(
       {{"miva", MIVA_VERSION},
@@ -93,6 +100,7 @@ Json describe_provenance(const Splits& splits, const Sources& sources, const std
        {"train", describe_games(splits.train)},
        {"dev", describe_games(splits.dev)},
        {"held_out", describe_games(splits.fold)},
+       {"test_ids", test_ids},
        {"games", digest_games(splits)},
        {"parent", sources.parent},
        {"inherited", lineage_json(sources.inherited)}});
@@ -130,6 +138,7 @@ RunRecord read_run(const fs::path& folder) {
           .dev_fingerprint = member_as<std::string>(dev, "fingerprint", place),
           .train_ids = member_as<std::vector<std::string>>(train, "ids", place),
           .dev_ids = member_as<std::vector<std::string>>(dev, "ids", place),
+          .test_ids = member_or<std::vector<std::string>>(json, "test_ids", {}, place),
           .records_ancestry = json.contains("parent")};
 }
 

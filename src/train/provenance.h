@@ -35,6 +35,7 @@ struct RunRecord {
   std::string dev_fingerprint;
   std::vector<std::string> train_ids;
   std::vector<std::string> dev_ids;
+  std::vector<std::string> test_ids;  // if it recorded them
   // Release 0.1.0 recorded neither `sources.parent` nor a lineage, and chose on the fold that it scored.
   bool records_ancestry = true;
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <array>
+#include <regex>
 
 #include "base/output.h"
 #include "train/provenance.h"
@@ -41,6 +42,15 @@ bool is_file_of(const Format& format, const fs::path& path) {
 }
 
 bool holds_run(const fs::path& folder) { return is_file_of(kProvenanceFormat, folder / "provenance.json"); }
+
+// All of checkpoints/ or tensorboard/ that we did not write.
+void move_users_files(const fs::path& from, const fs::path& to) {
+  if (!fs::is_directory(fs::symlink_status(from))) return;
+  static const std::regex ours(R"(step-\d+\.safetensors|events\.out\.tfevents\..*\.miva)");
+  for (const fs::path& path : std::vector<fs::path>(fs::directory_iterator(from), {})) {
+    if (!std::regex_match(path.filename().string(), ours)) fs::rename(path, to / path.filename());
+  }
+}
 
 // As in a copy that was made with links. One to a scratch disk is fine.
 void refuse_links_into_other_runs(const fs::path& run) {
@@ -99,7 +109,10 @@ void RunFolder::replace_with(const fs::path& finished) const {
   fs::remove(out_ / "summary.json");
   for (const char* name : kRunFiles) {
     if (!is_there(finished / name)) continue;
-    if (fs::is_directory(finished / name)) fs::remove_all(out_ / name);
+    if (fs::is_directory(finished / name)) {
+      move_users_files(out_ / name, finished / name);
+      fs::remove_all(out_ / name);
+    }
     move_over(finished / name, out_ / name);
   }
   std::error_code holds_something_else;

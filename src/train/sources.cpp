@@ -15,7 +15,8 @@ namespace {
 Splits read_source(const Config& config, const std::optional<fs::path>& folder, const RunContext& context) {
   const DataOptions& options = config.data;
   if (folder && options.source == "benchmark") return read_protocol(*folder, options.shared_recordings);
-  const SplitPlan plan{static_cast<uint64_t>(options.split_seed), options.split_by == "player", context.seen};
+  const SplitPlan plan{static_cast<uint64_t>(options.split_seed), options.split_by == "player", context.seen,
+                       context.drawn};
   if (!folder) {
     Splits splits = assign_splits(simulate_games(options.simulation), plan, "the simulation");
     splits.simulated = true;

@@ -19,9 +19,10 @@ void download_for(Config config, const std::optional<fs::path>& data, bool video
 
 // What a run adds to its config in deciding its games.
 struct RunContext {
-  Lineage seen;                  // by the model that it started from
-  std::optional<Schema> schema;  // of its model, once there is one
-  bool chooses_on_fold = false;  // as release 0.1.0 did, with no split inside the other folds
+  Lineage seen;                                           // by the model that it started from
+  std::optional<Schema> schema;                           // of its model, once there is one
+  bool chooses_on_fold = false;                           // as release 0.1.0 did, with no split inside the other folds
+  std::map<std::string, std::vector<std::string>> drawn;  // see `SplitPlan`
 };
 
 // The games of a config, without the modalities that it turns off. They are still to be checked by `refuse_leaks`.

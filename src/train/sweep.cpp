@@ -30,9 +30,12 @@ struct Point {
 // Every way to take one value of each axis.
 std::vector<Settings> cross(const std::vector<std::string>& axes) {
   std::vector<Settings> points = {{}};
+  std::set<std::string> keys;
   for (const std::string& axis : axes) {
     const size_t equals = axis.find('=');
     if (equals == std::string::npos) refuse("--grid {}: expected KEY=VALUE,VALUE, such as train.epochs=2,3", axis);
+    if (!keys.insert(axis.substr(0, equals)).second)
+      refuse("--grid has {} twice; list all its values in one", axis.substr(0, equals));
     std::vector<Settings> longer;
     for (const Settings& point : points) {
       for (const std::string_view value : split(std::string_view(axis).substr(equals + 1), ",")) {
@@ -48,6 +51,9 @@ std::vector<Settings> cross(const std::vector<std::string>& axes) {
 TrainRequest plan_run(const SweepRequest& request, const Settings& point, int seed, int fold) {
   Settings settings = request.settings;
   settings.insert(settings.end(), point.begin(), point.end());
+  if (request.seeds > 1 &&
+      std::ranges::any_of(point, [](const std::string& setting) { return setting.starts_with("seed="); }))
+    refuse("--grid seed and --seeds would count a seed twice; leave one out");
   Settings name = point;
   for (const std::string& setting : settings) {
     if (request.folds > 0 && setting.starts_with("data.fold"))

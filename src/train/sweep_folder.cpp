@@ -34,7 +34,11 @@ SweepFolder::SweepFolder(const fs::path& out, std::vector<std::string> runs, boo
   if (!is_pending && is_there(replacement) && !holds_nothing(replacement))
     refuse("{} is in the way; move it", replacement.string());
   path_ = replacement;
-  for (const std::string& run : runs_) const RunFolder may_be_replaced(out_ / run, RunFolder::Opening::kOverwrite);
+  for (const std::string& run : runs_) {
+    if (fs::is_symlink(out_ / run))
+      refuse("{} is a link to a run elsewhere, which would be replaced; remove the link", (out_ / run).string());
+    const RunFolder may_be_replaced(out_ / run, RunFolder::Opening::kOverwrite);
+  }
   if (!overwrite) {
     earlier_ = read_sweep(path_);
     return;

@@ -53,6 +53,9 @@ std::optional<RunRecord> resumed_run(const TrainRequest& request, const fs::path
   if (!request.resume || !fs::exists(run / "config.json")) return std::nullopt;
   RunRecord record = read_run(run);
   refuse_other_config(record.config, request.config, run);
+  if (record.config.data.folds > 0 && !record.is_fold())
+    refuse("{} is from release 0.1.0, which chose on the fold that it scored; start it again with --overwrite",
+           run.string());
   return record;
 }
 
@@ -143,6 +146,7 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
     if (!resumed) return;
     refuse_changes(changed_games(run, games.splits), run);
     finished = keeping->folder.summary();
+    if (finished && fs::exists(run / "weights.safetensors")) load_model(run);  // which refuses a damaged one
     if (!finished) state = last_state(request, *keeping);
   });
   // The summary of a finished run, or else the step to start from.

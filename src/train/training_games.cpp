@@ -27,7 +27,7 @@ void require_truths_and_lies(const std::vector<Game>& games, const char* split, 
     if (classes.contains(wanted)) continue;
     refuse(
         "no line of {} is a {} ({}), so a model cannot learn, or be chosen, to tell the two apart; label some, or "
-        "split the games otherwise",
+        "split the games otherwise (a drawn split changes with data.split_seed)",
         which, wanted == kLie ? "lie" : "truth", schema.classes[wanted]);
   }
 }
@@ -75,7 +75,8 @@ std::optional<VideoSettings> see_games(const Config& config, const VideoSource& 
 
 TrainingGames load_training_games(const TrainRequest& request, const std::optional<RunRecord>& resumed, Device device,
                                   bool extracts) {
-  TrainingGames games{.sources = {data_folder(request.config, request.data), video_source(request), request.init}};
+  TrainingGames games;
+  games.sources = {data_folder(request.config, request.data), video_source(request), request.init};
   games.sources.inherited = resumed ? resumed->sources.inherited : seen_by_parent(request);
   games.splits = load_splits(request.config, games.sources.data, {games.sources.inherited});
   games.lineage = lineage_after(games.splits, resumed ? ancestors_of(*resumed) : games.sources.inherited);

@@ -36,6 +36,10 @@ std::vector<int> find_rec_ids(const Game& game, const std::vector<Game>& split_g
 
 void check_lai_features(const fs::path& npy, const std::vector<int>& rec_ids) {
   const std::vector<size_t> shape = read_npy(npy).shape;
+  constexpr size_t kCrops = 3;
+  if (shape.size() == 3 && shape[2] == kCrops && shape[1] > kCrops)
+    refuse("{} has the shape {}; save it with one row for each Rec_Id, and the three crops before their values",
+           npy.string(), shape);
   const auto lines = static_cast<size_t>(std::max(0, std::ranges::max(rec_ids)));
   if (lines == 0 || shape[0] == lines) return;
   // Rec_Ids have gaps, at the end too, so an array may have some more rows.

@@ -51,6 +51,8 @@ TEST_F(CommandOutputs, NeverReplaceAnInputOrPredictionsThatSomeoneElseWrote) {
   const fs::path ours = scratch_ / "p.csv";
   succeed(predict_ + Words{ours});
   EXPECT_THAT(complaint({"predict", stored_run(), ours, "--out", ours}), HasSubstr("inputs"));
+  const fs::path filled_in = scratch_.write("filled.csv", replace_all(read_bytes(ours), "Seer.,,,", "Seer.,,FALSE,"));
+  EXPECT_THAT(complaint(predict_ + Words{filled_in}), HasSubstr("row 2 has a label that the transcript lacks"));
   for (const std::string& text : {replace_all(read_bytes(ours), ",p_true,p_false,p_neutral", ""),
                                   replace_all(read_bytes(ours), ",p_neutral", ",p_neutral,my notes")}) {
     EXPECT_THAT(complaint(predict_ + Words{scratch_.write("theirs.csv", text)}), HasSubstr("exists and is not"));

@@ -189,6 +189,8 @@ TEST(Labels, StrategiesAreReadHoweverTheyAreListed) {
     EXPECT_THAT(strategy_names(cell), ElementsAre("Accusation", "Defense")) << cell;
   EXPECT_THAT(error_of("g.csv", "Speaker,Line,true_category\nA,a,Accusation/Defense\n"),
               HasSubstr("join strategies by commas"));
+  EXPECT_THAT(error_of("g.csv", "Speaker,Line,true_category\nA,a,Defense\nA,b,Acusation\nA,c,Acusation\n"),
+              HasSubstr(R"(did you mean "Accusation")"));
 }
 
 TEST(OwnCorpus, RefusesANamedColumnThatIsNotThere) {
@@ -225,7 +227,7 @@ TEST(OwnCorpus, IsCheckedWithEachFindingOnce) {
   EXPECT_EQ(
       succeed({"data", "check", case_file("plain.csv")}),
       "night-1, night-2, night-3 and 1 more games: there is no game record, so the players are those in the Speaker "
-      "column\n1 findings in 4 games of 32 lines\n");
+      "column\n1 finding in 4 games of 32 lines\n");
 }
 
 }  // namespace

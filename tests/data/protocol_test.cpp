@@ -137,6 +137,9 @@ TEST_F(RealData, TheTestGamesAreKnownUnderAnyNameAndByTheirGoldLabels) {
     game.table.lines.resize(game.table.lines.size() / 2);
     for (Line& line : game.table.lines) line = {.speaker = "X", .text = lower(line.text)};
     EXPECT_THAT(refusal([&] { refuse_test_games({game}); }), HasSubstr("friday has the lines of " + id));
+    game.table = whole.table;
+    std::ranges::reverse(game.table.lines);
+    EXPECT_THAT(refusal([&] { refuse_test_games({game}); }), HasSubstr("friday has the lines of " + id));
   }
 }
 

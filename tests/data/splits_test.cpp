@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include <numeric>
 #include <set>
 
 #include "base/json.h"
@@ -76,6 +77,26 @@ TEST(Leaks, ACopyIsRefusedHoweverShortRepeatedOrEdited) {
       splits.train.insert(splits.train.end(), copies, copy);
       EXPECT_THAT(leak_in(splits), HasSubstr("the test game " + original.id + " has the lines of innocent")) << lines;
     }
+  }
+}
+
+TEST(Leaks, ACopyIsRefusedWhenItsRowsAreShuffledThinnedOrDoubled) {
+  const Splits clean = simulated_splits();
+  const Game& original = clean.tests[0].games[0];
+  std::vector<size_t> shuffled(original.labels.size());
+  std::iota(shuffled.begin(), shuffled.end(), 0);
+  std::vector<size_t> thinned;
+  std::vector<size_t> doubled;
+  for (const size_t at : shuffled) {
+    if (at % 2 == 0) thinned.push_back(at);
+    doubled.insert(doubled.end(), 2, at);
+  }
+  Random{1}.shuffle(shuffled);
+  for (const auto& rows : {shuffled, thinned, doubled}) {
+    Splits splits = clean;
+    Game& copy = splits.train.emplace_back(Game{.id = "innocent", .labels = Labels(rows.size())});
+    for (const size_t at : rows) copy.table.lines.push_back(original.table.lines[at]);
+    EXPECT_THAT(leak_in(splits), HasSubstr("has the lines of innocent")) << rows.size();
   }
 }
 
@@ -156,7 +177,9 @@ TEST(Marks, AFileThatIsNamedAsTestIsNeverTrainedOn) {
                                     {"games.csv", "test.csv"},
                                     {"Training set/a.csv", "mafiaTest2.csv"},
                                     {"labels/train-1.csv", "labels/test-1.csv"},
-                                    {"contest.csv", "test/a.csv"}}) {
+                                    {"contest.csv", "test/a.csv"},
+                                    {"trainset.csv", "testset.csv"},
+                                    {"train_games.csv", "heldout_games.csv"}}) {
     const Scratch scratch;
     scratch.write(train, games_csv({"a", "b", "c"}, "wolves"));
     scratch.write(test, games_csv({"x", "y"}, "seers"));
@@ -171,6 +194,11 @@ TEST(Marks, ThatDisagreeOrWouldBeIgnoredAreRefused) {
   scratch.write("train.csv", games_csv({"a", "b"}, "wolves") + games_csv({"x"}, "seers", "test"));
   EXPECT_THAT(refusal([&] { splits_in(scratch.path()); }),
               HasSubstr("the split of x is test, and by the files' names it is train"));
+  scratch.write("nested/train/x_test.csv", games_csv({"x"}, "seers"));
+  EXPECT_THAT(refusal([&] { splits_in(scratch / "nested"); }), HasSubstr("its folder says train"));
+  for (const char* name : {"ana_vs_dev", "night-with-val"})
+    scratch.write(fmt::format("players/{}.csv", name), games_csv({name}, name));
+  EXPECT_EQ(read_marked_games(scratch / "players", werewolf_schema()).at(0).split, "") << "Dev and Val are players";
   const auto marked = read_marked_games(source_file("tests/cases/splits-before.csv"), werewolf_schema());
   EXPECT_THAT(refusal([&] { assign_splits(marked, {.by_player = true}, "it"); }), HasSubstr("marks its own"));
 }
@@ -178,6 +206,10 @@ TEST(Marks, ThatDisagreeOrWouldBeIgnoredAreRefused) {
 TEST(Marks, RowsThatAreDealtOutAreRefusedAndGamesNumberedAfreshAreNot) {
   EXPECT_THAT(refusal([] { splits_in(source_file("tests/cases/split-by-row")); }),
               HasSubstr("Split by game and not by row"));
+  const Scratch by_file;
+  for (const char* name : {"night1_train.csv", "night2_train.csv", "night2_test.csv"})
+    by_file.write(name, "Speaker,Line\nAna,Hi\n");
+  EXPECT_THAT(refusal([&] { splits_in(by_file.path()); }), HasSubstr("the game night2 is in both"));
   const auto outcome = [](const std::string& test) {
     const Scratch scratch;
     scratch.write("train.csv", games_csv({"g1", "g2", "g3", "g4"}, "wolves"));

@@ -1,5 +1,7 @@
 #include "eval/metrics.h"
 
+#include <span>
+
 #include "base/csv.h"
 #include "base/random.h"
 #include "base/text.h"
@@ -77,18 +79,33 @@ Json score_of(const std::string& csv) {
   return Json::parse(succeed({"score", Scratch().write("p.csv", csv), "--json"}));
 }
 
-TEST(Metrics, CountWhatIsUnansweredAsAMiss) {
+TEST(Metrics, CountWhatIsUnansweredAsWrong) {
   const Json scored = score_of(
       "Truthfulness,true_category,pred_defense,pred_veracity,error,p_true,p_false,p_neutral\n"
       "TRUE,Defense,TRUE,TRUE,,1,0,0\nFALSE,Defense,,FALSE,,0,1,0\nFALSE,No Strategy,,,hard,,,\nNEUTRAL,No "
       "Strategy,,,hard,,,\n");
   EXPECT_EQ(scored["n_scored"], 4);
   EXPECT_EQ(scored["veracity"]["accuracy"], 50);
-  EXPECT_EQ(scored["veracity"]["lie_auc"], 0.75);
+  EXPECT_EQ(scored["veracity"]["lie_auc"], 0.5);
   EXPECT_EQ(scored["strategy"]["joint_accuracy"], 25);
-  EXPECT_NEAR(scored["strategy"]["avg_f1"].get<double>(), 200.0 / 3, 1e-9);
+  EXPECT_NEAR(scored["strategy"]["avg_f1"].get<double>(), 40, 1e-9);
   EXPECT_EQ(scored["benchmark_convention"]["veracity"]["accuracy"], 100);
   EXPECT_EQ(scored["benchmark_convention"]["strategy"]["avg_f1"], 100);
+}
+
+TEST(Metrics, NeverRiseWhenAnswersAreHeldBack) {
+  const auto games = simulate_games({.games = 3});
+  Answers answers = make_answers(games, noisy_verdicts(games, 1), {});
+  Random{1}.shuffle(answers);
+  Figures before = Scorer(answers, werewolf_schema()).score();
+  for (Answer& answer : std::span(answers).first(60)) {
+    answer = {answer.game, answer.gold};
+    const Figures after = Scorer(answers, werewolf_schema()).score();
+    for (const auto& [name, value] : after) {
+      if (!name.ends_with("calibration_error")) ASSERT_LE(value, before.at(name) + 1e-9) << name;
+    }
+    before = after;
+  }
 }
 
 TEST(Metrics, AverageOverTheStrategiesAndClassesThatAFileHas) {
@@ -99,6 +116,9 @@ TEST(Metrics, AverageOverTheStrategiesAndClassesThatAFileHas) {
   EXPECT_NEAR(three["strategy"]["avg_f1"].get<double>(), 200.0 / 3, 1e-9);
   EXPECT_NEAR(three["veracity"]["macro_f1"].get<double>(), 200.0 / 3, 1e-9) << "the benchmark's classes are three";
   EXPECT_EQ(score_of("Truthfulness,pred_veracity\nhonest,honest\nbluff,bluff\n")["veracity"]["macro_f1"], 100);
+  EXPECT_EQ(
+      score_of("Truthfulness,pred_veracity,error\nhonest,TRUE,\nbluff,FALSE,\n,NEUTRAL,none\n")["veracity"]["macro_f1"],
+      100);
   const Json turned =
       score_of("Truthfulness,pred_veracity,p_bluff,p_honest\nhonest,honest,0,1\nbluff,honest,0.4,0.6\n");
   EXPECT_EQ(turned["veracity"]["lie_f1"], 0);

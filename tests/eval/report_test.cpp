@@ -145,9 +145,30 @@ TEST(Report, PairsFilesWhoseRowsAreMissingOrInAnotherOrder) {
   for (const Csv::Row& row : table.rows())
     rules.push_back(fmt::format("{} {} {}", row.cells[0], row.cells[1], row[table.column("Accuracy")]));
   const std::string one_miss =
-      fmt::format(" 1 unanswered as misses {:.1f}", 100 - (100.0 / static_cast<double>(rows.size())));
+      fmt::format(" 1 unanswered as wrong {:.1f}", 100 - (100.0 / static_cast<double>(rows.size())));
   EXPECT_THAT(rules, AllOf(Contains("a" + one_miss), Contains("b" + one_miss), Contains("c  100.0")));
   EXPECT_EQ(Csv::read(scratch / "r-files/the-games-of-a.csv-paired.csv", {"p"}).rows().size(), 3 * 2);
+}
+
+TEST(Report, LetsNoFileChangeAnothersScore) {
+  const Scratch scratch;
+  const std::string header = "game_id,timestamp,speaker,line,Truthfulness,true_category,pred_defense,pred_veracity\n";
+  const std::string rows =
+      "g,0:01,A,one,TRUE,Defense,TRUE,TRUE\ng,0:02,B,two,FALSE,No "
+      "Strategy,FALSE,FALSE\ng,0:03,A,three,NEUTRAL,Defense,TRUE,NEUTRAL\n";
+  const std::string fair = scratch.write("fair.csv", header + rows);
+  for (const std::string& odd_rows :
+       {rows + rows, rows + rows.substr(0, rows.find('\n')), replace_all(rows, "No Strategy", "Defense")}) {
+    const std::string odd = scratch.write("odd.csv", header + odd_rows);
+    for (const Words& files : {Words{odd, fair}, Words{fair, odd}}) {
+      EXPECT_THAT(must_run(Words{MIVA_PROGRAM, "report", "--out", scratch / "r.html"} + files).err,
+                  HasSubstr("are not compared"));
+      for (const char* table : {"2", "3"}) {
+        EXPECT_THAT(read_text(scratch / fmt::format("r-files/the-games-of-fair.csv-table-{}.csv", table)),
+                    AllOf(HasSubstr("fair,,not stated,not stated,100.0,100.0,"), Not(HasSubstr("odd"))));
+      }
+    }
+  }
 }
 
 }  // namespace

@@ -92,15 +92,16 @@ TEST_F(Annotate, TakesTheRecordOfTheGameThatIsNamedOrRefuses) {
   EXPECT_THAT(read_corpus(scratch_ / "out", werewolf_schema()).at(0).secrets.dealt, ElementsAre("Tanner", "Hunter"));
   for (const char* name : {"game3.csv", "game12.csv", "night.csv"})
     EXPECT_THAT(complaint(command(scratch_.write(name, talk_), both, "no")), HasSubstr("has no record under"));
-  EXPECT_THAT(complaint(command(scratch_ / "game2.csv", fmt::format(R"({{"Game1": {}}})", kRecord), "no")),
+  EXPECT_THAT(complaint(command(scratch_.write("night2.csv", talk_), fmt::format(R"({{"Game1": {}}})", kRecord), "no")),
               HasSubstr("has no record under"));
-  EXPECT_THAT(complaint(command(scratch_.write("g.csv", "Speaker,Line\nXia,Hello.\n"), kRecord, "no")),
+  EXPECT_THAT(complaint(command(scratch_.write("g.csv", "Speaker,Line\nAna,Hi.\nBo,Hi.\nXia,Hello.\n"), kRecord, "no")),
               HasSubstr("another game's record"));
 }
 
 TEST_F(Annotate, RefusesARecordThatCannotBeTrue) {
   for (const auto& [rest, reason] :
        {std::pair{R"("startRoles": ["Seer", "Seer"])", "the Seer 2 times"},
+        {R"("startRoles": ["Seer", "Werwolf"])", "Werewolf is likely meant"},
         {R"("startRoles": ["Seer", "Tanner"], "endRoles": ["Tanner", "Seer"])", "no night leads"},
         {R"("startRoles": ["Robber", "Seer"], "nightActions": {"robber": {"target": "Ana"}})", "break the rules"},
         {R"("startRoles": ["Tanner", "Seer"], "nightActions": {"robber": {"target": "Bo"}})", "nobody was dealt"}}) {
@@ -112,7 +113,7 @@ TEST_F(Annotate, RefusesARecordThatCannotBeTrue) {
   EXPECT_FALSE(fs::exists(scratch_ / "out"));
 }
 
-TEST_F(Annotate, KeepsTheOtherColumnsAndTheLabelsThatNoModelGave) {
+TEST_F(Annotate, KeepsTheOtherColumnsAndTheLabelsThatAreThere) {
   succeed(command(
       scratch_.write(
           "g.csv",
@@ -125,7 +126,8 @@ TEST_F(Annotate, KeepsTheOtherColumnsAndTheLabelsThatNoModelGave) {
   EXPECT_EQ(read_text(scratch_ / "out/labels/g.csv"), expected);
   scratch_.write("out/labels/g.csv", replace_all(expected, "Hi.,,TRUE", "Hi.,,NEUTRAL"));
   succeed(command(scratch_ / "out", kRecord, "again"));
-  EXPECT_EQ(read_text(scratch_ / "again/labels/g.csv"), expected) << "a model's label is made afresh";
+  EXPECT_EQ(read_text(scratch_ / "again/labels/g.csv"),
+            replace_all(expected, "Hi.,,TRUE,", "Hi.,,NEUTRAL,the model says TRUE: "));
 }
 
 TEST(Annotation, TheRulesAgreeWithTheSimulatorsExactLabels) {

@@ -77,7 +77,7 @@ TEST_F(Llm, CountsWhatHasNoAnswerAndScoresBothWays) {
   });
   EXPECT_THAT(must_run(command(server)).out,
               AllOf(HasSubstr("2 of 6 lines were answered; 1 refused, 1 cut off, 1 unparsable, 1 failed"),
-                    HasSubstr("without 4 unanswered, as the benchmark scores"), HasSubstr("4 unanswered as misses"),
+                    HasSubstr("without 4 unanswered, as the benchmark scores"), HasSubstr("4 unanswered as wrong"),
                     HasSubstr("not those of the paper's authors")));
   EXPECT_EQ(server.requests()[0].path, "/v1/chat/completions");
   EXPECT_EQ(server.requests()[0].authorization, "") << "the key is OpenAI's";

@@ -52,10 +52,17 @@ TEST(StoredModel, IsOneWholeThatNoChangeGetsPast) {
   for (const char* file : {"weights.safetensors", "tokenizer.model"})
     EXPECT_THAT(outcome(file, [](std::string& bytes) { bytes[bytes.size() / 2] ^= 1; }),
                 HasSubstr(std::string(file) + " is damaged"));
-  EXPECT_THAT(
-      outcome("model.json",
-              [](std::string& text) { text = replace_all(text, R"("history_layers": 2)", R"("history_layers": 1)"); }),
-      HasSubstr("for which model.json has no place"));
+  const auto drop_a_layer = [](std::string& text) {
+    text = replace_all(text, R"("history_layers": 2)", R"("history_layers": 1)");
+  };
+  EXPECT_THAT(outcome("model.json", drop_a_layer), HasSubstr("model.json is damaged"));
+
+  const Scratch unhashed;
+  fs::copy(stored_run(), unhashed.path());
+  std::string description = read_bytes(unhashed / "model.json");
+  drop_a_layer(description);
+  unhashed.write("model.json", description);
+  EXPECT_THAT(refusal([&] { load_model(unhashed.path()); }), HasSubstr("for which model.json has no place"));
 
   std::string exported = export_model(made.model());
   const at::Tensor weight = made.model().parameters.named().at("fusion.text.weight");
@@ -80,7 +87,8 @@ TEST(StoredRun, ItsExportStillOpensAndAStoppedOneStillResumes) {
       1e-6);
   const Scratch scratch;
   fs::copy(stored() / "stopped", scratch / "run", fs::copy_options::recursive);
-  const Outcome outcome = run_miva({"train", stored() / "stopped/config.json", "--out", scratch / "run", "--resume"});
+  const Outcome outcome = run_miva({"train", stored() / "stopped/config.json", "--set", "data.shared_recordings=false",
+                                    "--out", scratch / "run", "--resume"});
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, HasSubstr("resuming from step"));
 }

@@ -71,10 +71,10 @@ def main():
         "n_errors": len(every_row) - len(rows),
     }
     interval = macro_f1_interval(np.array([row["game_id"] for row in rows]), gold, said)
-    whole = macro_f1(
-        [CLASSES.index(row["Truthfulness"].upper()) for row in every_row],
-        [-1 if row["error"] else CLASSES.index(row["pred_veracity"].upper()) for row in every_row],
-    )
+    # An unanswered row is given every class but its own.
+    wanted = np.array([[row["Truthfulness"].upper() == name for name in CLASSES] for row in every_row])
+    given = np.array([[row["pred_veracity"].upper() == name for name in CLASSES] for row in every_row])
+    whole = macro_f1(wanted, np.where([[bool(row["error"])] for row in every_row], ~wanted, given))
     print(json.dumps({"exact": result, "macro_f1_interval": interval, "macro_f1_of_every_row": whole}))
 
 

@@ -91,6 +91,13 @@ TEST(Checkpoints, AClosedLogSavesAndAHangupUnderNohupIsIgnored) {
   EXPECT_THAT(outcome.err, HasSubstr(fmt::format("resuming from step {}", saved)));
 }
 
+TEST(Checkpoints, AHardCpuLimitSavesBeforeItKills) {
+  const Scratch scratch;
+  const Words endless = tiny_training(scratch / "run", {"train.epochs=9999", "train.patience=9999"});
+  EXPECT_THAT(run(Words{"bash", "-c", R"(ulimit -t 10; exec "$@")", "bash"} + endless).err,
+              HasSubstr("stopped and saved"));
+}
+
 TEST(Checkpoints, ADamagedOneFallsBackAndAllDamagedIsRefused) {
   const Scratch scratch;
   must_run(tiny_training(scratch / "whole", long_run()));

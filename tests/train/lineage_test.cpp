@@ -51,6 +51,22 @@ TEST_F(Lineages, AGameThatWasTrainedOnIsNeverScoredAsTest) {
     EXPECT_THAT(run(training("grandchild", renamed, parent)).err, HasSubstr("which an ancestor of this model"));
 }
 
+TEST_F(Lineages, ARunKeepsItsOwnSplitsWhenGamesAreAdded) {
+  succeed({"simulate", "--games", "8", "--out", scratch_ / "few"});
+  succeed({"simulate", "--games", "17", "--out", scratch_ / "more"});
+  must_run(training("run", scratch_ / "few"));
+  EXPECT_EQ(succeed({"eval", scratch_ / "run", "--data", scratch_ / "more"}), succeed({"eval", scratch_ / "run"}));
+}
+
+TEST_F(Lineages, ADigestKeepsOtherTestGamesInColumnsOfTheirOwn) {
+  must_run(training("a", before_));
+  must_run(training(
+      "b", scratch_.write("b.csv", replace_all(read_text(before_), "round 3 turn 0,TRUE", "round 3 turn 0,FALSE")),
+      {"--set", "seed=2"}));
+  EXPECT_THAT(succeed({"eval", scratch_ / "a", scratch_ / "b", "--digest"}),
+              AllOf(HasSubstr("test macro-F1"), HasSubstr("other test macro-F1")));
+}
+
 TEST_F(Lineages, OfAReleasedRunAreReadAgainFromItsDataOrKnownByName) {
   const Words folds = {"data.folds=3", "encoder.name=" + stored_run().string()};
   EXPECT_THAT(run(tiny_training(scratch_ / "run", folds)).err, HasSubstr("which an ancestor of this model"));

@@ -42,7 +42,7 @@ TEST(Overwriting, KeepsTheOldRunUntilTheNewOneHasFinished) {
   const Scratch scratch;
   must_run(tiny_training(scratch / "whole", slow_training()));
   must_run(tiny_training(scratch / "run"));
-  scratch.write("run/notes.txt", "mine");
+  for (const char* file : {"run/notes.txt", "run/tensorboard/notes.txt"}) scratch.write(file, "mine");
   const uint64_t old = results_of(scratch / "run");
   const Words command = tiny_training(scratch / "run", slow_training());
   EXPECT_EQ(stop_once_saved(command + Words{"--overwrite"}, scratch / "run/replacement").status, 1);
@@ -52,7 +52,7 @@ TEST(Overwriting, KeepsTheOldRunUntilTheNewOneHasFinished) {
   EXPECT_THAT(must_run(command + Words{"--resume"}).err, HasSubstr("resuming from step"));
   EXPECT_EQ(results_of(scratch / "run"), results_of(scratch / "whole"));
   EXPECT_FALSE(fs::exists(scratch / "run/replacement"));
-  EXPECT_EQ(read_bytes(scratch / "run/notes.txt"), "mine");
+  for (const char* file : {"run/notes.txt", "run/tensorboard/notes.txt"}) EXPECT_EQ(read_bytes(scratch / file), "mine");
 }
 
 TEST(Overwriting, ACopyMadeOfLinksLeavesTheOriginalAlone) {
@@ -90,6 +90,10 @@ TEST(Overwriting, AStoppedSweepIsAllOldAndThenAllNew) {
   EXPECT_EQ(epochs(), std::pair(8, 8));
   EXPECT_NE(read_bytes(scratch / "s/sweep.json"), listed);
   EXPECT_FALSE(fs::exists(scratch / "s/replacement"));
+
+  fs::rename(scratch / "s/seed=1", scratch / "elsewhere");
+  fs::create_directory_symlink(scratch / "elsewhere", scratch / "s/seed=1");
+  EXPECT_THAT(run(sweep + Words{"--overwrite"}).err, HasSubstr("is a link"));
 }
 
 TEST(UnfinishedRun, IsNotTakenForAFinishedOne) {

@@ -171,6 +171,8 @@ TEST(FeatureScales, AreTheMeanAndDeviationOfWhatIsMeasuredAndNotWild) {
     games[0].table.lines.push_back({.numbers = {line % 2 == 0 ? 1.0 : 3.0, line < 10 ? 1.0 : 0.0, 5}});
   games[0].table.lines.push_back({.numbers = {-INFINITY, 9999, NAN}});
   const auto scales = measure_scales(games, 3, &Line::numbers);
+  for (int line = 0; line < 300; ++line) games[0].table.lines.push_back({.numbers = {-9999, NAN, NAN}});
+  EXPECT_NEAR(measure_scales(games, 3, &Line::numbers)[0].deviation, 1, 1e-9) << "most cells stand for missing";
   EXPECT_THAT(scales, ElementsAre(::testing::FieldsAre(DoubleNear(2, 1e-9), DoubleNear(1, 1e-9)),
                                   ::testing::FieldsAre(DoubleNear(0.1, 1e-9), DoubleNear(0.3, 1e-9)),
                                   ::testing::FieldsAre(5, 1)));
@@ -206,8 +208,9 @@ TEST(Training, OnCachedLineVectorsGivesAModelThatStandsAlone) {
       1e-5);
 
   // The same weights under another config are another encoder.
-  fs::copy(scratch / "warm", scratch / "other", fs::copy_options::recursive);
-  scratch.write("other/model.json", replace_all(read_text(scratch / "warm/model.json"), "gelu_tanh", "relu"));
+  const auto other = load_model(scratch / "warm");
+  other->spec.encoder.activation = "relu";
+  save_model(*other, scratch / "other");
   EXPECT_LT(largest_difference(Predictor(scratch / "other", true).predict(games),
                                Predictor(scratch / "other").predict(games)),
             1e-5);

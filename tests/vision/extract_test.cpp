@@ -139,7 +139,7 @@ TEST_F(Extraction, ReadsLaisFeaturesByRecIdAndNotByPosition) {
 
   fs::resize_file(videos_ / "night_Game1.npy", 200);
   EXPECT_THAT(refusal([&] { extract(game); }), HasSubstr("cut short"));
-  for (const char* name : {"turned.npy", "turned-wide.npy", "by-frame.npy"}) {
+  for (const char* name : {"turned.npy", "turned-wide.npy", "by-frame.npy", "crops-last.npy"}) {
     fs::copy(scratch_ / name, videos_ / "night_Game1.npy", fs::copy_options::overwrite_existing);
     EXPECT_THAT(refusal([&] { extract(game); }), HasSubstr("one row for each Rec_Id")) << name;
   }
