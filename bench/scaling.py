@@ -22,7 +22,7 @@ SETTINGS = [
 def lay_out_pictures(corpus: Path, folder: Path) -> list[dict[str, str]]:
     """Made-up features as .npy files, which need no video, with the split file that numbers their rows."""
     (folder / "split").mkdir(parents=True)
-    np.save(folder / "rows.npy", np.random.default_rng(1).normal(size=(400, 256)).astype(np.float32))
+    values = np.random.default_rng(1).normal(size=(400, 256)).astype(np.float32)
     games = []
     all_rows = []
     for path in sorted(corpus.glob("labels/*.csv")):
@@ -34,7 +34,10 @@ def lay_out_pictures(corpus: Path, folder: Path) -> list[dict[str, str]]:
         ]
         recording, number = path.stem.rsplit("_", 1)
         games.append({"video_name": recording, "Game_ID": number, "Dialogue": lines})
-        (folder / f"{path.stem}.npy").symlink_to("rows.npy")
+        shared = folder / f"{len(rows)}-rows.npy"
+        if not shared.exists():
+            np.save(shared, values[: len(rows)])
+        (folder / f"{path.stem}.npy").symlink_to(shared.name)
         all_rows += rows
     (folder / "split/all.json").write_text(json.dumps(games))
     return all_rows
