@@ -111,7 +111,7 @@ void annotate(const AnnotateArguments& arguments) {
   const Schema schema = annotation_schema(arguments.input);
   const std::vector<Game> games = read_with_records(arguments, schema);
   if (arguments.compare) {
-    const Agreement agreement = compare_labels(games, *arguments.compare);
+    const Agreement agreement = compare_labels(as_the_model_labelled(games), *arguments.compare);
     return print_result(arguments.json ? json_text(agreement_json(agreement)) : agreement_text(agreement));
   }
   const std::string out = arguments.out.value_or("");

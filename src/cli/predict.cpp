@@ -46,7 +46,7 @@ void predict(const PredictArguments& arguments) {
   const OutputFile out(*arguments.out, kPredictionsFile, corpus_files(*arguments.input));
   const auto games = read_games_for(spec, *arguments.input, arguments.video.source(device));
 
-  refuse_to_lose_labels(out, games);
+  refuse_to_lose_labels(out, games, spec.schema);
   if (spec.lineage) {
     const SeenGames seen(*spec.lineage, SeenGames::kTrained);
     const auto count = std::ranges::count_if(games, [&](const Game& game) { return seen.find(game) != nullptr; });

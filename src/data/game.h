@@ -76,7 +76,7 @@ inline std::string split_of_word(std::string_view word) {
     if (word.ends_with(ending)) word.remove_suffix(ending.size());
   }
   if (word == "train" || word == "training") return "train";
-  if (word == "test" || word == "testing" || word == "heldout" || word == "holdout") return "test";
+  if (word == "test" || word == "tests" || word == "testing" || word == "heldout" || word == "holdout") return "test";
   return word == "dev" || word == "development" || word == "val" || word == "valid" || word == "validation" ||
                  word == "eval"
              ? "dev"

@@ -133,6 +133,11 @@ CopyFinder::CopyFinder(std::vector<const GamePrint*> known) : known_(std::move(k
   }
   std::ranges::sort(passage_owners_);
   std::ranges::sort(line_owners_);
+  size_t repeats = 0;
+  for (size_t at = 1; at < passage_owners_.size(); ++at)
+    repeats += passage_owners_[at].first == passage_owners_[at - 1].first ? 1 : 0;
+  constexpr size_t kRarely = 50;  // one in so many
+  is_stock_talk_ = repeats * kRarely > passage_owners_.size();
 }
 
 std::map<size_t, size_t> CopyFinder::count_shared(const Owners& owners, const HashSample& sample, size_t most_owners) {
@@ -150,16 +155,19 @@ std::vector<size_t> CopyFinder::find(const GamePrint& game) const {
   constexpr size_t kFewestPassages = 5;
   constexpr size_t kFewestLines = 7;
   std::set<std::string> contents = {game.content};
+  const std::map<size_t, size_t> rare_lines = count_shared(line_owners_, game.long_lines, kFewOwners);
   // A passage that many games have is a script, such as the moderator's, and no sign of a copy.
   for (const auto& [owner, shared] :
        count_shared(passage_owners_, game.passages, std::max(kFewOwners, different_games_ / 4))) {
     const HashSample& theirs = known_[owner]->passages;
-    if (2 * shared > count_comparable(theirs, game.passages) &&
-        shared >= std::min({kFewestPassages, theirs.count, game.passages.count}))
+    // Short games of stock phrases are alike by chance, so a short match needs more to go on.
+    const bool is_whole = shared == std::max(theirs.count, game.passages.count) && !is_stock_talk_;
+    const bool is_part = shared == std::min(theirs.count, game.passages.count) && rare_lines.contains(owner);
+    if (is_whole || is_part || (shared >= kFewestPassages && 2 * shared > count_comparable(theirs, game.passages)))
       contents.insert(known_[owner]->content);
   }
   // Single lines are said again far more often, so it takes more of them, and rare ones.
-  for (const auto& [owner, shared] : count_shared(line_owners_, game.long_lines, kFewOwners)) {
+  for (const auto& [owner, shared] : rare_lines) {
     if (4 * shared > 3 * count_comparable(known_[owner]->long_lines, game.long_lines) && shared >= kFewestLines)
       contents.insert(known_[owner]->content);
   }

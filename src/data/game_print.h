@@ -50,6 +50,7 @@ class CopyFinder {
   Owners passage_owners_;
   Owners line_owners_;
   size_t different_games_ = 0;
+  bool is_stock_talk_ = false;  // passages often recur from game to game
 };
 
 }  // namespace miva

@@ -20,11 +20,32 @@ struct NamedEntry {
 
 NamedEntry read_name(const fs::path& path) {
   const std::string name = (fs::is_directory(path) ? path.filename() : path.stem()).string();
+  std::vector<std::string> words;
+  for (const std::string& word : name_words(name)) {
+    const bool goes_on = word == "out" && !words.empty() && !split_of_word(words.back() + word).empty();
+    (goes_on ? words.back() : words.emplace_back()) += word;
+  }
   std::set<std::string> splits;
-  for (const std::string& word : name_words(name)) splits.insert(split_of_word(word));
+  for (const std::string& word : words) splits.insert(split_of_word(word));
   splits.erase("");
   // "train_and_test.csv" is a whole corpus.
   return {path, splits.size() == 1 ? *splits.begin() : "", !split_of_word(lower(name)).empty()};
+}
+
+// "mafiatest.csv" is a split, unlike "contest.csv", if there is a "mafiatrain.csv" beside it.
+void read_joined_names(std::vector<NamedEntry>& entries) {
+  std::map<std::string, NamedEntry*> unmarked;
+  for (NamedEntry& entry : entries) {
+    if (entry.split.empty()) unmarked[lower(entry.path.filename().string())] = &entry;
+  }
+  for (const auto& [name, train] : unmarked) {
+    for (const char* word : {"dev", "val", "valid", "validation", "test"}) {
+      const auto twin = unmarked.find(replace_all(name, "train", word));
+      if (twin == unmarked.end() || twin->second == train) continue;
+      train->split = "train";
+      twin->second->split = split_of_word(word);
+    }
+  }
 }
 
 // The tables, and the folders that are named as a split.
@@ -38,6 +59,7 @@ std::vector<NamedEntry> list_entries(const fs::path& folder) {
   }
   for (const fs::path& path : table_files(folder)) entries.push_back(read_name(path));
   for (const fs::path& path : table_files(folder / "labels")) entries.push_back(read_name(path));
+  read_joined_names(entries);
   std::ranges::sort(entries, {}, &NamedEntry::path);
   return entries;
 }

@@ -149,7 +149,7 @@ constexpr OutputKind kPredictionsFile{
                                  [](std::string_view name) { return name.starts_with("p_") || name == "track"; });
     }};
 
-void refuse_to_lose_labels(const OutputFile& out, const std::vector<Game>& games) {
+void refuse_to_lose_labels(const OutputFile& out, const std::vector<Game>& games, const Schema& schema) {
   if (out.is_stream() || !fs::exists(out.target()) || fs::is_empty(out.target())) return;
   std::map<std::string_view, std::pair<const Game*, size_t>> next_lines;
   for (const Game& game : games) next_lines[game.id] = {&game, 0};
@@ -159,8 +159,16 @@ void refuse_to_lose_labels(const OutputFile& out, const std::vector<Game>& games
     if (found == next_lines.end()) continue;
     const Game& game = *found->second.first;
     const size_t at = found->second.second++;
-    const bool is_same_line = at < game.labels.size() && game.table.lines[at].text == row[old.column("line")];
-    if (is_same_line && !game.labels[at].veracity && !is_unlabelled(row[old.column("Truthfulness")]))
+    if (at >= game.labels.size() || game.table.lines[at].text != row[old.column("line")]) continue;
+    const Label& label = game.labels[at];
+    const std::string_view veracity = row[old.column("Truthfulness")];
+    const bool is_added =
+        (!label.veracity && !is_unlabelled(veracity)) ||
+        (!label.strategies && !schema.strategies.empty() && !is_unlabelled(row[old.column("true_category")]));
+    // If the transcript is the newer file, then that is the one that was corrected.
+    const bool is_corrected = usual_class(veracity) && usual_class(veracity) != label.veracity &&
+                              fs::last_write_time(out.target()) > fs::last_write_time(game.source);
+    if (is_added || is_corrected)
       refuse("{} has a label that the transcript lacks, which would be lost; choose another file", old.place(row));
   }
 }

@@ -27,8 +27,8 @@ std::string predictions_csv(const std::vector<Game>& games, const std::vector<Ve
                             const ModelSpec& spec);
 extern const OutputKind kPredictionsFile;
 
-// Refuses to replace predictions for these games in which someone has filled in labels that the games lack.
-void refuse_to_lose_labels(const OutputFile& out, const std::vector<Game>& games);
+// Refuses to replace predictions for these games in which someone has added or corrected labels.
+void refuse_to_lose_labels(const OutputFile& out, const std::vector<Game>& games, const Schema& schema);
 
 struct Predictions {
   std::optional<std::string> track;  // if the file says that an oracle made it

@@ -18,6 +18,8 @@ namespace miva {
 namespace {
 
 constexpr std::string_view kModelMark = "model-labelled by ";
+constexpr std::string_view kInputMark = "the input";
+constexpr std::string_view kOpinion = "the model says ";
 
 // What a transcript's file has besides the columns that we write.
 class OtherColumns {
@@ -54,7 +56,7 @@ class OtherColumns {
   }
 
   std::string source(const Game& game, size_t at) const {
-    return source_ ? std::string(cell(game, at, *source_)) : "the input";
+    return std::string(source_ ? cell(game, at, *source_) : kInputMark);
   }
 
  private:
@@ -95,7 +97,7 @@ class CorpusWriter {
       const std::string ruled = format_veracity(by_rules[at], schema_);
       const bool in_conflict = !given.empty() && !ruled.empty() && given != ruled;
       std::string explanation = label_->error.empty() ? label_->reasoning : label_->error;
-      if (theirs) explanation = by_model.empty() ? "" : fmt::format("the model says {}: {}", by_model, explanation);
+      if (theirs) explanation = by_model.empty() ? "" : fmt::format("{}{}: {}", kOpinion, by_model, explanation);
 
       std::vector<std::string> cells = {line.timestamp,
                                         line.speaker,
@@ -157,6 +159,24 @@ std::string write_annotations(const std::vector<Game>& games, const Schema& sche
   header["labels"] = writer.mark();
   write_corpus_records(games, header, folder);
   return writer.account();
+}
+
+std::vector<Game> as_the_model_labelled(std::vector<Game> games) {
+  for (Game& game : games) {
+    if (!game.rows.empty() || fs::path(game.source).extension() != ".csv") continue;
+    const Csv sheet = Csv::read(game.source, {});
+    if (!sheet.column("Conflict") || sheet.rows().size() != game.labels.size()) continue;
+    for (size_t at = 0; at < game.labels.size(); ++at) {
+      const Csv::Row& row = sheet.rows()[at];
+      const std::string_view why = row[sheet.column("Explanation")];
+      if (why.starts_with(kOpinion)) {
+        game.labels[at].veracity = usual_class(why.substr(kOpinion.size(), why.find(':') - kOpinion.size()));
+      } else if (row[sheet.column("Source")] == kInputMark) {
+        game.labels[at].veracity.reset();
+      }
+    }
+  }
+  return games;
 }
 
 }  // namespace miva

@@ -9,6 +9,7 @@
 #include "data/labels.h"
 #include "data/seating.h"
 #include "data/sheet.h"
+#include "llm/annotated_corpus.h"
 #include "llm/annotation.h"
 
 namespace miva {
@@ -103,7 +104,7 @@ Agreement compare_labels(const std::vector<Game>& games, const fs::path& other) 
   if (may_be_sample && read_sheet(other, {}).column("line_number")) {
     tally_sample(read_sheet(other, {}), tally);
   } else {
-    const std::vector<Game> others = read_corpus(other, werewolf_schema());
+    const std::vector<Game> others = as_the_model_labelled(read_corpus(other, werewolf_schema()));
     for (const Game& second : others) {
       const Game* first = games.size() == 1 && others.size() == 1 ? games.data() : tally.find(second.id);
       if (first == nullptr) continue;

@@ -39,22 +39,27 @@ struct NamedRun {
 // Gives each system a name of its own, and counts a run once however often it is given.
 std::vector<NamedRun> name_runs(const std::vector<fs::path>& folders) {
   std::vector<NamedRun> runs;
-  std::map<std::string, std::string> names;  // by system
-  std::map<std::string, fs::path> models;    // by system, seed and fold
   for (const fs::path& folder : folders) {
     RunRecord record = read_run(folder);
-    std::string system = record.system();
-    const auto [twin, is_new] =
-        models.emplace(fmt::format("{} {} {}", system, record.config.seed, record.config.data.fold), folder);
-    if (!is_new && model_identity(folder) == model_identity(twin->second)) {
+    const auto is_alike = [&](const NamedRun& run) { return is_same_system(run.record, record); };
+    const auto is_twin = [&](const NamedRun& run) {
+      return run.record.config.seed == record.config.seed && run.record.config.data.fold == record.config.data.fold &&
+             is_alike(run);
+    };
+    const auto copy = std::ranges::find_if(runs, [&](const NamedRun& run) {
+      return is_twin(run) && model_identity(run.folder) == model_identity(folder);
+    });
+    if (copy != runs.end()) {
       note("{} has been given already{}, and counts once", folder.string(),
-           folder == twin->second ? "" : " as " + twin->second.string());
+           folder == copy->folder ? "" : " as " + copy->folder.string());
       continue;
     }
-    if (!is_new) system += folder.string();  // one seed on two machines is not two seeds
-    const std::string plain = record.config.name + (record.sources.init ? ", fine-tuned" : "");
-    const bool is_taken = std::ranges::count(names, plain, [](const auto& entry) { return entry.second; }) > 0;
-    const std::string& name = names.emplace(system, is_taken ? folder.string() : plain).first->second;
+    std::string name = record.config.name + (record.sources.init ? ", fine-tuned" : "");
+    if (std::ranges::count(runs, name, &NamedRun::name) > 0) name = folder.string();
+    // One seed on two machines is not two seeds.
+    if (const auto alike = std::ranges::find_if(runs, is_alike);
+        alike != runs.end() && std::ranges::none_of(runs, is_twin))
+      name = alike->name;
     runs.push_back({folder, std::move(record), name});
   }
   return runs;

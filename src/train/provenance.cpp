@@ -107,14 +107,21 @@ Json describe_provenance(const Splits& splits, const Sources& sources, const std
   return json;
 }
 
-std::string RunRecord::system() const {
-  Config recipe = config;
-  recipe.seed = 0;
-  if (is_fold()) recipe.data.fold = 1;
-  const std::string parent =
-      records_ancestry ? sources.parent
-                       : fmt::format("{} {}", sources.init.value_or("").string(), sources.encoder_file.string());
-  return Digest().add(json_text(recipe_json(recipe))).add(sources.init ? "init" : "").add(parent).add(games).hex();
+bool is_same_system(const RunRecord& a, const RunRecord& b) {
+  const auto identity = [by_digests = a.records_ancestry && b.records_ancestry](const RunRecord& run) {
+    Config recipe = run.config;
+    recipe.seed = 0;
+    if (run.is_fold()) recipe.data.fold = 1;
+    const Sources& sources = run.sources;
+    Digest digest;
+    digest.add(json_text(recipe_json(recipe))).add(sources.init ? "init" : "");
+    if (by_digests) return digest.add(sources.parent).add(run.games).hex();
+    return digest.add(sources.init.value_or("").string())
+        .add(sources.encoder_file.string())
+        .add(run.listed_games)
+        .hex();
+  };
+  return identity(a) == identity(b);
 }
 
 RunRecord read_run(const fs::path& folder) {
@@ -126,6 +133,7 @@ RunRecord read_run(const fs::path& folder) {
   };
   const Json& train = member(json, "train", place);
   const Json& dev = member(json, "dev", place);
+  const std::string listed_games = Digest().add(train.dump()).add(dev.dump()).hex();
   return {.config = read_config(folder / "config.json"),
           .sources = {.data = path("data"),
                       .video = {path("videos"), path("features"), path("seats")},
@@ -133,7 +141,8 @@ RunRecord read_run(const fs::path& folder) {
                       .encoder_file = text("encoder_weights"),
                       .parent = text("parent"),
                       .inherited = read_lineage(json.value("inherited", Json::array()), place)},
-          .games = json.contains("games") ? text("games") : Digest().add(train.dump()).add(dev.dump()).hex(),
+          .games = json.contains("games") ? text("games") : listed_games,
+          .listed_games = listed_games,
           .train_fingerprint = member_as<std::string>(train, "fingerprint", place),
           .dev_fingerprint = member_as<std::string>(dev, "fingerprint", place),
           .train_ids = member_as<std::vector<std::string>>(train, "ids", place),

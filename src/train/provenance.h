@@ -30,7 +30,8 @@ Json describe_provenance(const Splits& splits, const Sources& sources, const std
 struct RunRecord {
   Config config;
   Sources sources;
-  std::string games;  // a digest of all that it was trained, chosen and cross-validated on
+  std::string games;         // a digest of all that it was trained, chosen and cross-validated on
+  std::string listed_games;  // one of its lists of train and dev games, which release 0.1.0 has too
   std::string train_fingerprint;
   std::string dev_fingerprint;
   std::vector<std::string> train_ids;
@@ -40,10 +41,10 @@ struct RunRecord {
   bool records_ancestry = true;
 
   bool is_fold() const { return config.data.folds > 0 && records_ancestry; }
-
-  // A hash of all that made it but its seed and fold. Runs that share one are one system, and only those are averaged.
-  std::string system() const;
 };
+
+// Whether all that made two runs is the same, but for their seeds and folds. Only such runs are averaged.
+bool is_same_system(const RunRecord& a, const RunRecord& b);
 
 RunRecord read_run(const fs::path& folder);
 

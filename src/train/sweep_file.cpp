@@ -83,7 +83,8 @@ std::string sweep_text(const Json& sweep) {
   text += has_dev ? "Dev also chose the epoch and thresholds, which flatters it.\n"
                   : "The held-out folds' answers are pooled, and chose nothing.\n";
   if (unlike > 0)
-    text += fmt::format("sweep.json also lists {} earlier settings, of another config, parent or games.\n", unlike);
+    text += fmt::format("sweep.json also lists {} earlier settings, of another config, parent, games or release.\n",
+                        unlike);
   return text;
 }
 

@@ -51,12 +51,27 @@ TEST_F(CommandOutputs, NeverReplaceAnInputOrPredictionsThatSomeoneElseWrote) {
   const fs::path ours = scratch_ / "p.csv";
   succeed(predict_ + Words{ours});
   EXPECT_THAT(complaint({"predict", stored_run(), ours, "--out", ours}), HasSubstr("inputs"));
-  const fs::path filled_in = scratch_.write("filled.csv", replace_all(read_bytes(ours), "Seer.,,,", "Seer.,,FALSE,"));
-  EXPECT_THAT(complaint(predict_ + Words{filled_in}), HasSubstr("row 2 has a label that the transcript lacks"));
+
   for (const std::string& text : {replace_all(read_bytes(ours), ",p_true,p_false,p_neutral", ""),
                                   replace_all(read_bytes(ours), ",p_neutral", ",p_neutral,my notes")}) {
     EXPECT_THAT(complaint(predict_ + Words{scratch_.write("theirs.csv", text)}), HasSubstr("exists and is not"));
   }
+}
+
+TEST_F(CommandOutputs, KeepLabelsThatSomeoneAddedToPredictions) {
+  const std::string talk = "Speaker,Line,Truthfulness\nAna,Hello.,\nBo,I was the Seer.,TRUE\n";
+  const fs::path game = scratch_.write("labelled.csv", talk);
+  const Words predict = {"predict", stored_run(), game, "--out", scratch_ / "p.csv"};
+  succeed(predict);
+  const std::string written = read_bytes(scratch_ / "p.csv");
+  for (const auto& [from, to] :
+       {std::pair{"Hello.,,,", "Hello.,,FALSE,"}, {"Hello.,,,", "Hello.,Defense,,"}, {"Seer.,,TRUE", "Seer.,,FALSE"}}) {
+    scratch_.write("p.csv", replace_all(written, from, to));
+    EXPECT_THAT(complaint(predict), HasSubstr("has a label that the transcript lacks")) << to;
+  }
+  scratch_.write("p.csv", written);
+  scratch_.write("labelled.csv", replace_all(talk, "TRUE", "FALSE"));
+  succeed(predict);
 }
 
 TEST_F(CommandOutputs, GoThroughALinkOrToAStream) {

@@ -131,6 +131,31 @@ TEST(Leaks, AScriptOrStockPhrasesAreNoCopy) {
   EXPECT_EQ(leak_in(splits_in(source_file("tests/cases/plain.csv"))), kNoLeak);
 }
 
+TEST(Leaks, ShortHandsOfStockPhrasesAreNoCopies) {
+  const std::array phrases = {"I have the Duke.",       "I have the Captain.",
+                              "I have the Contessa.",   "I have the Assassin.",
+                              "I have the Ambassador.", "Income.",
+                              "Foreign aid.",           "I block that.",
+                              "I challenge.",           "Go ahead."};
+  for (const int hands : {40, 100, 200, 500}) {
+    for (const uint64_t seed : {1, 2, 3}) {
+      Random random{seed};
+      std::vector<Game> games(hands);
+      for (int hand = 0; Game& game : games) {
+        game.id = fmt::format("hand{}", hand++);
+        for (size_t lines = 4 + random.below(9); lines > 0; --lines) {
+          game.table.lines.push_back({std::to_string(lines % 3), phrases.at(random.below(phrases.size()))});
+          game.labels.push_back({random.chance(0.5) ? kTruth : kLie});
+        }
+      }
+      Splits splits = assign_splits(games, {}, "it");
+      EXPECT_EQ(leak_in(splits), kNoLeak) << hands;
+      splits.train.emplace_back(splits.dev[0]).id = "innocent";
+      EXPECT_THAT(leak_in(splits), HasSubstr("has the lines of innocent")) << hands;
+    }
+  }
+}
+
 TEST(Lineage, KeepsWhatAParentHasSeenOutOfDevAndTest) {
   const Splits first = simulated_splits();
   const Lineage seen = as_inherited(read_lineage(lineage_json(lineage_after(first, {})), "it"));
@@ -179,6 +204,9 @@ TEST(Marks, AFileThatIsNamedAsTestIsNeverTrainedOn) {
                                     {"labels/train-1.csv", "labels/test-1.csv"},
                                     {"contest.csv", "test/a.csv"},
                                     {"trainset.csv", "testset.csv"},
+                                    {"mafiatrain.csv", "mafiatest.csv"},
+                                    {"train_2024.csv", "tests_2024.csv"},
+                                    {"a_train.csv", "a_held-out.csv"},
                                     {"train_games.csv", "heldout_games.csv"}}) {
     const Scratch scratch;
     scratch.write(train, games_csv({"a", "b", "c"}, "wolves"));

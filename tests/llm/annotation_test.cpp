@@ -124,6 +124,9 @@ TEST_F(Annotate, KeepsTheOtherColumnsAndTheLabelsThatAreThere) {
       ",Ana,Hello.,,FALSE,the model says TRUE: ,,the input,test,3,tape 1\n"
       ",Bo,Hi.,,TRUE,,,model-labelled by m,test,4,tape 2\n";
   EXPECT_EQ(read_text(scratch_ / "out/labels/g.csv"), expected);
+  for (const Words& sets : {Words{scratch_ / "out", "--compare", scratch_ / "g.csv"},
+                            Words{scratch_ / "g.csv", "--compare", scratch_ / "out"}})
+    EXPECT_THAT(succeed(Words{"annotate"} + sets), HasSubstr("On 1 lines that both label, agreement is 0.0%"));
   scratch_.write("out/labels/g.csv", replace_all(expected, "Hi.,,TRUE", "Hi.,,NEUTRAL"));
   succeed(command(scratch_ / "out", kRecord, "again"));
   EXPECT_EQ(read_text(scratch_ / "again/labels/g.csv"),

@@ -11,5 +11,6 @@ np.save(folder / "single.npy", rows.astype(np.float32))
 np.save(folder / "double.npy", rows.reshape(9, 6).astype(np.float64))
 np.save(folder / "fortran.npy", np.asfortranarray(rows.astype(np.float32)))
 # For a game of 30 lines.
-for name, shape in {"turned": (6, 30), "turned-wide": (768, 31), "by-frame": (900, 6), "crops-last": (30, 768, 3)}.items():
+shapes = {"turned": (6, 30), "turned-wide": (768, 31), "by-frame": (900, 6), "crops-last": (30, 768, 3)}
+for name, shape in shapes.items():
     np.save(folder / f"{name}.npy", np.ones(shape, np.float32))

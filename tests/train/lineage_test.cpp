@@ -85,6 +85,12 @@ TEST_F(Lineages, OfAReleasedRunAreReadAgainFromItsDataOrKnownByName) {
               AllOf(HasSubstr("only by their names"), HasSubstr("an ancestor")));
 }
 
+TEST_F(Lineages, ANewSeedOfAReleasedRunIsAveragedWithIt) {
+  const fs::path own = source_file("tests/fixtures/0.1.0/own");
+  succeed({"train", own / "run/config.json", "--data", own / "corpus", "--set", "seed=2", "--out", scratch_ / "new"});
+  EXPECT_THAT(succeed({"eval", own / "run", scratch_ / "new", "--data", own / "corpus"}), HasSubstr(", 2 seeds"));
+}
+
 TEST_F(Lineages, OnlyRunsThatDifferInTheirSeedAloneAreAveraged) {
   const fs::path other =
       scratch_.write("other.csv", replace_all(read_text(before_), "round 0 turn 0,TRUE", "round 0 turn 0,FALSE"));
@@ -98,6 +104,7 @@ TEST_F(Lineages, OnlyRunsThatDifferInTheirSeedAloneAreAveraged) {
   fs::copy(scratch_ / "a", scratch_ / "copy", fs::copy_options::recursive);
   EXPECT_THAT(systems_in({"a", "b", "copy"}), ElementsAre("tiny, 2 seeds"));
   EXPECT_THAT(systems_in({"a", "a"}), ElementsAre("tiny"));
+
   EXPECT_THAT(systems_in({"a", "other-data"}), ElementsAre("tiny", "other-data"));
   EXPECT_THAT(systems_in({"of-a", "of-b", "of-a-too"}), ElementsAre("tiny, fine-tuned, 2 seeds", "of-b"));
 
