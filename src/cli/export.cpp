@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "base/progress.h"
+#include "cli/command.h"
 #include "infer/predictor.h"
 #include "train/ancestry.h"
 

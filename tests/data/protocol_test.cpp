@@ -6,6 +6,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "data/corpus.h"
 #include "data/fetch.h"
 #include "data/fingerprints.h"
 #include "data/leaks.h"
