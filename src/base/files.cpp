@@ -152,4 +152,8 @@ std::optional<std::string> environment(const char* name) {
   return value;
 }
 
+fs::path cache_folder() {
+  return environment("XDG_CACHE_HOME").value_or(fs::path(environment("HOME").value_or(".")) / ".cache");
+}
+
 }  // namespace miva

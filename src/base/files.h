@@ -71,4 +71,7 @@ fs::path here_or_installed(const fs::path& path);
 // An environment variable, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);
 
+// The user's cache: $XDG_CACHE_HOME, or ~/.cache.
+fs::path cache_folder();
+
 }  // namespace miva

@@ -44,10 +44,6 @@ Download download_model_file(const std::string& name, const Request& request, co
 
 }  // namespace
 
-fs::path cache_folder() {
-  return environment("XDG_CACHE_HOME").value_or(fs::path(environment("HOME").value_or(".")) / ".cache");
-}
-
 void forbid_downloads() { downloads_forbidden = true; }
 
 Request hub_request(const std::string& repository, const std::string& revision, const std::string& file) {

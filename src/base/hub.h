@@ -7,9 +7,6 @@
 
 namespace miva {
 
-// The user's cache: $XDG_CACHE_HOME, or ~/.cache.
-fs::path cache_folder();
-
 // A request for a file of a Hugging Face repository, such as "google/flan-t5-small" or "datasets/owner/name".
 // Honours HF_ENDPOINT, HF_TOKEN, HF_TOKEN_PATH, HF_HUB_DOWNLOAD_TIMEOUT and HF_HUB_OFFLINE.
 Request hub_request(const std::string& repository, const std::string& revision, const std::string& file);

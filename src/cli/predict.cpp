@@ -58,7 +58,7 @@ void predict(const PredictArguments& arguments) {
     std::ranges::move(predictor.predict(game), std::back_inserter(verdicts));
     progress.update(static_cast<double>(verdicts.size()) / lines);
   }
-  out.write(predictions_csv(games, verdicts, spec));
+  out.write(predictions_csv(games, decide_all(verdicts, spec.thresholds), spec.schema, spec.options.is_oracle()));
   note("wrote {} {}predictions to {}", verdicts.size(), spec.options.is_oracle() ? "oracle " : "", *arguments.out);
 }
 

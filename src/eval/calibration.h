@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "infer/verdict.h"
+#include "data/verdict.h"
 
 namespace miva {
 

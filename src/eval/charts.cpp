@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "data/labels.h"
 #include "eval/svg.h"
+#include "eval/tables.h"
 
 namespace miva {
 namespace {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "eval/published.h"
+#include "eval/tables.h"
 
 namespace miva {
 namespace {
@@ -29,16 +30,6 @@ std::string split_text(const SplitResults& split, const Comparison& comparison) 
 }
 
 }  // namespace
-
-std::vector<System> constant_systems(const std::vector<Game>& games, const Schema& schema) {
-  std::vector<System> systems;
-  for (const int veracity : {kNeutral, kTruth}) {
-    if (std::cmp_greater_equal(veracity, schema.classes.size())) continue;
-    systems.push_back(
-        {"always " + schema.classes[veracity], "-", "nothing", summarize({constant_answers(games, veracity)}, schema)});
-  }
-  return systems;
-}
 
 std::string comparison_text(const Comparison& comparison) {
   std::string text;

@@ -109,6 +109,17 @@ void enter_part(Contest part, std::vector<Contest>& contests) {
   contests.push_back(std::move(part));
 }
 
+// The systems that give one answer to every line.
+std::vector<System> constant_systems(const std::vector<Game>& games, const Schema& schema) {
+  std::vector<System> systems;
+  for (const int veracity : {kNeutral, kTruth}) {
+    if (std::cmp_greater_equal(veracity, schema.classes.size())) continue;
+    systems.push_back(
+        {"always " + schema.classes[veracity], "-", "nothing", summarize({constant_answers(games, veracity)}, schema)});
+  }
+  return systems;
+}
+
 }  // namespace
 
 std::string full_name(const Entrant& entrant) {

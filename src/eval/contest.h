@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "eval/comparison.h"
 #include "eval/predictions.h"
+#include "eval/summary.h"
 #include "game/habits.h"
 
 namespace miva {
@@ -30,6 +30,21 @@ struct Contest {
   std::optional<Habits> habits;  // of the first run that has beliefs
   std::vector<Entrant> entrants;
   bool is_pooled = false;  // its games are the held-out folds of a cross-validation
+};
+
+// The figures of a contest.
+struct SplitResults {
+  std::string name;  // "dev", "cross-validation", "test", "Ego4D" or "YouTube"
+  std::vector<System> systems;
+  std::string corpus;  // whose published figures stand beside them, if any
+  std::string caveat;
+};
+
+struct Comparison {
+  Schema schema;
+  bool simulated = false;
+  bool is_benchmark = false;
+  std::vector<SplitResults> splits;
 };
 
 std::string full_name(const Entrant& entrant);  // as in "miva (text + state)"

@@ -7,7 +7,7 @@
 
 #include "data/game.h"
 #include "data/schema.h"
-#include "infer/verdict.h"
+#include "data/verdict.h"
 
 namespace miva {
 

@@ -4,6 +4,7 @@
 
 #include "data/stats.h"
 #include "eval/published.h"
+#include "eval/tables.h"
 
 namespace miva {
 namespace {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/grid.h"
 #include "eval/contest.h"
 
 namespace miva {

@@ -212,11 +212,6 @@ std::string predictions_csv(const std::vector<Game>& games, const std::vector<Pr
   return csv;
 }
 
-std::string predictions_csv(const std::vector<Game>& games, const std::vector<Verdict>& verdicts,
-                            const ModelSpec& spec) {
-  return predictions_csv(games, decide_all(verdicts, spec.thresholds), spec.schema, spec.options.is_oracle());
-}
-
 Schema predictions_schema(const fs::path& path) {
   const Csv csv = open_predictions(path);
   Schema schema = werewolf_schema();

@@ -23,8 +23,7 @@ std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const T
 // the rows follow the files that the games came from.
 std::string predictions_csv(const std::vector<Game>& games, const std::vector<Prediction>& predictions,
                             const Schema& schema, bool is_oracle = false);
-std::string predictions_csv(const std::vector<Game>& games, const std::vector<Verdict>& verdicts,
-                            const ModelSpec& spec);
+
 extern const OutputKind kPredictionsFile;
 
 // Refuses to replace predictions for these games in which someone has added or corrected labels.

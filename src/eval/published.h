@@ -3,7 +3,8 @@
 #include <string_view>
 #include <vector>
 
-#include "eval/tables.h"
+#include "base/grid.h"
+#include "eval/summary.h"
 
 namespace miva {
 

@@ -86,6 +86,7 @@ class Writer {
 
   ReportPage finish() {
     const std::map<std::string, std::string> assets = {
+#include "eval/tables.h"
 #include "report_assets.inc"
     };
     // With no "<" in it, nothing that a player said can end the script element.

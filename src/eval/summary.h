@@ -30,6 +30,15 @@ struct Summary {
   size_t lines = 0;  // with a gold label for veracity
 };
 
+// A row of a results table.
+struct System {
+  std::string name;
+  std::string rule;  // how it decides: "argmax", "tuned", "zero-shot"
+  std::string sees;
+  Summary summary;
+  std::string track = "public";
+};
+
 // Each seed answers the same lines.
 Summary summarize(const std::vector<Answers>& seeds, const Schema& schema);
 

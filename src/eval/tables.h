@@ -8,15 +8,6 @@
 
 namespace miva {
 
-// A row of a results table.
-struct System {
-  std::string name;
-  std::string rule;  // how it decides: "argmax", "tuned", "zero-shot"
-  std::string sees;
-  Summary summary;
-  std::string track = "public";
-};
-
 constexpr size_t kSystemColumns = 3;
 
 // The paper's Tables 3 and 2, turned so that a system is a row. A system without those figures is left out.

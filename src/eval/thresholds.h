@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "data/game.h"
-#include "infer/verdict.h"
+#include "data/verdict.h"
 
 namespace miva {
 

@@ -65,36 +65,36 @@ std::optional<bool> Oracle::is_truthful(const Entry& entry, const Seating& seati
   return truthful;
 }
 
-void Oracle::add_to(HeardLine& line, const Listener& listener) const {
-  const Entry& entry = listener.ledger().latest();
-  const auto player = player_at(entry.seat, listener.seating());
+void Oracle::add_features(const Ledger& ledger, const Seating& seating, std::vector<float>& state) const {
+  const Entry& entry = ledger.latest();
+  const auto player = player_at(entry.seat, seating);
   if (!player) {
-    line.state.resize(line.state.size() + width());
+    state.resize(state.size() + width());
     return;
   }
   const Knowledge& knows = knows_[*player];
   const auto says = [&](bool of_role, bool truly) {
     return std::ranges::any_of(entry.claims, [&](const Claim& claim) {
-      return (claim.kind == ClaimKind::kRole) == of_role && judge(claim, *player, listener.seating()) == truly;
+      return (claim.kind == ClaimKind::kRole) == of_role && judge(claim, *player, seating) == truly;
     });
   };
-  const auto role = listener.ledger().stories()[entry.seat].role();
-  const auto story = judge({ClaimKind::kRole, role}, *player, listener.seating());
+  const auto role = ledger.stories()[entry.seat].role();
+  const auto story = judge({ClaimKind::kRole, role}, *player, seating);
   const bool village = is_village(knows.role);
   const bool turned = village && knows.holds && *knows.holds != Card::kUnknown && !is_village(*knows.holds);
   const bool names_own = std::ranges::count(entry.roles_named, static_cast<int>(dealt_[*player])) > 0;
   for (int card = 0; card < kCards; ++card)
-    line.state.push_back(strong_flag(static_cast<Card>(card) == dealt_[*player]) / 2);
-  line.state.insert(line.state.end(),
-                    {strong_flag(village), strong_flag(!village), strong_flag(turned), strong_flag(says(true, true)),
-                     strong_flag(says(true, false)), strong_flag(says(false, true)), strong_flag(says(false, false)),
-                     strong_flag(story == true), strong_flag(story == false), strong_flag(!village && story == true),
-                     strong_flag(village && story == false), strong_flag(names_own), strong_flag(names_own && !village),
-                     strong_flag(!names_own && !entry.roles_named.empty() && !village)});
+    state.push_back(strong_flag(static_cast<Card>(card) == dealt_[*player]) / 2);
+  state.insert(state.end(),
+               {strong_flag(village), strong_flag(!village), strong_flag(turned), strong_flag(says(true, true)),
+                strong_flag(says(true, false)), strong_flag(says(false, true)), strong_flag(says(false, false)),
+                strong_flag(story == true), strong_flag(story == false), strong_flag(!village && story == true),
+                strong_flag(village && story == false), strong_flag(names_own), strong_flag(names_own && !village),
+                strong_flag(!names_own && !entry.roles_named.empty() && !village)});
 }
 
-std::string Oracle::explain(const Listener& listener) const {
-  const auto player = player_at(listener.ledger().latest().seat, listener.seating());
+std::string Oracle::explain(const Ledger& ledger, const Seating& seating) const {
+  const auto player = player_at(ledger.latest().seat, seating);
   if (!player) return "oracle: the speaker's card is unknown";
   std::string text = "oracle: dealt " + card_name(dealt_[*player]);
   if (const auto holds = knows_[*player].holds) text += ", saw their card as " + card_name(*holds);

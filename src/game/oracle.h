@@ -3,7 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "game/listener.h"
+#include "data/game.h"
+#include "data/seating.h"
+#include "game/ledger.h"
 #include "game/night.h"
 
 namespace miva {
@@ -21,9 +23,9 @@ class Oracle {
   // Whether all of the line's claims that its speaker could check agree with what they knew; nothing if there is none.
   std::optional<bool> is_truthful(const Entry& entry, const Seating& seating) const;
 
-  // These are about the line that `listener` has just heard.
-  void add_to(HeardLine& line, const Listener& listener) const;
-  std::string explain(const Listener& listener) const;
+  // These are about the ledger's latest line.
+  void add_features(const Ledger& ledger, const Seating& seating, std::vector<float>& state) const;
+  std::string explain(const Ledger& ledger, const Seating& seating) const;
 
  private:
   std::optional<size_t> player_at(int seat, const Seating& seating) const;

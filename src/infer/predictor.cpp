@@ -80,8 +80,8 @@ std::string LiveGame::hear(const Line& line) {
   std::vector<std::string> facts;
   if (model_->spec.options.state) facts = explain_state(listener_);
   if (oracle_) {
-    oracle_->add_to(recent_.back(), listener_);
-    facts.insert(facts.begin(), oracle_->explain(listener_));
+    oracle_->add_features(listener_.ledger(), listener_.seating(), recent_.back().state);
+    facts.insert(facts.begin(), oracle_->explain(listener_.ledger(), listener_.seating()));
   }
   facts.emplace_back();
   return fmt::format("{}", fmt::join(facts, "; "));

@@ -7,9 +7,11 @@
 
 #include "base/files.h"
 #include "data/limits.h"
+#include "data/verdict.h"
+#include "game/listener.h"
 #include "game/oracle.h"
-#include "infer/verdict.h"
 #include "models/device.h"
+#include "models/spec.h"
 
 namespace miva {
 

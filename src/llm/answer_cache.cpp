@@ -1,7 +1,6 @@
 #include "llm/answer_cache.h"
 
 #include "base/digest.h"
-#include "base/hub.h"
 #include "base/progress.h"
 #include "base/text.h"
 #include "llm/replies.h"

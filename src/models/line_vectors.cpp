@@ -7,7 +7,6 @@
 
 #include "base/digest.h"
 #include "base/error.h"
-#include "base/hub.h"
 #include "base/json.h"
 #include "base/progress.h"
 #include "base/text.h"

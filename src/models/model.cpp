@@ -17,7 +17,7 @@ std::vector<HeardLine> hear_game(const Game& game, const Model& model) {
   std::vector<HeardLine> lines;
   for (const Line& line : game.table.lines) {
     lines.push_back(listener.hear(line));
-    if (oracle) oracle->add_to(lines.back(), listener);
+    if (oracle) oracle->add_features(listener.ledger(), listener.seating(), lines.back().state);
   }
   return lines;
 }

@@ -6,6 +6,7 @@
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/log_sigmoid.h>
 
+#include "game/listener.h"
 #include "game/oracle.h"
 #include "game/state.h"
 

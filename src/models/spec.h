@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
@@ -11,6 +10,7 @@
 #include "data/lineage.h"
 #include "data/schema.h"
 #include "data/tokenizer.h"
+#include "data/verdict.h"
 #include "data/video_settings.h"
 #include "game/habits.h"
 
@@ -64,26 +64,6 @@ struct Modalities {
   int face_width = 0;
   int body_width = 0;
   int numbers_width = 0;
-};
-
-struct Scaling {
-  double slope = 1;
-  double shift = 0;
-
-  double probability(double log_odds) const { return 1 / (1 + std::exp(-((slope * log_odds) + shift))); }
-};
-
-struct Calibration {
-  Scaling claim;
-  Scaling lie;
-};
-
-// What is chosen on dev, to turn the network's answers into labels and probabilities. Empty lists mean plain argmax,
-// and 0.5 for each strategy.
-struct Thresholds {
-  std::vector<double> class_offsets;  // added to the log-probabilities
-  std::vector<double> strategies;
-  Calibration calibration;
 };
 
 // All that defines a trained model, apart from its weights and tokenizer: model.json.

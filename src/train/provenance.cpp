@@ -75,8 +75,8 @@ Json read_provenance(const fs::path& folder) {
 
 }  // namespace
 
-Json describe_provenance(const Splits& splits, const Sources& sources, const std::string& precision,
-                         const Ranks& ranks) {
+Json describe_provenance(const Splits& splits, const Sources& sources, const std::string& precision, Device device,
+                         int ranks) {
   Json test_ids = Json::array();
   for (const TestSet& test : splits.tests) {
     for (const Game& game : test.games) test_ids.push_back(game.id);
@@ -86,8 +86,8 @@ Json describe_provenance(const Splits& splits, const Sources& sources, const std
       {{"miva", MIVA_VERSION},
        {"libtorch", libtorch_version()},
        {"compiler", __VERSION__},
-       {"device", ranks.device().name()},
-       {"ranks", ranks.count()},
+       {"device", device.name()},
+       {"ranks", ranks},
        {"threads", runtime_threads()},
        {"precision", precision},
        {"encoder_weights", sources.encoder_file.empty() ? Json() : Json(fs::absolute(sources.encoder_file).string())},

@@ -5,7 +5,6 @@
 #include "base/json.h"
 #include "data/splits.h"
 #include "train/config.h"
-#include "train/ranks.h"
 #include "vision/extract.h"
 
 namespace miva {
@@ -23,8 +22,8 @@ struct Sources {
 };
 
 // The versions, games and parent behind a run: provenance.json.
-Json describe_provenance(const Splits& splits, const Sources& sources, const std::string& precision,
-                         const Ranks& ranks);
+Json describe_provenance(const Splits& splits, const Sources& sources, const std::string& precision, Device device,
+                         int ranks);
 
 // A run's config.json and provenance.json.
 struct RunRecord {

@@ -178,7 +178,9 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
   announce(config, games.splits, precision, ranks);
   get_ready(config, start.model, games.splits.train, ranks);
   ranks.leader_only([&] {
-    if (found == 0) keeping->folder.start(config, describe_provenance(games.splits, games.sources, precision, ranks));
+    if (found == 0)
+      keeping->folder.start(config,
+                            describe_provenance(games.splits, games.sources, precision, ranks.device(), ranks.count()));
   });
   if (run != request.out)
     note("the old run stays in {} until this one, in {}, has finished", request.out.string(), run.string());

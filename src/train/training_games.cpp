@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/hub.h"
 #include "base/progress.h"
 #include "data/corpus.h"
 #include "data/leaks.h"

@@ -1,4 +1,4 @@
-#include "infer/verdict.h"
+#include "data/verdict.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <cmath>
+#include <string>
 #include <vector>
 
 #include "data/game.h"
-#include "models/spec.h"
 
 namespace miva {
 
@@ -12,6 +13,26 @@ struct Verdict {
   std::vector<double> veracity;
   std::vector<double> strategies;
   std::string reasoning;
+};
+
+struct Scaling {
+  double slope = 1;
+  double shift = 0;
+
+  double probability(double log_odds) const { return 1 / (1 + std::exp(-((slope * log_odds) + shift))); }
+};
+
+struct Calibration {
+  Scaling claim;
+  Scaling lie;
+};
+
+// What is chosen on dev, to turn the network's answers into labels and probabilities. Empty lists mean plain argmax,
+// and 0.5 for each strategy.
+struct Thresholds {
+  std::vector<double> class_offsets;  // added to the log-probabilities
+  std::vector<double> strategies;
+  Calibration calibration;
 };
 
 int decide_veracity(const Verdict& verdict, const std::vector<double>& class_offsets);
