@@ -10,9 +10,9 @@
 #include "base/progress.h"
 #include "infer/predictor.h"
 #include "models/runtime.h"
+#include "runs/sources.h"
 #include "train/learner.h"
 #include "train/new_model.h"
-#include "train/sources.h"
 
 namespace miva {
 namespace {

@@ -7,14 +7,18 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 TOOLS = ROOT / ".deps/lint/bin"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "miva/clang-tidy"
-LAYERS = ["base", "data", "game", "models", "vision", "infer", "eval", "train", "llm", "api", "cli"]
-TORCH_LAYERS = ["models", "infer", "train"]
+LAYERS = ["base", "hub", "data", "game", "eval", "report", "models", "media", "runs", "infer", "train", "llm"]
+LAYERS += ["api", "cli"]
+# The only folders that may include each library's headers, and subfolders that their own layer may not use.
+LIBRARIES = {"ATen|c10|torch": ["models", "runs", "infer", "train"], "opencv2": ["media"], "curl": ["hub"]}
+SPECIAL_CASES = ["game/one_night"]
 
 
 def cpp_files() -> list[Path]:
@@ -40,15 +44,25 @@ def with_headers(path: Path) -> list[Path]:
     return found
 
 
+def layer_problems(path: Path) -> Iterator[str]:
+    def folder_of(file: Path) -> str:
+        return file.parent.relative_to(ROOT / "src").as_posix()
+
+    folder = folder_of(path)
+    layer = folder.split("/")[0]
+    for header in (file for file in with_headers(path) if file.is_relative_to(ROOT / "src")):
+        used = folder_of(header)
+        is_above = LAYERS.index(used.split("/")[0]) <= LAYERS.index(layer)
+        if not is_above or (used in SPECIAL_CASES and used.startswith(folder + "/")):
+            yield f"{path}: {folder} may not use {used}"
+        for library, layers in LIBRARIES.items():
+            if layer not in layers and re.search(f"#include <({library})/", header.read_text()):
+                yield f"{path}: {layer} may not include {library}, which comes in through {header.name}"
+
+
 def check_layers() -> bool:
-    problems = []
-    for path in (file for file in cpp_files() if file.parent.parent == ROOT / "src"):
-        layer = path.parent.name
-        for header in with_headers(path):
-            if header.parent.name != "miva" and LAYERS.index(header.parent.name) > LAYERS.index(layer):
-                problems.append(f"{path}: {layer} may not use {header.parent.name}")
-            if layer not in TORCH_LAYERS and re.search(r"#include <(ATen|c10|torch)/", header.read_text()):
-                problems.append(f"{path}: LibTorch's headers come in through {header.name}")
+    sources = [path for path in cpp_files() if path.is_relative_to(ROOT / "src")]
+    problems = [problem for path in sources for problem in layer_problems(path)]
     print(*problems, sep="\n", end="\n" if problems else "")
     return not problems
 

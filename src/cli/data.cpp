@@ -8,12 +8,12 @@
 #include "base/progress.h"
 #include "cli/games.h"
 #include "data/check.h"
+#include "data/corpora/fetch.h"
 #include "data/corpus.h"
-#include "data/fetch.h"
 #include "data/parts.h"
 #include "data/stats.h"
-#include "game/replay.h"
-#include "train/sources.h"
+#include "game/one_night/replay.h"
+#include "runs/sources.h"
 
 namespace miva {
 namespace {

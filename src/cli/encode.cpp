@@ -3,7 +3,7 @@
 #include "base/progress.h"
 #include "cli/games.h"
 #include "infer/predictor.h"
-#include "models/export.h"
+#include "models/formats/export.h"
 
 namespace miva {
 

@@ -3,10 +3,10 @@
 #include "base/progress.h"
 #include "cli/command.h"
 #include "cli/video_arguments.h"
-#include "eval/comparison.h"
+#include "infer/evaluation.h"
 #include "models/runtime.h"
-#include "train/evaluation.h"
-#include "train/sweep_file.h"
+#include "report/comparison.h"
+#include "runs/sweep_file.h"
 
 namespace miva {
 

@@ -1,11 +1,11 @@
-#include "models/export.h"
+#include "models/formats/export.h"
 
 #include <memory>
 
 #include "base/progress.h"
 #include "cli/command.h"
 #include "infer/predictor.h"
-#include "train/ancestry.h"
+#include "runs/ancestry.h"
 
 namespace miva {
 

@@ -4,7 +4,7 @@
 #include "base/progress.h"
 #include "cli/games.h"
 #include "data/corpus.h"
-#include "train/sharded_extraction.h"
+#include "train/distributed/sharded_extraction.h"
 
 namespace miva {
 

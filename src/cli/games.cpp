@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/progress.h"
 #include "data/corpus.h"
-#include "train/sources.h"
+#include "runs/sources.h"
 
 namespace miva {
 

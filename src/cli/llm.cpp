@@ -4,13 +4,14 @@
 #include "base/progress.h"
 #include "cli/chat_arguments.h"
 #include "cli/games.h"
+#include "data/corpora/protocol.h"
+#include "data/corpora/test_games.h"
 #include "data/corpus.h"
 #include "data/parts.h"
-#include "data/protocol.h"
-#include "data/test_games.h"
 #include "eval/contest.h"
 #include "llm/baseline.h"
-#include "train/sources.h"
+#include "report/tables.h"
+#include "runs/sources.h"
 
 namespace miva {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "base/progress.h"
 #include "cli/command.h"
-#include "train/sources.h"
+#include "runs/sources.h"
 
 namespace miva {
 

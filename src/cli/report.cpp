@@ -1,13 +1,13 @@
-#include "eval/report.h"
+#include "report/report.h"
 
 #include <memory>
 
 #include "base/progress.h"
 #include "cli/video_arguments.h"
-#include "eval/report_output.h"
+#include "infer/evaluation.h"
 #include "models/runtime.h"
-#include "train/evaluation.h"
-#include "train/sweep_file.h"
+#include "report/report_output.h"
+#include "runs/sweep_file.h"
 
 namespace miva {
 namespace {

@@ -4,9 +4,9 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "data/test_games.h"
+#include "data/corpora/test_games.h"
 #include "eval/contest.h"
-#include "eval/tables.h"
+#include "report/tables.h"
 
 namespace miva {
 namespace {

@@ -4,7 +4,7 @@
 #include "base/progress.h"
 #include "cli/command.h"
 #include "data/corpus.h"
-#include "game/simulator.h"
+#include "game/one_night/simulator.h"
 
 namespace miva {
 

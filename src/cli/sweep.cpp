@@ -4,7 +4,7 @@
 
 #include "base/progress.h"
 #include "cli/train_arguments.h"
-#include "train/sweep_file.h"
+#include "runs/sweep_file.h"
 
 namespace miva {
 

@@ -5,7 +5,7 @@
 #include "base/progress.h"
 #include "cli/video_arguments.h"
 #include "data/clock.h"
-#include "vision/people.h"
+#include "media/people.h"
 
 namespace miva {
 namespace {

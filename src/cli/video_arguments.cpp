@@ -1,7 +1,7 @@
 #include "cli/video_arguments.h"
 
 #include "infer/predictor.h"
-#include "train/config.h"
+#include "runs/config.h"
 
 namespace miva {
 

@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "data/corpus_schema.h"
-#include "vision/extract.h"
+#include "media/extract.h"
 
 namespace miva {
 

@@ -9,9 +9,9 @@
 
 #include "base/text.h"
 #include "data/clock.h"
+#include "data/corpora/test_games.h"
 #include "data/corpus.h"
 #include "data/seating.h"
-#include "data/test_games.h"
 
 namespace miva {
 namespace {

@@ -7,9 +7,9 @@
 #include "base/json.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "data/record.h"
-#include "data/split_file.h"
-#include "data/transcript.h"
+#include "data/formats/record.h"
+#include "data/formats/split_file.h"
+#include "data/formats/transcript.h"
 
 namespace miva {
 namespace {

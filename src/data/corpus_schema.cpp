@@ -9,9 +9,9 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "data/corpus.h"
+#include "data/formats/sheet.h"
 #include "data/labels.h"
 #include "data/parts.h"
-#include "data/sheet.h"
 
 namespace miva {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/corpora/test_games.h"
 #include "data/seating.h"
-#include "data/test_games.h"
 
 namespace miva {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "base/progress.h"
 #include "base/text.h"
-#include "data/test_games.h"
+#include "data/corpora/test_games.h"
 
 namespace miva {
 namespace {

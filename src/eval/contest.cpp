@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "data/corpora/test_games.h"
 #include "data/corpus.h"
-#include "data/test_games.h"
 #include "eval/alignment.h"
 
 namespace miva {
@@ -109,7 +109,8 @@ void enter_part(Contest part, std::vector<Contest>& contests) {
   contests.push_back(std::move(part));
 }
 
-// The systems that give one answer to every line.
+}  // namespace
+
 std::vector<System> constant_systems(const std::vector<Game>& games, const Schema& schema) {
   std::vector<System> systems;
   for (const int veracity : {kNeutral, kTruth}) {
@@ -119,8 +120,6 @@ std::vector<System> constant_systems(const std::vector<Game>& games, const Schem
   }
   return systems;
 }
-
-}  // namespace
 
 std::string full_name(const Entrant& entrant) {
   if (entrant.sees == "not stated") return entrant.name + (entrant.track == "oracle" ? " (oracle)" : "");

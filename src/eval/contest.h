@@ -5,7 +5,7 @@
 
 #include "eval/predictions.h"
 #include "eval/summary.h"
-#include "game/habits.h"
+#include "game/one_night/habits.h"
 
 namespace miva {
 
@@ -51,7 +51,8 @@ std::string full_name(const Entrant& entrant);  // as in "miva (text + state)"
 
 // Its rows in a table: by argmax and tuned, or with and without the lines that it did not answer.
 std::vector<System> systems_of(const Entrant& entrant, const std::vector<Game>& games, const Schema& schema);
-SplitResults results_of(const Contest& contest);  // after the systems that always give one answer
+std::vector<System> constant_systems(const std::vector<Game>& games, const Schema& schema);  // one answer to all lines
+SplitResults results_of(const Contest& contest);  // after the constant systems
 
 // `name`, if that is "Ego4D" or "YouTube" and none of the games has other gold labels than the benchmark's.
 std::string checked_corpus(const std::string& name, const std::vector<Game>& games);

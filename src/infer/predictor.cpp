@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "game/explanation.h"
+#include "models/explanation.h"
 #include "models/inputs.h"
 #include "models/model.h"
 

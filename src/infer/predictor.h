@@ -8,9 +8,9 @@
 #include "base/files.h"
 #include "data/limits.h"
 #include "data/verdict.h"
-#include "game/listener.h"
-#include "game/oracle.h"
+#include "game/one_night/oracle.h"
 #include "models/device.h"
+#include "models/listener.h"
 #include "models/spec.h"
 
 namespace miva {

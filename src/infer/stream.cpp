@@ -4,10 +4,10 @@
 #include <set>
 
 #include "base/text.h"
+#include "data/formats/record.h"
+#include "data/formats/sheet.h"
+#include "data/formats/transcript.h"
 #include "data/labels.h"
-#include "data/record.h"
-#include "data/sheet.h"
-#include "data/transcript.h"
 
 namespace miva {
 namespace {

@@ -9,9 +9,9 @@
 #include "base/csv.h"
 #include "base/text.h"
 #include "data/corpus.h"
+#include "data/formats/sheet.h"
 #include "data/labels.h"
 #include "data/seating.h"
-#include "data/sheet.h"
 #include "llm/annotation.h"
 
 namespace miva {

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/text.h"
-#include "game/oracle.h"
-#include "game/replay.h"
+#include "game/one_night/oracle.h"
+#include "game/one_night/replay.h"
 
 namespace miva {
 namespace {

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "data/corpus.h"
 #include "data/leaks.h"
-#include "vision/stills.h"
+#include "media/stills.h"
 
 namespace miva {
 namespace {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <thread>
 
-#include "base/keys.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "hub/keys.h"
 #include "llm/replies.h"
 
 namespace miva {

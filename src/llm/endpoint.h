@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "base/http.h"
+#include "hub/http.h"
 #include "llm/replies.h"
 
 namespace miva {

@@ -6,9 +6,9 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "data/corpus.h"
+#include "data/formats/sheet.h"
 #include "data/labels.h"
 #include "data/seating.h"
-#include "data/sheet.h"
 #include "llm/annotated_corpus.h"
 #include "llm/annotation.h"
 

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/error.h"
-#include "models/packing.h"
+#include "models/encoders/packing.h"
 
 namespace miva {
 namespace {

@@ -9,8 +9,8 @@
 
 #include <cmath>
 
-#include "models/kernels.h"
-#include "models/packed_weight.h"
+#include "models/kernels/kernels.h"
+#include "models/kernels/packed_weight.h"
 
 namespace miva {
 

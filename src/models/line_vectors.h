@@ -3,8 +3,8 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "models/encoders/packing.h"
 #include "models/network.h"
-#include "models/packing.h"
 
 namespace miva {
 

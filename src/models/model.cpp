@@ -6,8 +6,8 @@
 #include "base/json.h"
 #include "base/output.h"
 #include "base/text.h"
-#include "game/oracle.h"
-#include "models/export.h"
+#include "game/one_night/oracle.h"
+#include "models/formats/export.h"
 
 namespace miva {
 

@@ -3,8 +3,8 @@
 #include <memory>
 #include <utility>
 
-#include "game/listener.h"
 #include "models/line_vectors.h"
+#include "models/listener.h"
 
 namespace miva {
 

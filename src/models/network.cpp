@@ -6,9 +6,9 @@
 #include <ATen/ops/gelu.h>
 #include <ATen/ops/log_sigmoid.h>
 
-#include "game/listener.h"
-#include "game/oracle.h"
+#include "game/one_night/oracle.h"
 #include "game/state.h"
+#include "models/listener.h"
 
 namespace miva {
 namespace {

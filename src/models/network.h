@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "models/encoder.h"
-#include "models/history.h"
+#include "models/encoders/encoder.h"
+#include "models/history/history.h"
 
 namespace miva {
 

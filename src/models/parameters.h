@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "models/safetensors.h"
+#include "models/formats/safetensors.h"
 
 namespace miva {
 

@@ -9,10 +9,10 @@
 #include "base/json.h"
 #include "data/lineage.h"
 #include "data/schema.h"
-#include "data/tokenizer.h"
 #include "data/verdict.h"
 #include "data/video_settings.h"
-#include "game/habits.h"
+#include "game/one_night/habits.h"
+#include "models/encoders/tokenizer.h"
 
 namespace miva {
 

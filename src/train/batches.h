@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "train/config.h"
+#include "runs/config.h"
 
 namespace miva {
 

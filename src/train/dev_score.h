@@ -4,7 +4,7 @@
 
 #include "eval/metrics.h"
 #include "infer/predictor.h"
-#include "train/ranks.h"
+#include "train/distributed/ranks.h"
 
 namespace miva {
 

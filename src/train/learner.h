@@ -3,9 +3,9 @@
 #include <future>
 #include <vector>
 
+#include "train/distributed/ranks.h"
 #include "train/examples.h"
 #include "train/optimizer.h"
-#include "train/ranks.h"
 
 namespace miva {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "data/splits.h"
+#include "runs/run_folder.h"
 #include "train/checkpoints.h"
-#include "train/ranks.h"
-#include "train/run_folder.h"
+#include "train/distributed/ranks.h"
 
 namespace miva {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "models/network.h"
-#include "train/config.h"
+#include "runs/config.h"
 
 namespace miva {
 

@@ -8,7 +8,7 @@
 #include <functional>
 
 #include "data/seating.h"
-#include "models/pretrained.h"
+#include "models/encoders/pretrained.h"
 #include "train/feature_scales.h"
 #include "train/inherit.h"
 

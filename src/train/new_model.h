@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "models/model.h"
-#include "train/config.h"
+#include "runs/config.h"
 
 namespace miva {
 

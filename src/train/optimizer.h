@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "models/parameters.h"
-#include "train/config.h"
+#include "runs/config.h"
 
 namespace miva {
 

@@ -10,10 +10,10 @@
 #include "base/text.h"
 #include "data/corpus.h"
 #include "eval/summary.h"
-#include "train/evaluation.h"
+#include "infer/evaluation.h"
+#include "runs/provenance.h"
+#include "runs/sweep_folder.h"
 #include "train/idle_keys.h"
-#include "train/provenance.h"
-#include "train/sweep_folder.h"
 
 namespace miva {
 namespace {

@@ -7,7 +7,7 @@
 #include "data/fingerprints.h"
 #include "infer/predictor.h"
 #include "models/runtime.h"
-#include "train/ancestry.h"
+#include "runs/ancestry.h"
 #include "train/idle_keys.h"
 #include "train/loop.h"
 #include "train/new_model.h"

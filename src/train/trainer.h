@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "data/splits.h"
-#include "train/config.h"
-#include "train/ranks.h"
-#include "vision/extract.h"
+#include "media/extract.h"
+#include "runs/config.h"
+#include "train/distributed/ranks.h"
 
 namespace miva {
 

@@ -6,9 +6,9 @@
 #include "base/progress.h"
 #include "data/corpus.h"
 #include "data/leaks.h"
-#include "train/ancestry.h"
+#include "runs/ancestry.h"
+#include "runs/sources.h"
 #include "train/idle_keys.h"
-#include "train/sources.h"
 
 namespace miva {
 namespace {

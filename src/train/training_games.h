@@ -1,7 +1,7 @@
 #pragma once
 
-#include "train/provenance.h"
-#include "train/run_folder.h"
+#include "runs/provenance.h"
+#include "runs/run_folder.h"
 #include "train/trainer.h"
 
 namespace miva {

@@ -1,7 +1,7 @@
 #include "base/csv.h"
 #include "base/json.h"
 #include "base/text.h"
-#include "data/test_games.h"
+#include "data/corpora/test_games.h"
 #include "support/support.h"
 
 namespace miva {

@@ -5,7 +5,7 @@
 #include "data/fingerprints.h"
 #include "data/splits.h"
 #include "data/stats.h"
-#include "game/simulator.h"
+#include "game/one_night/simulator.h"
 #include "support/support.h"
 
 namespace miva {

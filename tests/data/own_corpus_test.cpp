@@ -5,12 +5,12 @@
 #include "base/text.h"
 #include "data/corpus.h"
 #include "data/corpus_schema.h"
+#include "data/formats/transcript.h"
 #include "data/labels.h"
 #include "data/leaks.h"
 #include "data/limits.h"
 #include "data/parts.h"
 #include "data/splits.h"
-#include "data/transcript.h"
 #include "eval/predictions.h"
 #include "support/support.h"
 

@@ -1,4 +1,4 @@
-#include "data/protocol.h"
+#include "data/corpora/protocol.h"
 
 #include <atomic>
 #include <map>
@@ -6,12 +6,12 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "data/corpora/fetch.h"
+#include "data/corpora/test_games.h"
 #include "data/corpus.h"
-#include "data/fetch.h"
 #include "data/fingerprints.h"
 #include "data/leaks.h"
-#include "data/test_games.h"
-#include "game/simulator.h"
+#include "game/one_night/simulator.h"
 #include "support/server.h"
 #include "support/support.h"
 

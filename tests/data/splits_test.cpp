@@ -6,11 +6,11 @@
 #include "base/json.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "data/corpora/test_games.h"
 #include "data/corpus.h"
 #include "data/leaks.h"
 #include "data/parts.h"
-#include "data/test_games.h"
-#include "game/simulator.h"
+#include "game/one_night/simulator.h"
 #include "support/support.h"
 
 namespace miva {

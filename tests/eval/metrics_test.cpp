@@ -7,10 +7,10 @@
 #include "base/text.h"
 #include "data/corpus.h"
 #include "data/labels.h"
-#include "eval/comparison.h"
 #include "eval/predictions.h"
 #include "eval/thresholds.h"
-#include "game/simulator.h"
+#include "game/one_night/simulator.h"
+#include "report/comparison.h"
 #include "support/support.h"
 
 namespace miva {

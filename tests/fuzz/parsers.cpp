@@ -9,10 +9,10 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "data/clock.h"
-#include "data/npy.h"
-#include "data/sheet.h"
-#include "data/transcript.h"
-#include "models/safetensors.h"
+#include "data/formats/npy.h"
+#include "data/formats/sheet.h"
+#include "data/formats/transcript.h"
+#include "models/formats/safetensors.h"
 
 namespace miva {
 namespace {

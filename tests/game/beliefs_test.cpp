@@ -1,4 +1,4 @@
-#include "game/beliefs.h"
+#include "game/one_night/beliefs.h"
 
 #include <fmt/format.h>
 
@@ -7,8 +7,8 @@
 #include <numeric>
 
 #include "base/random.h"
-#include "game/night.h"
-#include "game/simulator.h"
+#include "game/one_night/night.h"
+#include "game/one_night/simulator.h"
 #include "support/support.h"
 
 namespace miva {

@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "data/protocol.h"
+#include "data/corpora/protocol.h"
 #include "game/ledger.h"
 #include "support/support.h"
 

@@ -1,7 +1,7 @@
-#include "game/night.h"
+#include "game/one_night/night.h"
 
-#include "game/replay.h"
-#include "game/simulator.h"
+#include "game/one_night/replay.h"
+#include "game/one_night/simulator.h"
 #include "support/support.h"
 
 namespace miva {

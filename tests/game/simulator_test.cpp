@@ -1,4 +1,4 @@
-#include "game/simulator.h"
+#include "game/one_night/simulator.h"
 
 #include <regex>
 #include <set>

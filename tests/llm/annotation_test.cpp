@@ -3,9 +3,9 @@
 #include "base/csv.h"
 #include "base/text.h"
 #include "data/corpus.h"
-#include "data/record.h"
-#include "game/replay.h"
-#include "game/simulator.h"
+#include "data/formats/record.h"
+#include "game/one_night/replay.h"
+#include "game/one_night/simulator.h"
 #include "support/chat.h"
 
 namespace miva {

@@ -6,7 +6,7 @@
 #include "base/csv.h"
 #include "base/text.h"
 #include "data/corpus.h"
-#include "game/simulator.h"
+#include "game/one_night/simulator.h"
 #include "support/chat.h"
 #include "support/videos.h"
 

@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "models/packing.h"
-#include "models/pretrained.h"
+#include "models/encoders/packing.h"
+#include "models/encoders/pretrained.h"
 #include "support/support.h"
 
 namespace miva {

@@ -1,4 +1,4 @@
-#include "models/export.h"
+#include "models/formats/export.h"
 
 #include "base/csv.h"
 #include "base/json.h"

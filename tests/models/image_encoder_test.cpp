@@ -1,6 +1,6 @@
-#include "models/image_encoder.h"
+#include "models/encoders/image_encoder.h"
 
-#include "models/safetensors.h"
+#include "models/formats/safetensors.h"
 #include "support/support.h"
 
 namespace miva {

@@ -1,4 +1,4 @@
-#include "models/kernels.h"
+#include "models/kernels/kernels.h"
 
 #include <ATen/Context.h>
 #include <ATen/ops/ones.h>
@@ -6,7 +6,7 @@
 #include <ATen/ops/zeros.h>
 
 #include "base/random.h"
-#include "models/packing.h"
+#include "models/encoders/packing.h"
 #include "support/support.h"
 
 namespace miva {

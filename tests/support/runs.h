@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/safetensors.h"
+#include "models/formats/safetensors.h"
 #include "support/process.h"
 
 namespace miva {

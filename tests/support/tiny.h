@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "infer/predictor.h"
-#include "train/config.h"
+#include "runs/config.h"
 
 namespace miva {
 

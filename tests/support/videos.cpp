@@ -10,7 +10,7 @@
 #include "base/random.h"
 #include "data/clock.h"
 #include "data/schema.h"
-#include "vision/frames.h"
+#include "media/frames.h"
 
 namespace miva {
 namespace {

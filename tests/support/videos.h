@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "data/features.h"
+#include "media/detector.h"
 #include "support/support.h"
-#include "vision/detector.h"
 
 namespace miva {
 

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "models/image_encoder.h"
+#include "models/encoders/image_encoder.h"
 #include "support/runs.h"
 #include "support/tiny.h"
 #include "train/learner.h"

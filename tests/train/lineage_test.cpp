@@ -2,7 +2,7 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "data/corpus.h"
-#include "game/simulator.h"
+#include "game/one_night/simulator.h"
 #include "support/runs.h"
 #include "support/support.h"
 

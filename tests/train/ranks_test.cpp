@@ -1,4 +1,4 @@
-#include "train/ranks.h"
+#include "train/distributed/ranks.h"
 
 #include <algorithm>
 #include <csignal>

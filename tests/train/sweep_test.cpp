@@ -3,8 +3,8 @@
 #include <set>
 
 #include "base/json.h"
+#include "runs/sweep_file.h"
 #include "support/runs.h"
-#include "train/sweep_file.h"
 
 namespace miva {
 namespace {

@@ -7,8 +7,9 @@
 #include "base/text.h"
 #include "data/corpus.h"
 #include "eval/metrics.h"
-#include "models/pretrained.h"
-#include "models/safetensors.h"
+#include "models/encoders/pretrained.h"
+#include "models/formats/safetensors.h"
+#include "runs/sources.h"
 #include "support/runs.h"
 #include "support/support.h"
 #include "support/tiny.h"
@@ -16,7 +17,6 @@
 #include "train/examples.h"
 #include "train/feature_scales.h"
 #include "train/new_model.h"
-#include "train/sources.h"
 
 namespace miva {
 namespace {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "game/one_night/habits.h"
+
+namespace miva {
+
+constexpr int kBeliefWidth = 6;
+
+// What a careful listener believes about the deal, given the claims so far. It is worked out again only when a story
+// changes.
+class Beliefs {
+ public:
+  // Refuses a roster's deck that has an unknown role or too few cards.
+  Beliefs(const Habits& habits, const Roster& roster, const Schema& schema);
+
+  void update(const Ledger& ledger);
+
+  const std::vector<double>& dealt(int seat) const;         // [role]
+  std::vector<float> features(const Ledger& ledger) const;  // of its latest line: [kBeliefWidth]
+
+ private:
+  const Habits* habits_;
+  DealPrior prior_;
+  size_t players_;
+  size_t cards_ = 0;
+  Evidence evidence_;
+  std::map<int, int> slots_;  // the place in `evidence_` of each seat that has a part in it
+  Matrix posterior_;
+  std::vector<double> stranger_;  // for someone of whom nothing is claimed
+};
+
+}  // namespace miva

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/game.h"
+#include "data/seating.h"
+#include "game/ledger.h"
+#include "game/one_night/night.h"
+
+namespace miva {
+
+// The oracle track: what the speaker of each line knew, set against what they say. It is the only reader of `Secrets`
+// on the way into a model.
+class Oracle {
+ public:
+  explicit Oracle(const Game& game);  // refuses a game without dealt cards
+
+  Oracle(const Game& game, std::vector<Knowledge> knows);
+
+  static int width();
+
+  // Whether all of the line's claims that its speaker could check agree with what they knew; nothing if there is none.
+  std::optional<bool> is_truthful(const Entry& entry, const Seating& seating) const;
+
+  // These are about the ledger's latest line.
+  void add_features(const Ledger& ledger, const Seating& seating, std::vector<float>& state) const;
+  std::string explain(const Ledger& ledger, const Seating& seating) const;
+
+ private:
+  std::optional<size_t> player_at(int seat, const Seating& seating) const;
+  std::optional<bool> judge(const Claim& claim, size_t player, const Seating& seating) const;
+
+  Roster roster_;
+  std::vector<Card> dealt_;
+  std::vector<Knowledge> knows_;
+};
+
+}  // namespace miva

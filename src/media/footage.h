@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "media/line_features.h"
+
+namespace miva {
+
+struct Footage {
+  std::vector<std::optional<fs::path>> clips;  // videos or frame folders; nothing for one that is missing
+  SeatMap seat_map;
+  fs::path seat_map_file;
+};
+
+// A game's features from one pass over its clips. A line's features depend on no later line, and on no frame after
+// the end of its own window or an earlier line's. `on_line` is called as each line is done.
+GameFeatures watch_game(const Table& table, const Footage& footage, const VideoSettings& settings,
+                        const Detector& detector, const ImageEncoder& encoder, const std::function<void()>& on_line);
+
+}  // namespace miva

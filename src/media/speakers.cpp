@@ -1,0 +1,118 @@
+#include "media/speakers.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "data/seating.h"
+
+namespace miva {
+namespace {
+
+std::vector<int> read_tracks(const Json& value, const std::string& place) {
+  std::vector<int> tracks;
+  if (value.is_null()) return tracks;
+  for (const Json& track : value.is_array() ? value : Json::array({value})) {
+    if (!track.is_number() || !parse_whole(track.dump()) || track < 1 || track > 1000000) {
+      refuse("{} is {}; expected a number from `miva tracks`, a list of them, or null", place, track.dump());
+    }
+    tracks.push_back(track.get<int>());
+  }
+  return tracks;
+}
+
+}  // namespace
+
+SeatMap read_seat_map(const fs::path& path, const Table& table) {
+  const Json json = read_json(path);
+  if (!json.is_object()) refuse(R"({}: expected names and tracks, as in {{"Ana": 1, "Bram": 2}})", path.string());
+  std::vector<std::string> people = table.roster.players;
+  for (const Line& line : table.lines) {
+    if (!find_player(line.speaker, table.roster) && std::ranges::count(people, line.speaker) == 0)
+      people.push_back(line.speaker);
+  }
+  SeatMap seat_map;
+  std::map<int, std::string> owners;
+  for (const auto& [name, value] : json.items()) {
+    const auto player = find_player(name, table.roster);
+    const std::string person = lower(player ? table.roster.players[*player] : name);
+    if (std::ranges::find(people, person, lower) == people.end()) {
+      refuse("{}: {} is not in this game; expected {}", path.string(), quote(name), one_of(people));
+    }
+    seat_map[person] = read_tracks(value, fmt::format("{}: {}", path.string(), quote(name)));
+    for (const int track : seat_map[person]) {
+      if (owners.emplace(track, name).first->second == name) continue;
+      refuse("{}: track {} is both {} and {}; give it to one", path.string(), track, quote(owners[track]), quote(name));
+    }
+  }
+  return seat_map;
+}
+
+SpeakerMatcher::SpeakerMatcher(SeatMap seat_map, double least_confidence)
+    : seat_map_(std::move(seat_map)), least_confidence_(least_confidence) {
+  for (const auto& [player, tracks] : seat_map_) mapped_.insert(tracks.begin(), tracks.end());
+}
+
+// The log-odds that the track is this player, from a t-test of its mouth during their lines against all other lines.
+// Each track is compared with itself, so someone who chews or is nearer the camera does not win every line.
+double SpeakerMatcher::evidence(const std::string& player, int track) const {
+  constexpr double kUsualSpread = 0.3;  // of a mouth's motion from line to line, which counts for
+  constexpr double kUsualLines = 4;     // this many lines
+  constexpr double kPriorLogOdds = -3;
+  constexpr double kMostEvidence = 200;
+  if (!mouths_.contains(track)) return kPriorLogOdds;
+  Moments own;
+  Moments rest;
+  for (const auto& [speaker, moments] : mouths_.at(track)) {
+    Moments& side = speaker == player ? own : rest;
+    side = {side.count + moments.count, side.sum + moments.sum, side.squares + moments.squares};
+  }
+  if (own.count == 0 || rest.count == 0) return kPriorLogOdds;
+  const double scatter =
+      own.squares - (own.sum * own.sum / own.count) + rest.squares - (rest.sum * rest.sum / rest.count);
+  const double variance =
+      (scatter + (kUsualLines * kUsualSpread * kUsualSpread)) / (own.count + rest.count - 2 + kUsualLines);
+  const double t =
+      ((own.sum / own.count) - (rest.sum / rest.count)) / std::sqrt(variance * ((1 / own.count) + (1 / rest.count)));
+  return kPriorLogOdds + std::clamp(t * std::abs(t) / 2, -kMostEvidence, kMostEvidence);
+}
+
+// A track competes with the other tracks, with the other players who might be it, and with "none of these".
+Match SpeakerMatcher::likeliest(const std::string& player, const std::vector<int>& tracks) const {
+  if (tracks.empty()) return {.sighting = Sighting::kOffScreen};
+  const int best = std::ranges::max(tracks, {}, [&](int track) { return evidence(player, track); });
+  double rivals = 1;
+  for (const int track : tracks) rivals += std::exp(evidence(player, track));
+  if (mouths_.contains(best)) {
+    for (const auto& [other, moments] : mouths_.at(best))
+      rivals += other == player ? 0 : std::exp(evidence(other, best));
+  }
+  const double confidence = std::exp(evidence(player, best)) / rivals;
+  return confidence >= least_confidence_ ? Match{Sighting::kSeen, best, confidence} : Match{.confidence = confidence};
+}
+
+Match SpeakerMatcher::add(const std::string& player, const std::map<int, float>& mouths) {
+  const std::string name = lower(player);
+  std::vector<int> present;
+  for (const auto& [track, mouth] : mouths) {
+    if (mapped_.contains(track)) continue;
+    present.push_back(track);
+    if (std::isnan(mouth)) continue;
+    Moments& moments = mouths_[track][name];
+    moments = {moments.count + 1, moments.sum + mouth, moments.squares + (mouth * mouth)};
+  }
+  if (seat_map_.contains(name)) {
+    const auto track = std::ranges::find_if(seat_map_[name], [&](int number) { return mouths.contains(number); });
+    return track == seat_map_[name].end() ? Match{.sighting = Sighting::kOffScreen} : Match{Sighting::kSeen, *track, 1};
+  }
+  const Match match = likeliest(name, present);
+  if (match.sighting != Sighting::kUnsure) return match;
+  std::vector<int> absent;
+  for (const auto& [track, moments] : mouths_) {
+    if (!mouths.contains(track)) absent.push_back(track);
+  }
+  return likeliest(name, absent).sighting == Sighting::kSeen ? Match{.sighting = Sighting::kOffScreen} : match;
+}
+
+}  // namespace miva

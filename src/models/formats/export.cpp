@@ -1,0 +1,191 @@
+#include "models/formats/export.h"
+
+#include <ATen/ops/tensor.h>
+#include <caffe2/serialize/inline_container.h>
+#include <fmt/ranges.h>
+#include <torch/csrc/jit/api/module.h>
+#include <torch/csrc/jit/frontend/tracer.h>
+#include <torch/csrc/jit/serialization/export.h>
+#include <torch/csrc/jit/serialization/import.h>
+#include <torch/csrc/jit/serialization/pickler.h>
+
+#include <sstream>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "models/inputs.h"
+
+namespace miva {
+namespace {
+
+namespace jit = torch::jit;
+
+constexpr Format kExportFormat{"miva-export", 1};
+constexpr Format kInputsFormat{"miva-inputs", 1};
+
+// What `calibrated` and `decide` do, around the traced network.
+constexpr const char* kForward = R"(
+def forward(self, inputs: Dict[str, Tensor]) -> Dict[str, Tensor]:
+    veracity, strategies = self.network({})
+    lie = torch.sigmoid(self.calibration[2] * (veracity[:, 1] - veracity[:, 0]) + self.calibration[3])
+    probabilities = torch.stack([1 - lie, lie], 1)
+    if len(self.classes) == 3:
+        odds = torch.logaddexp(veracity[:, 0], veracity[:, 1]) - veracity[:, 2]
+        claim = torch.sigmoid(self.calibration[0] * odds + self.calibration[1]).unsqueeze(1)
+        probabilities = torch.cat([claim * probabilities, 1 - claim], 1)
+    return {{
+        "probabilities": probabilities,
+        "veracity": torch.argmax(veracity + self.class_offsets, 1),
+        "strategy_probabilities": torch.sigmoid(strategies),
+        "strategies": torch.sigmoid(strategies) > self.strategy_thresholds
+    }}
+)";
+
+// Both files are ZIP archives that hold their format's name uncompressed.
+bool is_archive_with(std::string_view bytes, std::string_view format) {
+  return bytes.starts_with("PK") && bytes.find(format) != std::string_view::npos;
+}
+
+std::string attribute_name(const std::string& name) { return replace_all(name, ".", "__"); }
+
+bool is_constant(const std::string& name) {
+  return name == "encoder.buckets" || name == "fusion.history.recency" || name == "fusion.history.empty";
+}
+
+Inputs whole_game(const Game& game, const Model& model) {
+  const std::vector<HeardLine> lines = hear_game(game, model);
+  const Passage passage{.game = lines, .end = lines.size()};
+  return make_inputs({&passage, 1}, model);
+}
+
+void add_decision_rule(const ModelSpec& spec, jit::Module& module) {
+  const auto add = [&](const char* name, const std::vector<double>& values, size_t count, double fallback) {
+    module.register_buffer(name, at::tensor(values.empty() ? std::vector(count, fallback) : values).to(at::kFloat));
+  };
+  const auto& [offsets, strategies, calibration] = spec.thresholds;
+  add("class_offsets", offsets, spec.schema.classes.size(), 0);
+  add("strategy_thresholds", strategies, spec.schema.strategies.size(), 0.5);
+  add("calibration", {calibration.claim.slope, calibration.claim.shift, calibration.lie.slope, calibration.lie.shift},
+      0, 0);
+  module.register_attribute("classes", c10::ListType::ofStrings(), spec.schema.classes);
+  module.register_attribute("strategies", c10::ListType::ofStrings(), spec.schema.strategies);
+  module.register_attribute("track", c10::StringType::get(), spec.options.track);
+}
+
+// The network asks no tensor for its size, so a trace of any game serves for all. Returns the names of its arguments.
+std::vector<std::string> add_network(const Model& model, jit::Module& module) {
+  Inputs inputs = whole_game({.table = {.roster = {{"A", "B"}}, .lines = {{"A", "Who are you?"}, {"B", "Not A."}}},
+                              .secrets = {.dealt = {"Seer", "Werewolf"}}},
+                             model);
+  std::vector<std::string> names;
+  jit::Stack examples;
+  for (const auto& [name, tensor] : named_inputs(inputs)) {
+    names.push_back(name);
+    examples.emplace_back(*tensor);
+  }
+  const auto run = [&](const jit::Stack& traced) -> jit::Stack {
+    for (auto value = traced.begin(); const auto& [name, tensor] : named_inputs(inputs))
+      *tensor = (value++)->toTensor();
+    const Outputs outputs = model.network.forward(inputs, {.portable = true});
+    return {c10::ivalue::Tuple::create(outputs.veracity, outputs.strategies)};
+  };
+  const auto no_names = [](const at::Tensor&) { return ""; };
+  const auto graph =
+      jit::tracer::trace(examples, run, no_names, /*strict=*/true, /*force_outplace=*/true, &module, names)
+          .first->graph;
+  module.type()->addMethod(module._ivalue()->compilation_unit()->create_function(
+      c10::QualifiedName(module.type()->name().value_or("Miva"), "network"), graph));
+  return names;
+}
+
+c10::impl::GenericDict dictionary(const std::vector<std::pair<std::string, c10::IValue>>& entries) {
+  c10::impl::GenericDict result(c10::StringType::get(), c10::AnyType::get());
+  for (const auto& [key, value] : entries) result.insert(key, value);
+  return result;
+}
+
+}  // namespace
+
+constexpr OutputKind kExportFile{"an export",
+                                 [](std::string_view bytes) { return is_archive_with(bytes, kExportFormat.name); }};
+constexpr OutputKind kInputsFile{"a file of inputs",
+                                 [](std::string_view bytes) { return is_archive_with(bytes, kInputsFormat.name); }};
+
+std::string export_model(const Model& model) {
+  const c10::NoGradGuard no_gradients;
+  jit::Module module("Miva");
+  module.register_attribute("training", c10::BoolType::get(), false);
+  for (const NamedTensors& tensors : {model.parameters.named(), model.parameters.constants()}) {
+    for (const auto& [name, tensor] : tensors) module.register_buffer(attribute_name(name), tensor);
+  }
+  std::vector<std::string> arguments = add_network(model, module);
+  for (std::string& name : arguments) name = fmt::format("inputs[\"{}\"]", name);
+  add_decision_rule(model.spec, module);
+  module.define(fmt::format(kForward, fmt::join(arguments, ", ")));
+
+  std::ostringstream bytes;
+  module.save(bytes, {{"export.json", json_text(format_header(kExportFormat))},
+                      {"model.json", json_text(model_json(model))},
+                      {"tokenizer.model", model.tokenizer.model()}});
+  return std::move(bytes).str();
+}
+
+std::string export_model(const fs::path& run, const std::optional<Lineage>& lineage) {
+  const auto model = load_model(run);
+  model->spec.lineage = lineage;
+  return export_model(*model);
+}
+
+std::unique_ptr<Model> load_export(const fs::path& path) {
+  const std::string place = path.string();
+  jit::ExtraFilesMap files = {{"export.json", ""}, {"model.json", ""}, {"tokenizer.model", ""}};
+  NamedTensors weights;
+  try {
+    for (const auto& [name, tensor] : jit::load(place, at::kCPU, files).named_buffers()) {
+      // The other buffers follow from the spec.
+      const std::string ours = replace_all(name, "__", ".");
+      if (ours != name && !is_constant(ours)) weights[ours] = tensor;
+    }
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception&) {
+    files.clear();
+  }
+  if (files["export.json"].empty())
+    refuse("{} is damaged, or is not a file that `miva export` wrote; name one that is, or a run folder", place);
+  check_format(parse_json(files["export.json"], place), kExportFormat, place);
+  return assemble_model(parse_json(files["model.json"], place), files["tokenizer.model"], weights, place);
+}
+
+std::string export_inputs(const std::vector<Game>& games, const Model& model) {
+  c10::impl::GenericList list(c10::AnyType::get());
+  for (const Game& game : games) {
+    c10::impl::GenericList lines(c10::AnyType::get());
+    for (const Line& line : game.table.lines)
+      lines.push_back(dictionary({{"speaker", line.speaker}, {"line", line.text}}));
+    Inputs inputs = whole_game(game, model);
+    auto tensors = dictionary({});
+    for (const auto& [name, tensor] : named_inputs(inputs)) tensors.insert(name, *tensor);
+    list.push_back(dictionary({{"id", game.id}, {"lines", lines}, {"inputs", tensors}}));
+  }
+  // Not pickle_save, whose type tags torch.load refuses unless it is told to trust the file.
+  std::string pickle;
+  jit::Pickler pickler([&](const char* bytes, size_t size) { pickle.append(bytes, size); }, nullptr, nullptr, nullptr,
+                       nullptr, /*tag_aggregates=*/false);
+  pickler.protocol();
+  pickler.pushIValue(dictionary({{"format", std::string(kInputsFormat.name)},
+                                 {"version", kInputsFormat.version},
+                                 {"track", model.spec.options.track},
+                                 {"games", list}}));
+  pickler.stop();
+  std::string archive;
+  caffe2::serialize::PyTorchStreamWriter writer([&](const void* bytes, size_t size) {
+    archive.append(static_cast<const char*>(bytes), size);
+    return size;
+  });
+  jit::writeArchiveAndTensors("data", pickle.data(), pickle.size(), pickler.tensorData(), writer);
+  writer.writeEndOfFile();
+  return archive;
+}
+
+}  // namespace miva

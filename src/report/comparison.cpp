@@ -1,0 +1,91 @@
+#include "report/comparison.h"
+
+#include <algorithm>
+#include <map>
+
+#include "report/published.h"
+#include "report/tables.h"
+
+namespace miva {
+namespace {
+
+std::string split_text(const SplitResults& split, const Comparison& comparison) {
+  std::vector<System> systems = published_systems(split.corpus);
+  const bool published = !systems.empty();
+  systems.insert(systems.end(), split.systems.begin(), split.systems.end());
+  const System& last = systems.back();
+  std::string text = fmt::format("## {}{}: {} {}games, {} labelled lines\n\n{}", split.name, published ? " test" : "",
+                                 last.summary.games, comparison.simulated ? "simulated " : "", last.summary.lines,
+                                 split.caveat.empty() ? "" : split.caveat + "\n\n");
+  if (const Grid table = strategies_table(systems, comparison.schema); table.size() > 1) {
+    text += fmt::format("Strategies, F1{}:\n\n{}\n", published ? " (the paper's Table 2)" : "",
+                        markdown_table(table, kSystemColumns));
+  }
+  text += fmt::format("Veracity{}:\n\n{}\n", published ? " (the paper's Table 3)" : "",
+                      markdown_table(veracity_table(systems), kSystemColumns));
+  return text + fmt::format("{}, {}{}:\n\n{}\n{}\n", last.name, last.rule,
+                            last.summary.seeds > 1 ? ", all seeds together" : "",
+                            markdown_table(confusion_table(last.summary, comparison.schema)),
+                            markdown_table(by_strategy_table(last.summary, comparison.schema)));
+}
+
+}  // namespace
+
+std::string comparison_text(const Comparison& comparison) {
+  std::string text;
+  for (const SplitResults& split : comparison.splits) text += split_text(split, comparison);
+  text +=
+      "In percent, except AUC. Intervals are by the jackknife over games; ± is the standard deviation over seeds.\n";
+  if (comparison.simulated) {
+    text +=
+        "These games are simulated, so the figures say nothing about real players. For the real thing, run `make "
+        "benchmark`.\n";
+  }
+  return text;
+}
+
+std::string comparison_digest(const Comparison& comparison) {
+  Grid grid = {{"System", "Track"}};
+  const auto cell = [&](const System& system, const std::string& title) -> std::string& {
+    const size_t column = std::ranges::find(grid[0], title) - grid[0].begin();
+    if (column == grid[0].size()) grid[0].push_back(title);
+    auto row = std::ranges::find(grid, system.name, [](const auto& cells) { return cells[0]; });
+    if (row == grid.end()) row = grid.insert(row, std::vector{system.name, system.track});
+    row->resize(std::max(row->size(), column + 1), "-");
+    return (*row)[column];
+  };
+  std::map<std::string, int> namesakes;
+  for (const SplitResults& split : comparison.splits) {
+    const int earlier = namesakes[split.name]++;
+    const std::string name =
+        earlier == 0 ? split.name
+                     : fmt::format("other {}{}", split.name, earlier > 1 ? fmt::format(" ({})", earlier) : "");
+    for (const System& system : split.systems) {
+      if (system.rule != "tuned") continue;
+      cell(system, name + " macro-F1") = figure_cell(system.summary, "veracity.macro_f1");
+      cell(system, name + " lie AUC") = figure_cell(system.summary, "veracity.lie_auc");
+      if (split.name == "dev" || split.name == "cross-validation")
+        cell(system, name + " strategy F1") = figure_cell(system.summary, "strategy.avg_f1");
+    }
+  }
+  return markdown_table(grid, 2) + (comparison.simulated ? "\nThese games are simulated.\n" : "");
+}
+
+Json comparison_json(const Comparison& comparison) {
+  Json json = format_header({"miva-comparison", 1});
+  json["simulated"] = comparison.simulated;
+  for (const SplitResults& split : comparison.splits) {
+    for (const System& system : split.systems) {
+      Json row = {{"split", split.name},
+                  {"system", system.name},
+                  {"rule", system.rule},
+                  {"sees", system.sees},
+                  {"track", system.track}};
+      row["metrics"] = metrics_json(system.summary, comparison.schema);
+      json["results"].push_back(row);
+    }
+  }
+  return json;
+}
+
+}  // namespace miva

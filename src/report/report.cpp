@@ -1,0 +1,142 @@
+#include "report/report.h"
+
+#include "base/text.h"
+#include "eval/paired.h"
+#include "report/paper_tables.h"
+#include "report/viewer.h"
+
+namespace miva {
+namespace {
+
+constexpr const char* kPage = R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="generator" content="miva {version}">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
+<title>miva report</title>
+<style>{style}</style>
+<h1>miva report</h1>
+<nav>{links}<a href="#viewer">Game viewer</a></nav>
+<p class="faint">In percent, except AUC. Intervals are by the jackknife over games; ± is the standard deviation over seeds. A
+system on the oracle track was told the cards, so do not compare it with the others.</p>
+{sections}
+<h2 id="viewer">Game viewer</h2>
+<div id="choices">
+<label>Games <select id="contest"></select></label>
+<label>System <select id="system"></select></label>
+<label>Game <select id="game"></select></label>
+<label><input type="checkbox" id="missed"> Only missed lies</label>
+<span id="count" class="faint"></span>
+</div>
+<div class="viewer"><div class="scroll"><table id="lines"></table></div><div id="beliefs"></div></div>
+<script type="application/json" id="data">{data}</script>
+<script>{script}</script>
+</html>
+)";
+
+std::string contest_caveat(const Contest& contest) {
+  return contest.simulated ? "These games are simulated, so the figures say nothing about real players."
+                           : caveat_of(contest);
+}
+
+class Writer {
+ public:
+  void add(const Contest& contest) {
+    const std::string title = contest.name + (contest.name == contest.corpus ? " test" : "");
+    begin(title);
+    html_ += fmt::format("<p>{} {}games, {} lines.</p>\n", contest.games.size(), contest.simulated ? "simulated " : "",
+                         count_lines(contest.games));
+    if (const std::string text = contest_caveat(contest); !text.empty())
+      html_ += fmt::format("<p class=\"warning\">{}</p>\n", text);
+    std::vector<System> rows = constant_systems(contest.games, contest.schema);
+    std::vector<System> drawn;  // one for each entrant
+    for (const Entrant& entrant : contest.entrants) {
+      const std::vector<System> systems = systems_of(entrant, contest.games, contest.schema);
+      rows.insert(rows.end(), systems.begin(), systems.end());
+      drawn.emplace_back(entrant.argmax.empty() ? systems.front() : systems.back()).name = full_name(entrant);
+    }
+    for (const PaperTable& table : paper_tables(contest, rows)) add(table);
+    add({"paired",
+         fmt::format("Paired test: the two systems are swapped game by game, which needs {} games or more",
+                     kFewestGamesForTest),
+         paired_table(contest), 3});
+
+    html_ += "<h3>Accuracy by strategy (Figure 4), and calibration</h3>\n<div class=\"charts\">\n";
+    chart("radar", radar_chart(drawn, contest.schema));
+    chart("calibration-lie", calibration_chart(contest, kLie));
+    chart("calibration-truth", calibration_chart(contest, kTruth));
+    html_ += "</div>\n<h3>Confusion</h3>\n<div class=\"charts\">\n";
+    for (size_t i = 0; i < drawn.size(); ++i) {
+      chart(fmt::format("confusion-{}", i + 1), confusion_chart(drawn[i], contest.schema),
+            drawn[i].name + (drawn[i].summary.seeds > 1 ? ", all seeds together" : ""));
+    }
+    html_ += "</div>\n";
+    data_.push_back(viewer_data(contest));
+  }
+
+  void add(const std::vector<Curve>& curves) {
+    if (curves.empty()) return;
+    begin("Training");
+    html_ += "<div class=\"charts\">\n";
+    chart("loss", training_chart(curves, &Curve::losses, "Loss of a training line"));
+    chart("macro-f1", training_chart(curves, &Curve::scores, "Macro-F1 on dev"));
+    html_ += "</div>\n";
+  }
+
+  ReportPage finish() {
+    const std::map<std::string, std::string> assets = {
+#include "eval/contest.h"
+#include "report/tables.h"
+#include "report_assets.inc"
+    };
+    // With no "<" in it, nothing that a player said can end the script element.
+    const std::string data = replace_all(json_text(data_, -1), "<", "\\u003c");
+    return {fmt::format(kPage, fmt::arg("version", MIVA_VERSION), fmt::arg("style", assets.at("report.css")),
+                        fmt::arg("links", links_), fmt::arg("sections", html_), fmt::arg("data", data),
+                        fmt::arg("script", assets.at("viewer.js"))),
+            std::move(files_)};
+  }
+
+ private:
+  void begin(const std::string& title) {
+    stem_ = replace_all(snake_case(title), "_", "-");
+    if (const int times = ++stems_[stem_]; times > 1) stem_ += fmt::format("-{}", times);
+    links_ += fmt::format(R"(<a href="#on-{}">{}</a>)", escape_markup(stem_), escape_markup(title));
+    html_ += fmt::format("<h2 id=\"on-{}\">{}</h2>\n", escape_markup(stem_), escape_markup(title));
+  }
+
+  void add(const PaperTable& table) {
+    if (table.grid.size() < 2) return;
+    html_ += fmt::format("<h3>{}</h3>\n<div class=\"scroll\">{}</div>\n", escape_markup(table.title),
+                         html_table(table.grid, table.label_columns));
+    const std::string name = stem_ + "-" + table.name;
+    files_[name + ".md"] = replace_all(markdown_table(table.grid, table.label_columns), "<", "\\<");
+    files_[name + ".tex"] = latex_table(table.grid, table.label_columns);
+    files_[name + ".csv"] = csv_table(table.grid);
+  }
+
+  void chart(const std::string& name, const std::string& svg, const std::string& caption = "") {
+    if (svg.empty()) return;
+    html_ += fmt::format("<figure>{}<figcaption>{}</figcaption></figure>\n", svg, escape_markup(caption));
+    files_[fmt::format("{}-{}.svg", stem_, name)] = svg;
+  }
+
+  std::string html_;
+  std::string links_;
+  std::string stem_;
+  std::map<std::string, int> stems_;
+  std::map<std::string, std::string> files_;
+  Json data_ = Json::array();
+};
+
+}  // namespace
+
+ReportPage make_report(const std::vector<Contest>& contests, const std::vector<Curve>& curves) {
+  Writer writer;
+  for (const Contest& contest : contests) writer.add(contest);
+  writer.add(curves);
+  return writer.finish();
+}
+
+}  // namespace miva

@@ -1,0 +1,51 @@
+#include "report/report_output.h"
+
+#include "base/json.h"
+
+namespace miva {
+namespace {
+
+constexpr Format kListFormat{"miva-report-files", 1};
+constexpr const char* kListName = "files.json";
+
+bool is_our_page(std::string_view bytes) {
+  constexpr size_t kHead = 512;
+  return bytes.substr(0, kHead).find(R"(<meta name="generator" content="miva )") != std::string_view::npos;
+}
+
+}  // namespace
+
+ReportOutput::ReportOutput(const fs::path& page)
+    : page_(page, {"a report", is_our_page}), folder_(fs::path(page).replace_extension().concat("-files")) {
+  if (page.extension() != ".html") refuse("--out {} must end in .html", page.string());
+  const OutputFolder trial(folder_, earlier_files({}));
+}
+
+std::vector<std::string> ReportOutput::earlier_files(const ReportPage& report) const {
+  std::vector<std::string> names;
+  if (const fs::path list = folder_ / kListName; fs::exists(list)) {
+    const Json json = read_json(list);
+    check_format(json, kListFormat, list.string());
+    names = member_as<std::vector<std::string>>(json, "files", list.string());
+    std::erase_if(names, [](const fs::path& name) { return name != name.filename(); });
+    names.emplace_back(kListName);
+  } else if (fs::exists(page_.target()) && !fs::is_empty(page_.target())) {
+    // Release 0.1.0 kept no list, so its page stands for its files.
+    for (const auto& [name, content] : report.files) names.push_back(name);
+  }
+  return names;
+}
+
+void ReportOutput::write(const ReportPage& report) const {
+  const OutputFolder folder(folder_, earlier_files(report));
+  Json list = format_header(kListFormat);
+  for (const auto& [name, content] : report.files) {
+    write_file(folder.draft() / name, content);
+    list["files"].push_back(name);
+  }
+  write_json(folder.draft() / kListName, list);
+  folder.commit();
+  page_.write(report.html);
+}
+
+}  // namespace miva

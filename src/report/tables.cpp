@@ -1,0 +1,116 @@
+#include "report/tables.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "data/labels.h"
+
+namespace miva {
+namespace {
+
+struct Column {
+  std::string title;
+  std::string figure;
+  bool is_headline = false;  // shown with its spread over seeds and its interval
+};
+
+int decimals(const std::string& figure) { return figure.ends_with("auc") ? 3 : 1; }
+
+std::string value_cell(const Summary& summary, const std::string& figure, bool with_spread = false) {
+  const auto found = summary.figures.find(figure);
+  if (found == summary.figures.end()) return "-";
+  const auto& [mean, deviation, interval] = found->second;
+  const std::string value = fmt::format("{:.{}f}", mean, decimals(figure));
+  return with_spread && deviation ? fmt::format("{} ± {:.{}f}", value, *deviation, decimals(figure)) : value;
+}
+
+std::string interval_cell(const Summary& summary, const std::string& figure) {
+  const auto interval = summary.figures.contains(figure) ? summary.figures.at(figure).interval : std::nullopt;
+  return interval ? fmt::format("{0:.{2}f} to {1:.{2}f}", interval->first, interval->second, decimals(figure)) : "-";
+}
+
+std::vector<Column> veracity_columns() {
+  return {{"Accuracy", "veracity.accuracy"},       {"Binary acc.", "veracity.binary_accuracy"},
+          {"Macro-P", "veracity.macro_precision"}, {"Macro-R", "veracity.macro_recall"},
+          {"Macro-F1", "veracity.macro_f1", true}, {"Lie F1", "veracity.lie_f1"},
+          {"Lie AUC", "veracity.lie_auc"},         {"Calib. error", "veracity.calibration_error"}};
+}
+
+Grid systems_table(const std::vector<System>& systems, const std::vector<Column>& columns, bool with_track) {
+  Grid grid = {{"System", "Rule", "Sees"}};
+  if (with_track) grid[0].emplace_back("Track");
+  for (const Column& column : columns) {
+    grid[0].push_back(column.title);
+    if (column.is_headline) grid[0].emplace_back("95% interval");
+  }
+  for (const System& system : systems) {
+    if (!system.summary.figures.contains(columns.front().figure)) continue;
+    grid.push_back({system.name, system.rule, system.sees});
+    if (with_track) grid.back().push_back(system.track);
+    for (const Column& column : columns) {
+      grid.back().push_back(value_cell(system.summary, column.figure, column.is_headline));
+      if (column.is_headline) grid.back().push_back(interval_cell(system.summary, column.figure));
+    }
+  }
+  return grid;
+}
+
+}  // namespace
+
+Grid veracity_table(const std::vector<System>& systems, bool with_track) {
+  return systems_table(systems, veracity_columns(), with_track);
+}
+
+Grid strategies_table(const std::vector<System>& systems, const Schema& schema, bool with_track) {
+  std::vector<Column> columns;
+  columns.reserve(schema.strategies.size() + 2);
+  for (const std::string& strategy : schema.strategies) {
+    columns.push_back({std::string(split(strategy, " ").front()), "strategy.f1_" + snake_case(strategy)});
+  }
+  columns.insert(columns.end(), {{"Avg F1", "strategy.avg_f1", true}, {"Joint acc.", "strategy.joint_accuracy"}});
+  return systems_table(systems, columns, with_track);
+}
+
+std::string figure_cell(const Summary& summary, const std::string& figure) { return value_cell(summary, figure, true); }
+
+Grid figures_table(const Summary& summary) {
+  Grid grid = {{"Figure", "Value", "95% interval"}};
+  const auto add = [&](const std::string& title, const std::string& figure) {
+    grid.push_back({title, value_cell(summary, figure), interval_cell(summary, figure)});
+  };
+  for (const Column& column : veracity_columns()) add(column.title, column.figure);
+  constexpr std::string_view kEachStrategy = "strategy.f1_";
+  for (const auto& [figure, estimate] : summary.figures) {
+    if (figure.starts_with(kEachStrategy))
+      add("F1 of " + replace_all(figure.substr(kEachStrategy.size()), "_", " "), figure);
+  }
+  add("Strategies, average F1", "strategy.avg_f1");
+  add("Strategies, joint accuracy", "strategy.joint_accuracy");
+  return grid;
+}
+
+Grid confusion_table(const Summary& summary, const Schema& schema) {
+  Grid grid = {{"Gold"}};
+  for (size_t gold = 0; gold < schema.classes.size(); ++gold) {
+    grid[0].push_back("Said " + schema.classes[gold]);
+    grid.push_back({schema.classes[gold]});
+    for (const long count : summary.confusion[gold]) grid.back().push_back(std::to_string(count));
+  }
+  if (std::ranges::any_of(summary.unanswered, std::identity())) {
+    grid[0].emplace_back("Unanswered");
+    for (size_t row = 1; const long count : summary.unanswered) grid[row++].push_back(std::to_string(count));
+  }
+  return grid;
+}
+
+Grid by_strategy_table(const Summary& summary, const Schema& schema) {
+  std::vector<std::string> strategies = schema.strategies;
+  strategies.emplace_back(kNoStrategy);
+  Grid grid = {{"Gold strategy", "Veracity accuracy"}};
+  for (const std::string& strategy : strategies) {
+    grid.push_back({strategy, value_cell(summary, "accuracy_by_strategy." + snake_case(strategy))});
+  }
+  return grid;
+}
+
+}  // namespace miva

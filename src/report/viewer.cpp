@@ -1,0 +1,74 @@
+#include "report/viewer.h"
+
+#include <cmath>
+
+#include "data/corpus.h"
+#include "game/one_night/beliefs.h"
+
+namespace miva {
+namespace {
+
+Json rounded(std::vector<double> values) {
+  for (double& value : values) value = std::round(1000 * value) / 1000;
+  return values;
+}
+
+// For each player, pairs of a line and the belief in their dealt role from that line on.
+Json follow_beliefs(const Game& game, const Habits& habits, const Schema& schema) {
+  constexpr size_t kMostCharted = 20;
+  const Roster roster = roster_of(game.table);
+  Seating seating(roster, schema);
+  Ledger ledger(schema);
+  Beliefs beliefs(habits, roster, schema);
+  Json players = Json::array();
+  for (size_t at = 0; at < game.table.lines.size(); ++at) {
+    ledger.add(seating.add(game.table.lines[at]));
+    beliefs.update(ledger);
+    for (size_t seat = 0; seat < std::min(seating.people().size(), kMostCharted); ++seat) {
+      if (seat == players.size()) players.push_back({{"name", seating.people()[seat]}, {"steps", Json::array()}});
+      Json& steps = players[seat]["steps"];
+      const Json belief = rounded(beliefs.dealt(static_cast<int>(seat)));
+      if (steps.empty() || steps.back()[1] != belief) steps.push_back({at, belief});
+    }
+  }
+  Json seated = Json::array();
+  for (Json& player : players) {
+    const size_t number = find_player(player["name"].get<std::string>(), game.table.roster).value_or(SIZE_MAX);
+    if (number < game.secrets.dealt.size()) player["dealt"] = game.secrets.dealt[number];
+    if (number != SIZE_MAX || game.table.roster.players.empty()) seated.push_back(std::move(player));
+  }
+  return seated;
+}
+
+}  // namespace
+
+Json viewer_data(const Contest& contest) {
+  const Schema& schema = contest.schema;
+  Json data = {{"name", contest.name},
+               {"classes", schema.classes},
+               {"roles", Json::array()},
+               {"fitted", contest.habits.has_value()}};
+  for (const Role& role : schema.roles) data["roles"].push_back(role.name);
+  for (const Entrant& entrant : contest.entrants) {
+    Json answers = Json::array();
+    for (const Prediction& said : entrant.seeds.front()) {
+      answers.push_back({said.label.veracity.value_or(-1), rounded(said.probabilities),
+                         said.error.empty() ? said.reasoning : said.error});
+    }
+    data["systems"].push_back({{"name", full_name(entrant)}, {"answers", answers}});
+  }
+  const auto habits = contest.habits || schema.roles.empty() ? contest.habits : learn_habits({}, schema);
+  for (size_t start = 0; const Game& game : contest.games) {
+    Json lines = Json::array();
+    for (size_t at = 0; const Line& line : game.table.lines)
+      lines.push_back({line.timestamp, line.speaker, line.text, game.labels[at++].veracity.value_or(-1)});
+    data["games"].push_back({{"id", plain_id(game.id)},
+                             {"start", start},
+                             {"lines", lines},
+                             {"players", habits ? follow_beliefs(game, *habits, schema) : Json::array()}});
+    start += lines.size();
+  }
+  return data;
+}
+
+}  // namespace miva

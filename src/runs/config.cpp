@@ -1,0 +1,182 @@
+#include "runs/config.h"
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <ranges>
+
+#include "base/text.h"
+
+namespace miva {
+
+static void describe(Fields& fields, DataOptions& options) {
+  fields.choice("source", options.source, {"benchmark", "simulated", "folder"});
+  fields.flag("shared_recordings", options.shared_recordings);
+  fields.choice("split_by", options.split_by, {"game", "player"});
+  fields.integer("split_seed", options.split_seed, 0, INT_MAX);
+  fields.integer("folds", options.folds, 0, 1000);
+  fields.integer("fold", options.fold, 1, 1000);
+  fields.flag("needs_video", options.needs_video);
+  fields.section("simulation", options.simulation);
+}
+
+static void describe(Fields& fields, EncoderOptions& options) {
+  fields.text("name", options.name);
+  fields.integer("frozen_layers", options.frozen_layers, 0, 128);
+  fields.integer("vocabulary", options.vocabulary, 50, 256000);
+  fields.integer("width", options.width, 4, 4096);
+  fields.integer("layers", options.layers, 1, 48);
+  fields.integer("heads", options.heads, 1, 64);
+}
+
+static void describe(Fields& fields, Balance& balance) {
+  fields.choice("kind", balance.kind, {"class_balanced", "inverse_frequency", "focal", "unweighted"});
+  fields.number("beta", balance.beta, 0, 0.9999999);
+  fields.number("gamma", balance.gamma, 0, 10);
+}
+
+static void describe(Fields& fields, LossOptions& options) {
+  fields.section("veracity", options.veracity);
+  fields.section("strategies", options.strategies);
+  fields.number("strategy_weight", options.strategy_weight, 0, 100);
+  fields.number("lie_ridge", options.lie_ridge, 0, 1e9);
+  fields.number("team_weight", options.team_weight, 0, 100);
+}
+
+static void describe(Fields& fields, TrainOptions& options) {
+  fields.integer("epochs", options.epochs, 1, 10000);
+  fields.integer("patience", options.patience, 1, 10000);
+  fields.integer("batch_lines", options.batch_lines, 1, 1000000);
+  fields.integer("passage_lines", options.passage_lines, 1, 100000);
+  fields.integer("accumulation", options.accumulation, 1, 10000);
+  fields.number("learning_rate", options.learning_rate, 0, 1);
+  fields.number("encoder_learning_rate", options.encoder_learning_rate, 0, 1);
+  fields.number("layer_decay", options.layer_decay, 0.01, 1);
+  fields.number("warmup", options.warmup, 0, 1);
+  fields.number("weight_decay", options.weight_decay, 0, 10);
+  fields.number("clip", options.clip, 1e-6, 1e9);
+  fields.number("dropout", options.dropout, 0, 0.9);
+  fields.number("encoder_dropout", options.encoder_dropout, 0, 0.9);
+  fields.number("modality_dropout", options.modality_dropout, 0, 0.9);
+  fields.choice("precision", options.precision, {"auto", "float32", "bfloat16", "float16"});
+  fields.integer("threads", options.threads, 0, 1024);
+  fields.integer("checkpoint_steps", options.checkpoint_steps, 0, INT_MAX);
+  fields.number("checkpoint_minutes", options.checkpoint_minutes, 0, 1e6);
+}
+
+static void describe(Fields& fields, Config& config) {
+  fields.text("name", config.name);
+  fields.integer("seed", config.seed, 0, INT_MAX);
+  fields.section("data", config.data);
+  fields.section("corpus", config.corpus);
+  fields.section("encoder", config.encoder);
+  fields.section("model", config.model);
+  fields.section("video", config.video);
+  fields.section("loss", config.loss);
+  fields.section("train", config.train);
+}
+
+namespace {
+
+constexpr Format kConfigFormat{"miva-config", 1};
+
+void take_header_off(Json& json, const std::string& place) {
+  if (!json.contains("format") && !json.contains("version")) return;
+  json.emplace("format", kConfigFormat.name);
+  json.emplace("version", kConfigFormat.version);
+  check_format(json, kConfigFormat, place);
+  json.erase("format");
+  json.erase("version");
+}
+
+void note_keys(const Json& json, const std::string& prefix, int layer, Config& config) {
+  for (const auto& [key, value] : json.items()) {
+    if (value.is_object()) note_keys(value, prefix + key + ".", layer, config);
+    if (!value.is_object()) config.layers[prefix + key] = layer;
+  }
+}
+
+void apply_file(const fs::path& path, int depth, Config& config) {
+  constexpr int kDeepest = 16;
+  const std::string place = path.string();
+  if (depth > kDeepest) refuse("{}: \"extends\" goes round in a circle; remove one", place);
+  Json json = read_json(path);
+  const auto has = [&](const char* key) { return json.contains(key); };
+  const bool is_from_a_run =
+      std::ranges::all_of(std::array{"format", "data", "encoder", "model", "video", "loss", "train"}, has);
+  take_header_off(json, place);
+  if (json.contains("extends")) {
+    const auto base = member_as<std::string>(json, "extends", place);
+    apply_file(fs::exists(path.parent_path() / base) ? path.parent_path() / base : here_or_installed(base), depth + 1,
+               config);
+    json.erase("extends");
+  }
+  Fields::read_all(json, place, config);
+  if (!is_from_a_run) note_keys(json, "", -depth, config);
+}
+
+void apply_setting(const std::string& setting, Config& config) {
+  const size_t equals = setting.find('=');
+  if (equals == std::string::npos) refuse("--set {}: expected KEY=VALUE, such as train.epochs=2", setting);
+  const std::string key = setting.substr(0, equals);
+  const std::string text = setting.substr(equals + 1);
+
+  const auto parts = split(key, ".");
+  Json known = config_json(config);
+  for (const std::string_view part : parts) known = known.contains(part) ? Json(known[part]) : Json();
+  Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
+  if (value.is_discarded() || (known.is_string() && !value.is_string())) value = text;
+  for (const std::string_view part : std::views::reverse(parts)) value = Json::object({{std::string(part), value}});
+  Fields::read_all(value, "--set " + setting, config);
+  note_keys(value, "", Config::kCommandLine, config);
+}
+
+}  // namespace
+
+Config layer_config(const fs::path& path, const std::vector<std::string>& settings) {
+  Config config;
+  if (!path.empty()) apply_file(here_or_installed(path), 0, config);
+  for (const std::string& setting : settings) apply_setting(setting, config);
+  return config;
+}
+
+Config read_config(const fs::path& path, const std::vector<std::string>& settings) {
+  Config config = layer_config(path, settings);
+  const auto check_heads = [&](const char* section, int width, int heads) {
+    if (width % heads == 0) return;
+    refuse("{0}: {1}.width ({2}) must be a multiple of {1}.heads ({3})", path.string(), section, width, heads);
+  };
+  check_heads("model", config.model.width, config.model.heads);
+  check_heads("encoder", config.encoder.width, config.encoder.heads);
+  if (config.data.folds == 1 || config.data.fold > std::max(1, config.data.folds)) {
+    refuse("{}: data.folds must be 0 or at least 2, and data.fold no larger", path.string());
+  }
+  if (config.data.folds > 0 && config.data.split_by == "player") {
+    refuse("{}: folds are cut by recording; set data.split_by to game, or data.folds to 0", path.string());
+  }
+  if (config.model.is_oracle() && !config.model.state) refuse("{}: the oracle track needs model.state", path.string());
+  return config;
+}
+
+Json config_json(Config config) {
+  Json json = format_header(kConfigFormat);
+  json.update(Fields::write_all(std::move(config)));
+  return json;
+}
+
+Json recipe_json(Config config) {
+  if (config.data.source != "benchmark") config.data.shared_recordings = false;  // it means nothing there
+  Json json = config_json(std::move(config));
+  for (const char* key : {"accumulation", "threads", "checkpoint_steps", "checkpoint_minutes"})
+    json["train"].erase(key);
+  return json;
+}
+
+Config parse_config(Json json, const std::string& place) {
+  Config config;
+  take_header_off(json, place);
+  Fields::read_all(json, place, config);
+  return config;
+}
+
+}  // namespace miva

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "data/corpus_schema.h"
+#include "game/one_night/simulator.h"
+#include "models/spec.h"
+
+namespace miva {
+
+// docs/configuration.md explains every key.
+
+struct DataOptions {
+  std::string source = "benchmark";  // or "simulated" or "folder"
+  bool shared_recordings = false;
+  std::string split_by = "game";  // or "player"
+  int split_seed = 1;
+  int folds = 0;  // for cross-validation over train and dev; 0 for none
+  int fold = 1;
+  bool needs_video = false;  // refuse to train without --videos or --features
+  SimulationOptions simulation;
+};
+
+struct EncoderOptions {
+  std::string name = "google/flan-t5-small";  // a hub name or a folder; empty for a new encoder of the size below
+  int frozen_layers = 0;
+  int vocabulary = 600;
+  int width = 64;
+  int layers = 2;
+  int heads = 2;
+};
+
+struct Balance {
+  std::string kind = "class_balanced";
+  double beta = 0.999;  // class_balanced
+  double gamma = 2;     // focal
+};
+
+struct LossOptions {
+  Balance veracity;
+  Balance strategies;
+  double strategy_weight = 0.5;
+  double team_weight = 0.2;
+  double lie_ridge = 50;  // against the loss summed over all training lines
+};
+
+struct TrainOptions {
+  int epochs = 4;
+  int patience = 3;  // epochs without a better dev score
+  int batch_lines = 64;
+  int passage_lines = 32;
+  int accumulation = 1;  // passes in which each process works through its share of a batch
+  double learning_rate = 1e-3;
+  double encoder_learning_rate = 5e-4;
+  double layer_decay = 1;  // each encoder layer learns at this share of the rate of the one above
+  double warmup = 0.08;    // a share of all steps
+  double weight_decay = 0.01;
+  double clip = 1;
+  double dropout = 0.1;
+  double encoder_dropout = 0.1;
+  double modality_dropout = 0.2;
+  std::string precision = "auto";
+  int threads = 0;
+  int checkpoint_steps = 0;  // 0 for never
+  double checkpoint_minutes = 10;
+};
+
+struct Config {
+  std::string name = "miva";  // of the recipe; `miva eval` averages the runs that share one
+  int seed = 1;
+  DataOptions data;
+  CorpusOptions corpus;
+  EncoderOptions encoder;
+  ModelOptions model;
+  VideoSettings video;
+  LossOptions loss;
+  TrainOptions train;
+
+  // The keys that the user gave, such as "train.epochs", and in which layer: a file counts higher than one that it
+  // extends. A run's own config.json gives every key, so it counts for none.
+  static constexpr int kCommandLine = 1;
+  std::map<std::string, int> layers;
+
+  bool caches_line_vectors() const { return train.encoder_learning_rate == 0 && !encoder.name.empty(); }
+};
+
+// Follows "extends", applies `settings` (each "train.epochs=2"), and checks everything. An empty path gives the
+// defaults.
+Config read_config(const fs::path& path, const std::vector<std::string>& settings = {});
+// The same without checking the keys against each other.
+Config layer_config(const fs::path& path, const std::vector<std::string>& settings);
+
+Json config_json(Config config);
+
+// Without the keys that only say how the work is spread and saved. Those may change when a run is resumed.
+Json recipe_json(Config config);
+
+// A config that is stored inside another file.
+Config parse_config(Json json, const std::string& place);
+
+}  // namespace miva

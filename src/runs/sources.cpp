@@ -1,0 +1,99 @@
+#include "runs/sources.h"
+
+#include <map>
+
+#include "base/progress.h"
+#include "data/corpora/fetch.h"
+#include "data/corpora/protocol.h"
+#include "data/corpus.h"
+#include "data/parts.h"
+#include "models/encoders/pretrained.h"
+
+namespace miva {
+namespace {
+
+Splits read_source(const Config& config, const std::optional<fs::path>& folder, const RunContext& context) {
+  const DataOptions& options = config.data;
+  if (folder && options.source == "benchmark") return read_protocol(*folder, options.shared_recordings);
+  const SplitPlan plan{static_cast<uint64_t>(options.split_seed), options.split_by == "player", context.seen,
+                       context.drawn};
+  if (!folder) {
+    Splits splits = assign_splits(simulate_games(options.simulation), plan, "the simulation");
+    splits.simulated = true;
+    return splits;
+  }
+  const Schema schema = context.schema ? *context.schema : find_schema(*folder, config.corpus);
+  Splits splits = assign_splits(read_marked_games(*folder, schema), plan, folder->string());
+  splits.schema = schema;
+  splits.simulated = is_simulated_corpus(*folder) || is_simulated_corpus(*folder / "train");
+  return splits;
+}
+
+void drop_unwanted(const ModelOptions& options, std::vector<Game>& games) {
+  for (Game& game : games) {
+    for (Line& line : game.table.lines) {
+      if (!options.face) line.face = {};
+      if (!options.body) line.body = {};
+    }
+  }
+}
+
+}  // namespace
+
+fs::path default_data_folder() { return environment("MIVA_DATA").value_or("datasets"); }
+
+std::optional<fs::path> data_folder(const Config& config, const std::optional<fs::path>& given) {
+  if (given || config.data.source == "simulated") return given;
+  if (config.data.source == "folder") refuse("data.source is \"folder\"; name the folder with --data");
+  return default_data_folder();
+}
+
+void download_for(Config config, const std::optional<fs::path>& data, bool video) {
+  if (config.data.source == "benchmark")
+    fetch_corpus(config.data.needs_video ? "videos" : "benchmark", data.value_or(default_data_folder()));
+  if (!config.encoder.name.empty()) load_pretrained(config.encoder.name);
+  if (video || config.data.needs_video) fetch_video_models(config.video);
+}
+
+void refuse_namesakes(const Splits& splits) {
+  std::vector<const std::vector<Game>*> all = {&splits.train, &splits.dev, &splits.fold};
+  for (const TestSet& test : splits.tests) all.push_back(&test.games);
+  std::map<std::string, std::string> sources;
+  for (const auto* games : all) {
+    for (const Game& game : *games) {
+      const std::string& first = sources.emplace(plain_id(game.id), game.source).first->second;
+      if (first != game.source)
+        refuse("{} and {} each have a game called {}, and would be given the same video; rename one", first,
+               game.source, game.id);
+    }
+  }
+}
+
+Splits load_splits(const Config& config, const std::optional<fs::path>& folder, const RunContext& context) {
+  Splits splits = read_source(config, folder, context);
+  if (config.data.folds > 0) refold(splits, config.data.folds, config.data.fold);
+  if (config.data.folds > 0 && !context.chooses_on_fold) set_fold_aside(splits);
+  drop_unwanted(config.model, splits.fold);
+  drop_unwanted(config.model, splits.train);
+  drop_unwanted(config.model, splits.dev);
+  for (TestSet& test : splits.tests) drop_unwanted(config.model, test.games);
+  return splits;
+}
+
+Coverage add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source,
+                   const ModelOptions& options, VideoSettings& settings) {
+  Coverage coverage = attach_features(games, source, settings);
+  drop_unwanted(options, games);
+  note("{}: {}", name, coverage.summary());
+  return coverage;
+}
+
+void add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source, const ModelSpec& spec) {
+  if (!spec.video)
+    refuse("this model was trained without video; leave out --videos and --features, or train with them");
+  VideoSettings settings = *spec.video;
+  if (!fs::exists(settings.detector_file)) settings.detector_file.clear();  // on another machine, the hub's copy serves
+  add_video(games, name, source, spec.options, settings);
+}
+
+}  // namespace miva

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "data/splits.h"
+#include "media/extract.h"
+#include "runs/config.h"
+
+namespace miva {
+
+// $MIVA_DATA, or else datasets/.
+fs::path default_data_folder();
+
+// The folder that a config reads, given the user's --data. Simulated games have none.
+std::optional<fs::path> data_folder(const Config& config, const std::optional<fs::path>& given);
+
+// Downloads the benchmark if the config trains on it, the encoder, and what video needs if it or `video` asks.
+void download_for(Config config, const std::optional<fs::path>& data, bool video);
+
+// What a run adds to its config in deciding its games.
+struct RunContext {
+  Lineage seen;                                           // by the model that it started from
+  std::optional<Schema> schema;                           // of its model, once there is one
+  bool chooses_on_fold = false;                           // as release 0.1.0 did, with no split inside the other folds
+  std::map<std::string, std::vector<std::string>> drawn;  // see `SplitPlan`
+};
+
+// The games of a config, without the modalities that it turns off. They are still to be checked by `refuse_leaks`.
+Splits load_splits(const Config& config, const std::optional<fs::path>& folder, const RunContext& context = {});
+
+// Videos go by the games' names, so this refuses one name for different games.
+void refuse_namesakes(const Splits& splits);
+
+// Gives the games the face and body features that `options` ask for, and reports how many lines have them.
+Coverage add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source,
+                   const ModelOptions& options, VideoSettings& settings);
+
+// The same for a trained model, with the settings that it was trained on. Refuses a model that has never seen video.
+void add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source, const ModelSpec& spec);
+
+}  // namespace miva
