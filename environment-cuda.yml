@@ -23,9 +23,9 @@ dependencies:
   - cli11=2.7
   - fmt=12.1
   - libcurl=8.23
-  - libcrc32c=1.1
+  - isa-l=2.32
   - xxhash=0.8
-  - openmpi=5.0
+  - openmpi=5.0 # for its launcher alone
   - pip # for the yuface face detector
   # Tests, and the independent references that they compare with
   - gtest=1.18

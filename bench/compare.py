@@ -5,20 +5,18 @@ import json
 import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import extraction
 import peers
 import torch
-from measuring import MIVA, ROOT, print_table, run, say, spread
+from measuring import MIVA, ROOT, Worker, print_table, run, say, spread, take_turns
+from transformers import AutoTokenizer
 
-TURNS = 3
 LIVE_LINES = 20  # of each game, as in worker.cpp
 LIVE_GAMES = 15
 
@@ -39,26 +37,6 @@ class Row:
     @property
     def met(self) -> bool:
         return self.ratio <= self.target if self.better == "bound" else self.ratio >= self.target
-
-
-class Worker:
-    """build/bin/miva_bench, which waits while it is a peer's turn."""
-
-    def __init__(self, data: Path, folder: Path) -> None:
-        command = [ROOT / "build/bin/miva_bench", ROOT / "configs/benchmark.json", data, folder]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        self.ask("")
-
-    def ask(self, command: str) -> Any:
-        print(command, file=self.process.stdin, flush=True)
-        answer = self.process.stdout.readline() if self.process.stdout else ""
-        return json.loads(answer) if answer else sys.exit("miva_bench failed")
-
-
-def take_turns(*contenders: Callable[[], Any]) -> list[list[Any]]:
-    """Each one's results, after a turn to warm up."""
-    results = [[contender() for contender in contenders] for _ in range(TURNS + 1)]
-    return [list(column) for column in zip(*results[1:], strict=True)]
 
 
 def training(worker: Worker, usual: peers.UsualRecipe, own: peers.OwnNetwork, precision: str) -> list[Row]:
@@ -142,11 +120,12 @@ def main() -> None:
     os.environ.setdefault("CXX", str(Path(sys.executable).with_name("x86_64-conda-linux-gnu-g++")))  # for torch.compile
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        worker = Worker(data, folder)
+        worker = Worker(ROOT / "build/bin/miva_bench", ROOT / "configs/benchmark.json", data, folder, "cpu")
         setup = json.loads((folder / "setup.json").read_text())
         encoder, precision = setup["config"]["encoder"]["name"], setup["precision"]
         torch.set_num_threads(setup["threads"])
-        usual = peers.UsualRecipe(encoder, setup["games"], precision, setup["config"]["train"]["batch_lines"], steps=4)
+        tokenizer, lines = AutoTokenizer.from_pretrained(encoder), setup["config"]["train"]["batch_lines"]
+        usual = peers.UsualRecipe(encoder, tokenizer, setup["games"], precision, lines, steps=4)
         say("live lines")
         live = live_lines(worker, usual, setup["games"])
         rows = training(worker, usual, peers.OwnNetwork(encoder, folder, precision), precision)

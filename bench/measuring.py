@@ -1,17 +1,20 @@
 """What the benchmarks share."""
 
+import json
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
 MIVA = ROOT / "build/bin/miva"
+TURNS = 3
 
 # A process counts the memory of the one that it was forked from in its own peak, so a small one must start it.
 LAUNCHER = """
@@ -53,3 +56,22 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 def say(text: str) -> None:
     print(time.strftime("%H:%M:%S"), text, file=sys.stderr, flush=True)
+
+
+class Worker:
+    """miva_bench, which waits while it is a peer's turn."""
+
+    def __init__(self, *command: str | Path) -> None:
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.ask("")
+
+    def ask(self, command: str) -> Any:
+        print(command, file=self.process.stdin, flush=True)
+        answer = self.process.stdout.readline() if self.process.stdout else ""
+        return json.loads(answer) if answer else sys.exit("miva_bench failed")
+
+
+def take_turns(*contenders: Callable[[], Any]) -> list[list[Any]]:
+    """Each one's results, after a turn to warm up."""
+    results = [[contender() for contender in contenders] for _ in range(TURNS + 1)]
+    return [list(column) for column in zip(*results[1:], strict=True)]

@@ -3,7 +3,6 @@
 import ctypes
 import json
 import math
-import random
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +12,7 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoTokenizer, T5EncoderModel, logging
+from transformers import T5EncoderModel, logging
 
 logging.set_verbosity_error()
 logging.disable_progress_bar()
@@ -29,7 +28,7 @@ def keep_freed_memory() -> None:
     ctypes.CDLL(None).mallopt(trim_threshold, 1 << 30)
 
 
-def load_encoder(name: str) -> Any:
+def load_encoder(name: str, device: str) -> Any:
     """As in miva, the word embeddings are frozen, and dropout is only on what a layer adds."""
     encoder = T5EncoderModel.from_pretrained(name)
     encoder.get_input_embeddings().requires_grad_(False)
@@ -37,14 +36,15 @@ def load_encoder(name: str) -> Any:
     for block in encoder.encoder.block:
         block.layer[0].SelfAttention.dropout = 0
         block.layer[1].DenseReluDense.dropout.p = 0
-    return encoder
+    return encoder.to(device)
 
 
 class Learner:
     def __init__(self, parameters: list[Tensor], precision: str) -> None:
         self.parameters = [parameter for parameter in parameters if parameter.requires_grad]
         self.optimizer = torch.optim.AdamW(self.parameters, lr=1e-4, fused=True)
-        self.autocast = torch.autocast("cpu", torch.bfloat16, enabled=precision == "bfloat16")
+        half = torch.float16 if precision == "float16" else torch.bfloat16
+        self.autocast = torch.autocast(self.parameters[0].device.type, half, enabled=precision != "float32")
 
     def seconds(self, loss_of: Callable[[Batch], Any], batches: list[Batch]) -> float:
         start = time.perf_counter()
@@ -55,28 +55,42 @@ class Learner:
             nn.utils.clip_grad_norm_(self.parameters, 1, foreach=True)
             self.optimizer.step()
             self.optimizer.zero_grad()
+        if self.parameters[0].is_cuda:
+            torch.cuda.synchronize()
         return time.perf_counter() - start
 
 
 class UsualRecipe:
     """Each line is encoded together with the lines before it, and classified."""
 
-    def __init__(self, name: str, games: list[list[str]], precision: str, lines: int, steps: int) -> None:
-        self.encoder = load_encoder(name)
-        self.head = nn.Linear(self.encoder.config.d_model, 3 + 6)
-        self.tokenizer = AutoTokenizer.from_pretrained(name)
+    def __init__(
+        self,
+        name: str,
+        tokenizer: Any,
+        games: list[list[str]],
+        precision: str,
+        lines: int,
+        steps: int,
+        device: str = "cpu",
+    ) -> None:
+        self.encoder = load_encoder(name, device)
+        self.head = nn.Linear(self.encoder.config.d_model, 3 + 6, device=device)
+        self.tokenizer, self.device = tokenizer, device
         self.learner = Learner([*self.encoder.parameters(), *self.head.parameters()], precision)
         # Sorted by length over the whole corpus, so with hardly any padding. The steps are spread over all lengths.
         texts = [self.text(game, at) for game in games for at in range(len(game))]
         lengths = map(len, self.tokenizer(texts)["input_ids"])
         ordered = [text for _, text in sorted(zip(lengths, texts, strict=True))]
         starts = [int((step + 0.5) / steps * len(ordered)) for step in range(steps)]
-        self.batches = [self.tokenizer(ordered[at : at + lines], padding=True, return_tensors="pt") for at in starts]
+        self.batches = [self.tokenize(ordered[at : at + lines]) for at in starts]
         self.lines = lines * steps
 
     @staticmethod
     def text(game: list[str], at: int) -> str:
         return " ".join(game[max(0, at - HISTORY) : at + 1])
+
+    def tokenize(self, texts: list[str]) -> Any:
+        return self.tokenizer(texts, padding=True, return_tensors="pt").to(self.device)
 
     def logits(self, batch: Batch) -> Any:
         mask = batch["attention_mask"].unsqueeze(-1)
@@ -84,7 +98,7 @@ class UsualRecipe:
 
     def loss(self, batch: Batch) -> Tensor:
         logits = self.logits(batch).float()
-        classes = torch.tensor(random.choices(range(3), k=len(logits)))  # which they are does not change the time
+        classes = torch.randint(3, (len(logits),), device=self.device)  # which they are does not change the time
         return functional.cross_entropy(logits[:, :3], classes) + functional.softplus(logits[:, 3:]).mean()
 
     def train(self) -> float:
@@ -99,7 +113,7 @@ class UsualRecipe:
         for at in range(min(lines, len(game))):
             start = time.perf_counter()
             with torch.inference_mode():
-                self.logits(self.tokenizer(self.text(talk, HISTORY + at), return_tensors="pt")).softmax(1).tolist()
+                self.logits(self.tokenize([self.text(talk, HISTORY + at)])).softmax(1).tolist()
             seconds.append(time.perf_counter() - start)
         return seconds
 
@@ -110,10 +124,10 @@ class OwnNetwork:
     It is given miva's packed rows, on which it is faster than on lines that are sorted by length and padded.
     """
 
-    def __init__(self, name: str, folder: Path, precision: str) -> None:
+    def __init__(self, name: str, folder: Path, precision: str, device: str = "cpu") -> None:
         self.options = json.loads((folder / "model/model.json").read_text())["model"]
-        self.encoder = load_encoder(name)
-        stored = load_file(folder / "model/weights.safetensors")
+        self.encoder = load_encoder(name, device)
+        stored = load_file(folder / "model/weights.safetensors", device)
         self.weights = {
             key.removeprefix("fusion."): value for key, value in stored.items() if key.startswith("fusion.")
         }
@@ -121,7 +135,7 @@ class OwnNetwork:
         self.learner = Learner(
             [*self.encoder.parameters(), *(w.requires_grad_() for w in self.weights.values())], precision
         )
-        self.batches = [load_file(path) for path in sorted(folder.glob("step-*"))]
+        self.batches = [load_file(path, device) for path in sorted(folder.glob("step-*"))]
         self.lines = sum(len(batch["seats"]) for batch in self.batches)
         self.tokens = sum(int((batch["token_lines"] >= 0).sum()) for batch in self.batches)
         self.encoder.eval()
@@ -145,11 +159,12 @@ class OwnNetwork:
         mask = (lines.unsqueeze(1) != lines.unsqueeze(2)).unsqueeze(1) * -1e9
         tokens = self.encoder(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
         shares = (tokens * batch["token_shares"].unsqueeze(-1)).flatten(0, 1)
-        return torch.zeros(len(batch["seats"]), shares.size(1)).index_add(0, lines.flatten().clamp_min(0), shares)
+        return shares.new_zeros(len(batch["seats"]), shares.size(1)).index_add(0, lines.flatten().clamp_min(0), shares)
 
     def history(self, x: Tensor, batch: Batch) -> Tensor:
         heads, window = self.options["heads"], self.options["window"]
-        recency = torch.logspace(0, -6, heads, 2).unsqueeze(1) * torch.arange(1 - window, 1)
+        recency = torch.logspace(0, -6, heads, 2, device=x.device).unsqueeze(1)
+        recency = recency * torch.arange(1 - window, 1, device=x.device)
         for name in (f"history.{layer}." for layer in range(self.options["history_layers"])):
             normal = self.norm(name + "attention_norm", x)
             both = functional.pad(self.linear(name + "key_value", normal), (0, 0, window - 1, 0))
@@ -170,7 +185,7 @@ class OwnNetwork:
         state = state + self.linear("state.clock", batch["clock"]) * batch["has_clock"].unsqueeze(1)
         lines = self.history(text + self.linear("state.gate", torch.cat([text, state], 1)).sigmoid() * state, batch)
         words = self.weights["heads.lie_words"][batch["phrase_bins"]] * batch["phrase_shares"]
-        lie = 40 * torch.zeros(len(lines)).index_add(0, batch["phrase_lines"], words).unsqueeze(1)
+        lie = 40 * words.new_zeros(len(lines)).index_add(0, batch["phrase_lines"], words).unsqueeze(1)
         lie = lie + 4 * self.linear("state.lie_claims", batch["state"][:, :-6])
         lie = lie + 8 * self.linear("state.lie_beliefs", batch["state"][:, -6:])
         lie = lie + 0.1 * self.linear("heads.lie", lines.detach())

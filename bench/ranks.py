@@ -1,4 +1,4 @@
-"""Times two MPI ranks against one, on the benchmark's model and games. usage: ranks.py DATA"""
+"""Times two ranks against one, on the benchmark's model and games. usage: ranks.py DATA"""
 
 import signal
 import statistics
@@ -12,7 +12,7 @@ from measuring import MIVA, ROOT, print_table, spread
 from safetensors import safe_open
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-MPIRUN = [Path(sys.executable).with_name("mpirun"), "--allow-run-as-root", "--bind-to", "none", "--mca", "pml", "ob1"]
+MPIRUN = [Path(sys.executable).with_name("mpirun"), "--allow-run-as-root", "--bind-to", "none"]
 WARM_UP, STEPS, TURNS = 3, 8, 3
 BATCH_LINES = 256
 

@@ -1,5 +1,5 @@
 // Our side of `make bench`. It answers one command on each line of its input, so that it can take turns with the peers.
-// usage: miva_bench CONFIG DATA FOLDER
+// usage: miva_bench CONFIG DATA FOLDER DEVICE
 //
 // First it writes to FOLDER what the peers need: the games' text, and the first steps' tensors with our answers.
 
@@ -10,6 +10,7 @@
 #include "base/progress.h"
 #include "infer/predictor.h"
 #include "models/runtime.h"
+#include "models/torch_modes.h"
 #include "runs/sources.h"
 #include "train/learner.h"
 #include "train/new_model.h"
@@ -21,12 +22,15 @@ constexpr size_t kSteps = 12;  // in each turn
 
 class Worker {
  public:
-  Worker(const Config& config, const fs::path& data, const fs::path& folder)
+  Worker(const Config& config, const fs::path& data, const fs::path& folder, Device device)
       : games_(load_splits(config, data).train),
         model_(new_model(config, werewolf_schema(), games_).model),
-        precision_(config.train.precision == "auto" ? fastest_precision({}) : config.train.precision) {
+        precision_(config.train.precision == "auto" ? fastest_precision(device) : config.train.precision),
+        alone_({}, device),
+        kernels_(device.gpu ? gpu_training_kernels(config.train.repeatable) : nullptr) {
     freeze_encoder(config, *model_);
     save_model(*model_, folder / "model");
+    model_->parameters.move_to(device.torch());
     learner_ = std::make_unique<Learner>(config, *model_, games_, precision_, alone_);
     batches_ = learner_->plan(1);
     batches_.resize(kSteps);
@@ -44,13 +48,18 @@ class Worker {
   // Making the batches is part of our time, and not of the peers'.
   Json train() {
     const Stopwatch stopwatch;
-    for (size_t step = 0; step < kSteps; ++step) learner_->learn(learner_->prepare(batches_[step], step).get());
+    std::future<Learner::Share> next = learner_->prepare(batches_[0], 0);
+    for (size_t step = 1; step <= kSteps; ++step) {
+      const Learner::Share share = next.get();
+      if (step < kSteps) next = learner_->prepare(batches_[step], step);
+      learner_->learn(share);
+    }
     return stopwatch.seconds();
   }
 
   // Each of a game's first twenty lines after `before` others, so that early and late are timed on the same words.
   Json live(const fs::path& model, size_t game, size_t before) {
-    if (!predictor_) predictor_ = std::make_unique<Predictor>(model);
+    if (!predictor_) predictor_ = std::make_unique<Predictor>(model, /*cache_vectors=*/false, alone_.device());
     const Table& table = games_.at(game).table;
     LiveGame live(*predictor_, table.roster);
     std::vector<Line> earlier(before);
@@ -70,9 +79,10 @@ class Worker {
   void write_step(size_t step, const fs::path& path) const {
     const at::NoGradGuard no_gradients;
     Learner::Part part = learner_->prepare(batches_[step], step).get().parts.front();
-    NamedTensors tensors = {{"veracity", part.targets.veracity},
-                            {"strategies", part.targets.strategies},
-                            {"expected", model_->network.forward(part.inputs).veracity}};
+    NamedTensors tensors = {
+        {"veracity", part.targets.veracity},
+        {"strategies", part.targets.strategies},
+        {"expected", model_->network.forward(moved_to(part.inputs, alone_.device().torch())).veracity.cpu()}};
     for (const auto& [name, tensor] : named_inputs(part.inputs)) tensors[name] = *tensor;
     write_safetensors(path, tensors);
   }
@@ -81,6 +91,7 @@ class Worker {
   std::shared_ptr<Model> model_;
   std::string precision_;
   Ranks alone_;
+  std::shared_ptr<void> kernels_;
   std::unique_ptr<Learner> learner_;
   std::vector<Batch> batches_;
   std::unique_ptr<Predictor> predictor_;
@@ -91,10 +102,10 @@ class Worker {
 
 int main(int count, char** arguments) try {
   using namespace miva;
-  if (count != 4) refuse("usage: miva_bench CONFIG DATA FOLDER");
-  set_up_runtime(0);
+  if (count != 5) refuse("usage: miva_bench CONFIG DATA FOLDER DEVICE");
+  keep_freed_memory();
   const fs::path folder = arguments[3];
-  Worker worker(read_config(arguments[1]), arguments[2], folder);
+  Worker worker(read_config(arguments[1]), arguments[2], folder, choose_device(arguments[4]));
   std::cout << "null\n" << std::flush;
   for (std::string command; std::cin >> command;) {
     size_t game = 0;

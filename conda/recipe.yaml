@@ -30,10 +30,9 @@ requirements:
     - cli11 2.7.*
     - fmt 12.1.*
     - libcurl 8.*
-    - libcrc32c 1.1.*
+    - isa-l 2.32.*
     - xxhash 0.8.*
     - libiconv
-    - openmpi 5.0.*
   run:
     - libtorch ==2.10.0 cpu_mkl*
     - libopencv ==4.13.0 headless*

@@ -15,9 +15,9 @@ ROOT = Path(__file__).resolve().parents[1]
 TOOLS = ROOT / ".deps/lint/bin"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "miva/clang-tidy"
 LAYERS = ["base", "hub", "data", "game", "eval", "report", "models", "media", "runs", "infer", "train", "llm"]
-LAYERS += ["api", "cli"]
+LAYERS += ["api", "cli", "python"]
 # The only folders that may include each library's headers, and subfolders that their own layer may not use.
-LIBRARIES = {"ATen|c10|torch": ["models", "runs", "infer", "train"], "opencv2": ["media"], "curl": ["hub"]}
+LIBRARIES = {"ATen|c10|torch": ["models", "runs", "infer", "train", "python"], "opencv2": ["media"], "curl": ["hub"]}
 SPECIAL_CASES = ["game/one_night"]
 
 

@@ -11,6 +11,7 @@
 #include <random>
 #include <system_error>
 
+#include "base/context.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -128,9 +129,7 @@ void MappedFile::release() const {
 
 fs::path here_or_installed(const fs::path& path) {
   if (path.empty() || fs::exists(path)) return path;
-  std::error_code unknown;
-  const fs::path installed =
-      fs::read_symlink("/proc/self/exe", unknown).parent_path().parent_path() / "share/miva" / path;
+  const fs::path installed = context().installed / path;
   return fs::exists(installed) ? installed : path;
 }
 

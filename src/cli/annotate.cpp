@@ -3,10 +3,10 @@
 #include <set>
 
 #include "base/output.h"
-#include "base/progress.h"
 #include "base/text.h"
 #include "cli/chat_arguments.h"
 #include "cli/games.h"
+#include "cli/terminal.h"
 #include "data/corpus.h"
 #include "data/corpus_schema.h"
 #include "data/formats/record.h"

@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "base/error.h"
-#include "base/progress.h"
 #include "base/text.h"
+#include "cli/terminal.h"
 
 namespace miva {
 namespace {
@@ -75,7 +75,7 @@ void Command::excludes(const std::string& option, const std::string& other) cons
 
 void Command::action(std::function<void()> run) const { app_->callback(std::move(run)); }
 
-int run_program(int count, char** arguments, const std::function<void(const Command&)>& add_commands) try {
+int run_program(int count, const char* const* arguments, const std::function<void(const Command&)>& add_commands) try {
   CLI::App app("Trains and scores models that tell lies from truths in social deduction games.", "miva");
   app.set_version_flag("--version", "miva " MIVA_VERSION);
   add_commands(Command(app));

@@ -39,7 +39,7 @@ class Command {
 };
 
 // Parses, runs the chosen command, and turns what it throws into a message and an exit code.
-int run_program(int count, char** arguments, const std::function<void(const Command&)>& add_commands);
+int run_program(int count, const char* const* arguments, const std::function<void(const Command&)>& add_commands);
 
 void add_data(const Command& miva);
 void add_simulate(const Command& miva);

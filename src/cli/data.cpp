@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "base/progress.h"
 #include "cli/games.h"
+#include "cli/terminal.h"
 #include "data/check.h"
 #include "data/corpora/fetch.h"
 #include "data/corpus.h"

@@ -1,10 +1,9 @@
 #include <memory>
 
-#include "base/progress.h"
 #include "cli/command.h"
+#include "cli/terminal.h"
 #include "cli/video_arguments.h"
 #include "infer/evaluation.h"
-#include "models/runtime.h"
 #include "report/comparison.h"
 #include "runs/sweep_file.h"
 
@@ -31,7 +30,6 @@ void add_eval(const Command& miva) {
   arguments->video.add_to(command);
   command.excludes("--digest", "--json");
   command.action([arguments] {
-    set_up_runtime(0);
     const Comparison comparison =
         evaluate_runs(expand_sweeps({arguments->runs.begin(), arguments->runs.end()}), arguments->data,
                       arguments->dev_only, arguments->video.source(choose_device(arguments->device)));

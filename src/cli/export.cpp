@@ -1,11 +1,8 @@
-#include "models/formats/export.h"
 
 #include <memory>
 
-#include "base/progress.h"
 #include "cli/command.h"
-#include "infer/predictor.h"
-#include "runs/ancestry.h"
+#include "runs/export_run.h"
 
 namespace miva {
 
@@ -18,11 +15,7 @@ void add_export(const Command& miva) {
   const Command command = miva.add("export", "Write a model as one TorchScript file");
   command.required("RUN", arguments->run, "A run folder");
   command.required("--out", arguments->out, "The file to write, such as model.pt");
-  command.action([arguments] {
-    const OutputFile out(arguments->out, kExportFile, {arguments->run});
-    out.write(export_model(arguments->run, lineage_of(arguments->run)));
-    note("wrote the {} model to {}", Predictor(arguments->run).spec().options.track, arguments->out);
-  });
+  command.action([arguments] { export_run(arguments->run, arguments->out); });
 }
 
 }  // namespace miva

@@ -1,9 +1,10 @@
 #include <memory>
 
 #include "base/json.h"
-#include "base/progress.h"
 #include "cli/games.h"
+#include "cli/terminal.h"
 #include "data/corpus.h"
+#include "train/distributed/job.h"
 #include "train/distributed/sharded_extraction.h"
 
 namespace miva {
@@ -33,12 +34,13 @@ void add_extract(const Command& miva) {
     arguments->source.videos = arguments->videos;
     arguments->source.features = arguments->out;
     const AtomicFile can_write(arguments->out);
-    const auto ranks = join_ranks(arguments->device);
-    const Coverage coverage = extract_over_ranks(games, arguments->source.source(), settings, *ranks);
-    if (!ranks->leads()) return;
-    Json json = coverage.json();
-    if (settings.view == "speaker") json["detector"] = settings.detector;
-    print_result(arguments->json ? json_text(json) : coverage.table() + "\n" + coverage.summary() + "\n");
+    run_job(arguments->device, arguments->out, [&](Ranks& ranks) {
+      const Coverage coverage = extract_over_ranks(games, arguments->source.source(), settings, ranks);
+      if (!ranks.leads()) return;
+      Json json = coverage.json();
+      if (settings.view == "speaker") json["detector"] = settings.detector;
+      print_result(arguments->json ? json_text(json) : coverage.table() + "\n" + coverage.summary() + "\n");
+    });
   });
 }
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <iostream>
 #include <memory>
 
@@ -6,10 +5,8 @@
 #include "base/text.h"
 #include "cli/games.h"
 #include "data/corpus.h"
-#include "data/leaks.h"
 #include "eval/predictions.h"
 #include "infer/stream.h"
-#include "models/runtime.h"
 
 namespace miva {
 namespace {
@@ -36,30 +33,20 @@ void predict(const PredictArguments& arguments) {
                        : !arguments.input || !arguments.out) {
     refuse("predict takes either INPUT and --out FILE, or --stream alone");
   }
-  set_up_runtime(0);
+
   const Device device = choose_device(arguments.device);
   const Predictor predictor(arguments.model, /*cache_vectors=*/false, device);
-  ModelSpec spec = predictor.spec();
-  if (arguments.argmax) spec.thresholds = {};
-  if (!arguments.input || !arguments.out) return answer_input({predictor, spec.thresholds});
+  const ModelSpec& spec = predictor.spec();
+  if (!arguments.input || !arguments.out)
+    return answer_input({predictor, arguments.argmax ? Thresholds() : spec.thresholds});
 
   const OutputFile out(*arguments.out, kPredictionsFile, corpus_files(*arguments.input));
   const auto games = read_games_for(spec, *arguments.input, arguments.video.source(device));
 
   refuse_to_lose_labels(out, games, spec.schema);
-  if (spec.lineage) {
-    const SeenGames seen(*spec.lineage, SeenGames::kTrained);
-    const auto count = std::ranges::count_if(games, [&](const Game& game) { return seen.find(game) != nullptr; });
-    if (count > 0) note("{} of these {} games were trained on, so a score on them says little", count, games.size());
-  }
-  std::vector<Verdict> verdicts;
-  const auto lines = static_cast<double>(count_lines(games));
-  for (Progress progress("predicting"); const Game& game : games) {
-    std::ranges::move(predictor.predict(game), std::back_inserter(verdicts));
-    progress.update(static_cast<double>(verdicts.size()) / lines);
-  }
-  out.write(predictions_csv(games, decide_all(verdicts, spec.thresholds), spec.schema, spec.options.is_oracle()));
-  note("wrote {} {}predictions to {}", verdicts.size(), spec.options.is_oracle() ? "oracle " : "", *arguments.out);
+  const std::vector<Prediction> predictions = predict_games(predictor, games, arguments.argmax);
+  out.write(predictions_csv(games, predictions, spec.schema, spec.options.is_oracle()));
+  note("wrote {} {}predictions to {}", predictions.size(), spec.options.is_oracle() ? "oracle " : "", *arguments.out);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <memory>
 
-#include "base/progress.h"
 #include "cli/command.h"
+#include "cli/terminal.h"
 #include "runs/sources.h"
 
 namespace miva {

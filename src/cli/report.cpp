@@ -2,10 +2,9 @@
 
 #include <memory>
 
-#include "base/progress.h"
+#include "cli/terminal.h"
 #include "cli/video_arguments.h"
 #include "infer/evaluation.h"
-#include "models/runtime.h"
 #include "report/report_output.h"
 #include "runs/sweep_file.h"
 
@@ -37,7 +36,7 @@ void report(const ReportArguments& arguments) {
   if (runs.empty() && arguments.dev_only) refuse("--dev has no effect on files of predictions; leave it out");
   std::vector<Contest> early;
   enter_files(files, early);  // so that a bad file is refused before the runs are scored
-  set_up_runtime(0);
+
   runs = expand_sweeps(runs);
   std::vector<Contest> contests =
       hold_contests(runs, arguments.data, arguments.dev_only, arguments.video.source(choose_device(arguments.device)));

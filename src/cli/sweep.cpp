@@ -2,9 +2,10 @@
 
 #include <memory>
 
-#include "base/progress.h"
+#include "cli/terminal.h"
 #include "cli/train_arguments.h"
 #include "runs/sweep_file.h"
+#include "train/distributed/job.h"
 
 namespace miva {
 
@@ -14,7 +15,8 @@ void add_sweep(const Command& miva) {
     bool json = false;
   };
   const auto arguments = std::make_shared<Arguments>();
-  const Command command = miva.add("sweep", "Train several seeds, folds or settings; run it again to carry on");
+  const Command command =
+      miva.add("sweep", "Train several seeds, folds or settings, a run to each rank; run it again to carry on");
   arguments->add_to(command);
   command.option("--seeds", arguments->sweep.seeds, 1, 1000, "How many, counted up from the config's");
   command.option("--folds", arguments->sweep.folds, 0, 1000, "Cross-validate by video over train and dev; 0 for none");
@@ -25,9 +27,10 @@ void add_sweep(const Command& miva) {
     request.config = arguments->config;
     request.settings = arguments->settings;
     request.each = arguments->request();
-    const auto ranks = join_ranks(arguments->device);
-    const Json result = sweep(request, *ranks);
-    if (ranks->leads()) print_result(arguments->json ? json_text(result) : sweep_text(result));
+    run_job(arguments->device, request.each.out, [&](Ranks& ranks) {
+      const Json result = sweep(request, ranks);
+      if (ranks.leads()) print_result(arguments->json ? json_text(result) : sweep_text(result));
+    });
   });
 }
 

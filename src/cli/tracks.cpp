@@ -2,7 +2,7 @@
 
 #include "base/grid.h"
 #include "base/json.h"
-#include "base/progress.h"
+#include "cli/terminal.h"
 #include "cli/video_arguments.h"
 #include "data/clock.h"
 #include "media/people.h"

@@ -1,7 +1,8 @@
 #include <memory>
 
-#include "base/progress.h"
+#include "cli/terminal.h"
 #include "cli/train_arguments.h"
+#include "train/distributed/job.h"
 
 namespace miva {
 
@@ -17,13 +18,14 @@ void add_train(const Command& miva) {
     TrainRequest request = arguments->request();
     request.config = read_config(arguments->config, arguments->settings);
     request.resume = arguments->resume;
-    const auto ranks = join_ranks(arguments->device);
-    const Json summary = train(request, *ranks);
-    if (!ranks->leads()) return;
-    say("{} holds epoch {}, the best on dev, after {} s\n", arguments->out, summary["best"]["epoch"].get<int>(),
-        summary["seconds"].get<long>());
-    if (request.config.data.folds > 0)
-      say("its dev is a part of the other folds; `miva eval` scores the one that was held out\n");
+    run_job(arguments->device, request.out, [&](Ranks& ranks) {
+      const Json summary = train(request, ranks);
+      if (!ranks.leads()) return;
+      say("{} holds epoch {}, the best on dev, after {} s\n", arguments->out, summary["best"]["epoch"].get<int>(),
+          summary["seconds"].get<long>());
+      if (request.config.data.folds > 0)
+        say("its dev is a part of the other folds; `miva eval` scores the one that was held out\n");
+    });
   });
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/context.h"
 #include "base/json.h"
 #include "base/output.h"
 #include "base/text.h"
@@ -90,6 +91,7 @@ std::vector<Game> read_corpus(const fs::path& input, const Schema& schema) {
 std::vector<Game> read_games(const std::vector<fs::path>& files, const Schema& schema) {
   std::vector<Game> games;
   for (const fs::path& path : files) {
+    stop_if_asked();
     const bool is_split_file = lower(path.extension().string()) == ".json";
     for (Game& game : is_split_file ? read_split_file(path, schema) : read_transcripts(path, schema)) {
       if (!is_split_file) attach_record(path, game);

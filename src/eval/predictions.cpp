@@ -182,16 +182,17 @@ std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const T
   return predictions;
 }
 
-std::string predictions_csv(const std::vector<Game>& games, const std::vector<Prediction>& predictions,
-                            const Schema& schema, bool is_oracle) {
+Grid predictions_grid(const std::vector<Game>& games, const std::vector<Prediction>& predictions, const Schema& schema,
+                      bool is_oracle) {
   std::vector<std::string> cells = {"game_id", "timestamp", "speaker", "line", "true_category", "Truthfulness"};
   std::ranges::transform(schema.strategies, std::back_inserter(cells), strategy_column);
   cells.insert(cells.end(), {"pred_veracity", "pred_reasoning", "error"});
   std::ranges::transform(schema.classes, std::back_inserter(cells), probability_column);
   if (is_oracle) cells.emplace_back("track");
-  std::string csv = csv_row(cells);
+  Grid grid = {cells};
 
-  std::multimap<std::pair<size_t, int>, std::string> rows;  // by file and row, as a file's games may be interleaved
+  std::multimap<std::pair<size_t, int>, std::vector<std::string>>
+      rows;  // by file and row, as a file's games may be interleaved
   std::map<std::string, size_t> files;
   for (auto prediction = predictions.begin(); const Game& game : games) {
     const size_t file = files.emplace(game.source, files.size()).first->second;
@@ -205,10 +206,17 @@ std::string predictions_csv(const std::vector<Game>& games, const std::vector<Pr
                format_veracity(game.labels[i].veracity, schema)};
       std::ranges::move(prediction_cells(*prediction++, schema), std::back_inserter(cells));
       if (is_oracle) cells.emplace_back("oracle");
-      rows.emplace(std::pair{file, game.rows.empty() ? 0 : game.rows[i]}, csv_row(cells));
+      rows.emplace(std::pair{file, game.rows.empty() ? 0 : game.rows[i]}, cells);
     }
   }
-  for (const auto& [place, row] : rows) csv += row;
+  for (auto& [place, row] : rows) grid.push_back(std::move(row));
+  return grid;
+}
+
+std::string predictions_csv(const std::vector<Game>& games, const std::vector<Prediction>& predictions,
+                            const Schema& schema, bool is_oracle) {
+  std::string csv;
+  for (const auto& row : predictions_grid(games, predictions, schema, is_oracle)) csv += csv_row(row);
   return csv;
 }
 

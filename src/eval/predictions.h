@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/grid.h"
 #include "base/output.h"
 #include "eval/metrics.h"
 
@@ -21,6 +22,8 @@ std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const T
 
 // The benchmark's predictions CSV, followed by a probability for each class. `predictions` follow the games' lines, and
 // the rows follow the files that the games came from.
+Grid predictions_grid(const std::vector<Game>& games, const std::vector<Prediction>& predictions, const Schema& schema,
+                      bool is_oracle);
 std::string predictions_csv(const std::vector<Game>& games, const std::vector<Prediction>& predictions,
                             const Schema& schema, bool is_oracle = false);
 

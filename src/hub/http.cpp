@@ -17,7 +17,7 @@ namespace {
 struct Attempt {
   Download download;
   Progress* progress = nullptr;
-  std::exception_ptr write_error;  // exceptions must not cross libcurl
+  std::exception_ptr error;  // exceptions must not cross libcurl
 };
 
 size_t on_body(char* data, size_t /*size*/, size_t count, void* context) {
@@ -26,7 +26,7 @@ size_t on_body(char* data, size_t /*size*/, size_t count, void* context) {
     attempt.download.file->write({data, count});
     return count;
   } catch (...) {
-    attempt.write_error = std::current_exception();
+    attempt.error = std::current_exception();
     return 0;
   }
 }
@@ -39,11 +39,17 @@ size_t on_header(char* data, size_t /*size*/, size_t count, void* context) {
   return count;
 }
 
-int on_progress(void* context, curl_off_t total, curl_off_t done, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
+int on_progress(void* data, curl_off_t total, curl_off_t done, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
+  auto& attempt = *static_cast<Attempt*>(data);
   const auto bytes = static_cast<double>(done);
-  static_cast<Attempt*>(context)->progress->update(total > 0 ? bytes / static_cast<double>(total) : 0,
-                                                   fmt::format("{:.1f} MB", bytes / 1e6));
-  return 0;
+  try {
+    attempt.progress->update(total > 0 ? bytes / static_cast<double>(total) : 0, fmt::format("{:.1f} MB", bytes / 1e6));
+    stop_if_asked();
+    return 0;
+  } catch (...) {
+    attempt.error = std::current_exception();
+    return 1;
+  }
 }
 
 // Whatever the user exempts from proxies, and this machine.
@@ -72,6 +78,7 @@ Handle open_handle(const Request& request) {
     curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, request.bearer_token.c_str());
   }
+  if (!context().certificates.empty()) curl_easy_setopt(curl, CURLOPT_CAINFO, context().certificates.c_str());
   // The curl program and Python read these, but libcurl does not. Sites that inspect TLS depend on them.
   for (const char* name : {"SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE"}) {
     if (const auto bundle = environment(name)) curl_easy_setopt(curl, CURLOPT_CAINFO, bundle->c_str());
@@ -138,27 +145,11 @@ Response perform_into_file(const Request& request, Attempt& attempt) {
   curl_easy_setopt(curl, CURLOPT_XFERINFODATA, &attempt);
   curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
   Response response = perform(curl);
-  if (attempt.write_error) std::rethrow_exception(attempt.write_error);
+  if (attempt.error) std::rethrow_exception(attempt.error);
   return response;
 }
 
 }  // namespace
-
-Response with_retries(const Request& request, const std::function<Response()>& attempt,
-                      const std::function<void(double)>& wait) {
-  constexpr double kLongestOwnPause = 60;
-  constexpr double kLongestPause = 900;
-  double own_pause = request.first_pause_seconds;
-  for (int attempts = 1;; ++attempts, own_pause = std::min(kLongestOwnPause, 2 * own_pause)) {
-    Response response = attempt();
-    if (!response.may_pass || attempts >= request.attempts) return response;
-    if (response.retry_after > kLongestPause)
-      fail("the server asks for a pause of {} s ({}); run this again after it", response.retry_after, response.cause);
-    const double pause = std::max(response.retry_after, own_pause);
-    note("{}; trying again in {:.1f} s", response.cause, pause);
-    wait(pause);
-  }
-}
 
 Download download(const Request& request, const fs::path& folder) {
   Attempt attempt;

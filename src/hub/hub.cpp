@@ -11,8 +11,6 @@
 namespace miva {
 namespace {
 
-bool downloads_forbidden = false;
-
 fs::path hub_home() {
   if (const auto home = environment("HF_HOME")) return *home;
   return cache_folder() / "huggingface";
@@ -44,10 +42,8 @@ Download download_model_file(const std::string& name, const Request& request, co
 
 }  // namespace
 
-void forbid_downloads() { downloads_forbidden = true; }
-
 Request hub_request(const std::string& repository, const std::string& revision, const std::string& file) {
-  if (downloads_forbidden) {
+  if (!context().may_download) {
     refuse("{} of {} is not on this machine, and only rank 0 downloads; set HF_HOME to a folder that all nodes share",
            file, repository);
   }

@@ -15,7 +15,4 @@ Request hub_request(const std::string& repository, const std::string& revision, 
 // Downloads go to the cache that Python's hub client uses (HF_HUB_CACHE, HF_HOME), in its layout, so both share them.
 fs::path model_file(const std::string& model, const std::string& file);
 
-// Makes `hub_request` refuse, for all but one process of a job.
-void forbid_downloads();
-
 }  // namespace miva

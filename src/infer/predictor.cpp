@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/context.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "models/explanation.h"
@@ -47,6 +48,7 @@ std::vector<Verdict> Predictor::predict(const Table& table) const {
 }
 
 std::vector<Verdict> Predictor::predict(const Game& game) const {
+  stop_if_asked();
   if (!spec().options.is_oracle()) return predict(game.table);
   return LiveGame(*this, game.table.roster, Oracle(game)).add(game.table.lines);
 }
@@ -93,6 +95,7 @@ std::vector<Verdict> LiveGame::add(std::span<const Line> lines) {
   const std::vector<std::string> part_names = lie_part_names(model_->spec);
   std::vector<Verdict> verdicts;
   while (!lines.empty()) {
+    if (!verdicts.empty()) stop_if_asked();
     const int64_t forgotten = std::max<int64_t>(0, std::ssize(recent_) - model_->spec.options.window);
     recent_.erase(recent_.begin(), recent_.begin() + forgotten);
     const size_t begin = recent_.size();

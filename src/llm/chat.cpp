@@ -2,7 +2,6 @@
 
 #include <future>
 
-#include "base/stop.h"
 #include "base/text.h"
 
 namespace miva {
@@ -112,11 +111,12 @@ ChatReply Chat::ask_one(const Question& question) {
 
 std::vector<ChatReply> Chat::ask(size_t count, const std::function<Question(size_t)>& question) {
   look_up_model();
-  const StopSignals signals;  // what is under way has been paid for, so it is waited for
+  const DeferStops deferred;  // what is under way has been paid for, so it is waited for
   std::vector<ChatReply> replies(count);
   std::atomic<size_t> next = 0;
   std::exception_ptr first_error;
-  const auto work = [&](bool until_a_call) {
+  const auto work = [&, &starters = context()](bool until_a_call) {
+    const UseContext same(starters);
     try {
       for (size_t i = 0; (!until_a_call || calls_ == 0) && (i = next++) < count;) {
         replies[i] = ask_one(question(i));
@@ -136,7 +136,7 @@ std::vector<ChatReply> Chat::ask(size_t count, const std::function<Question(size
     for (auto& worker : workers) worker = std::async(std::launch::async, work, first);
     for (const auto& worker : workers) {
       do {
-        if (StopSignals::take() && endpoint_) endpoint_->cancel();
+        if (wants_stop() && endpoint_) endpoint_->cancel();
       } while (worker.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready);
     }
   }

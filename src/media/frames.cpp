@@ -12,11 +12,10 @@
 namespace miva {
 namespace {
 
-// A bad file is reported in our words, once, and not in FFmpeg's for every packet.
+// A bad file is reported in our words, once, and not in OpenCV's too.
 void quieten_decoders() {
   static std::once_flag once;
   std::call_once(once, [] {
-    ::setenv("OPENCV_FFMPEG_LOGLEVEL", "-8", /*replace=*/0);
     if (!environment("OPENCV_LOG_LEVEL")) cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   });
 }

@@ -4,22 +4,18 @@
 
 #include <algorithm>
 
-#ifdef MIVA_CUDA
-#include <ATen/cuda/CUDAContext.h>
-#include <c10/cuda/CUDAFunctions.h>
-#endif
-
 #include "base/error.h"
 #include "base/text.h"
+#include "models/gpu_driver.h"
 
 namespace miva {
 namespace {
 
-#ifdef MIVA_CUDA
-constexpr const char* kWhyNoGpu = "CUDA finds no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES";
-#else
-constexpr const char* kWhyNoGpu = "this miva was built without CUDA; run `make cuda` and use build-cuda/bin/miva";
-#endif
+const char* why_no_gpu() {
+  return at::detail::getCUDAHooks().isBuilt()
+             ? "CUDA finds no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES"
+             : "this miva runs on a PyTorch without CUDA; install the wheel, or run `make cuda`";
+}
 
 std::optional<int> gpu_number(std::string_view wanted) {
   constexpr std::string_view kPrefix = "cuda:";
@@ -36,13 +32,7 @@ std::string Device::name() const { return gpu ? fmt::format("cuda:{}", *gpu) : "
 
 c10::Device Device::torch() const { return name(); }
 
-int count_gpus() {
-#ifdef MIVA_CUDA
-  return c10::cuda::device_count();
-#else
-  return 0;
-#endif
-}
+int count_gpus() { return at::detail::getCUDAHooks().deviceCount(); }
 
 Device choose_device(const std::string& wanted, int local_rank) {
   const auto number = gpu_number(wanted);
@@ -51,28 +41,15 @@ Device choose_device(const std::string& wanted, int local_rank) {
   }
   if (wanted == "cpu" || (wanted == "auto" && count_gpus() == 0)) return {};
   const int gpus = count_gpus();
-  if (gpus == 0) refuse("--device is {}, but {}, or use --device cpu", wanted, kWhyNoGpu);
-  // A scheduler may show each process only its own GPU.
-  const int gpu = number.value_or(gpus == 1 ? 0 : local_rank);
-  if (gpu >= gpus) {
-    refuse("there is no cuda:{}, as this machine shows {} GPUs; name a lower one, or start no more processes than GPUs",
-           gpu, gpus);
-  }
-#ifdef MIVA_CUDA
-  c10::cuda::set_device(static_cast<c10::DeviceIndex>(gpu));
-#endif
-  at::globalContext().setAllowTF32CuDNN(false);  // so that a GPU's features and verdicts agree with a CPU's
+  if (gpus == 0) refuse("--device is {}, but {}, or use --device cpu", wanted, why_no_gpu());
+  const int gpu = number.value_or(local_rank % gpus);
+  if (gpu >= gpus) refuse("there is no cuda:{}, as this machine shows {} GPUs; name a lower one", gpu, gpus);
   return {gpu};
 }
 
-std::string fastest_precision([[maybe_unused]] Device device) {
-#ifdef MIVA_CUDA
+std::string fastest_precision(Device device) {
   constexpr int kAmpere = 8;
-  if (device.gpu) {
-    return at::cuda::getDeviceProperties(static_cast<c10::DeviceIndex>(*device.gpu))->major >= kAmpere ? "bfloat16"
-                                                                                                       : "float16";
-  }
-#endif
+  if (device.gpu) return describe_gpu(*device.gpu).generation >= kAmpere ? "bfloat16" : "float16";
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx512bf16") != 0) return "bfloat16";
 #endif

@@ -19,7 +19,7 @@ struct Device {
 
 int count_gpus();
 
-// "auto", "cpu", "cuda" or "cuda:N". Without a number, each of a machine's processes takes the GPU of its `local_rank`.
+// "auto", "cpu", "cuda" or "cuda:N". Without a number, a machine's processes take its GPUs in turn, by `local_rank`.
 // Refuses a GPU that is not there.
 Device choose_device(const std::string& wanted, int local_rank = 0);
 

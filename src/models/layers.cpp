@@ -2,7 +2,7 @@
 
 #include <ATen/TensorOperators.h>
 #include <ATen/core/grad_mode.h>
-#include <ATen/ops/dropout.h>
+#include <ATen/ops/_fused_dropout.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/layer_norm.h>
 #include <ATen/ops/linear.h>
@@ -14,13 +14,14 @@
 
 namespace miva {
 
-at::Tensor drop(const at::Tensor& x, double probability) {
+at::Tensor drop(const at::Tensor& x, double probability, const Pass& pass) {
   if (probability <= 0) return x;
-  if (!x.is_cpu()) return at::dropout(x, probability, /*train=*/true);
+  if (!x.is_cpu()) return std::get<0>(at::_fused_dropout(x, /*p=*/1 - probability, pass.random));
   // LibTorch draws 64 bits for each value, on one thread, which took a fifth of a step. A byte each is enough.
   const auto dropped = static_cast<int64_t>(std::round(probability * 256));
-  const at::Tensor bytes =
-      at::empty({(x.numel() + 7) / 8}, at::kLong).random_(INT64_MIN, std::optional<int64_t>()).view(at::kByte);
+  const at::Tensor bytes = at::empty({(x.numel() + 7) / 8}, at::kLong)
+                               .random_(INT64_MIN, std::optional<int64_t>(), pass.random)
+                               .view(at::kByte);
   const at::Tensor kept = bytes.slice(0, 0, x.numel()).view(x.sizes()).to(at::kFloat).ge_(dropped);
   return x * kept.mul_(256 / static_cast<double>(256 - dropped)).to(x.scalar_type());
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <ATen/core/Generator.h>
+
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "models/parameters.h"
@@ -12,12 +15,13 @@ struct Pass {
   at::ScalarType precision = at::kFloat;  // of the encoder's matrix products; all else stays float32
   double encoder_dropout = 0;
   double dropout = 0;
-  bool portable = false;  // only LibTorch's own operations, which can be traced, even on a CPU
+  bool portable = false;                // only LibTorch's own operations, which can be traced, even on a CPU
+  std::optional<at::Generator> random;  // for dropout, on the network's device
 
   bool fuses(const at::Tensor& x) const { return !portable && x.is_cpu() && precision != at::kHalf; }
 };
 
-at::Tensor drop(const at::Tensor& x, double probability);
+at::Tensor drop(const at::Tensor& x, double probability, const Pass& pass);
 
 class PackedWeight;
 

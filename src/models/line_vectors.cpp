@@ -60,7 +60,7 @@ LineVectors::~LineVectors() {
     stored.emplace("digest", digest_tensor(stored));
     write_safetensors(path_, stored);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "the line vectors were not cached: %s\n", error.what());
+    note("the line vectors were not cached: {}", error.what());
   }
 }
 

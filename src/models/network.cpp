@@ -154,7 +154,7 @@ Network::Fused Network::fuse(const at::Tensor& text, const Inputs& inputs, const
     // A value that could not be measured counts as the training games' mean.
     const at::Tensor standard =
         ((input.values - sight.mean) / sight.deviation).nan_to_num(0).clamp(-kWildest, kWildest);
-    const at::Tensor seen = at::gelu(sight.embed(drop(standard, pass.dropout)));
+    const at::Tensor seen = at::gelu(sight.embed(drop(standard, pass.dropout, pass)));
     fused.lines = fused.lines + sight.gate(text, seen) * present;
     fused.lie_parts.push_back(sight.lie(seen) * present);
   };
@@ -184,7 +184,7 @@ at::Tensor Network::encode(const Inputs& inputs, const Pass& pass) const {
 
 Outputs Network::step(const Inputs& inputs, at::Tensor& memory, const Pass& pass) const {
   const at::Tensor vectors = inputs.vectors.defined() ? inputs.vectors : encode(inputs, pass);
-  Fused fused = fuse(text_(drop(text_norm_(vectors), pass.dropout)), inputs, pass);
+  Fused fused = fuse(text_(drop(text_norm_(vectors), pass.dropout, pass)), inputs, pass);
   const at::Tensor lines = norm_(history_(fused.lines, inputs.reach, memory, pass));
   fused.lie_parts.push_back(deep_lie_ ? lie_(lines) : lie_(lines.detach()) * kShallowPace);
   const at::Tensor lie_parts = at::cat(fused.lie_parts, 1);

@@ -9,8 +9,15 @@
 
 namespace miva {
 
-void set_up_runtime(int threads) {
-  if (threads > 0) at::set_num_threads(threads);
+Threads::Threads(int count) : before_(runtime_threads()) {
+  if (count > 0 && count != before_) at::set_num_threads(count);
+}
+
+Threads::~Threads() {
+  if (runtime_threads() != before_) at::set_num_threads(before_);
+}
+
+void keep_freed_memory() {
 #ifdef __GLIBC__
   // By default each large tensor is mapped afresh, and faulting its pages in takes a third of a training step.
   mallopt(M_MMAP_THRESHOLD, 32 << 20);

@@ -59,6 +59,7 @@ static void describe(Fields& fields, TrainOptions& options) {
   fields.number("encoder_dropout", options.encoder_dropout, 0, 0.9);
   fields.number("modality_dropout", options.modality_dropout, 0, 0.9);
   fields.choice("precision", options.precision, {"auto", "float32", "bfloat16", "float16"});
+  fields.flag("repeatable", options.repeatable);
   fields.integer("threads", options.threads, 0, 1024);
   fields.integer("checkpoint_steps", options.checkpoint_steps, 0, INT_MAX);
   fields.number("checkpoint_minutes", options.checkpoint_minutes, 0, 1e6);
@@ -167,7 +168,7 @@ Json config_json(Config config) {
 Json recipe_json(Config config) {
   if (config.data.source != "benchmark") config.data.shared_recordings = false;  // it means nothing there
   Json json = config_json(std::move(config));
-  for (const char* key : {"accumulation", "threads", "checkpoint_steps", "checkpoint_minutes"})
+  for (const char* key : {"accumulation", "repeatable", "threads", "checkpoint_steps", "checkpoint_minutes"})
     json["train"].erase(key);
   return json;
 }

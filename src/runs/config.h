@@ -63,6 +63,7 @@ struct TrainOptions {
   double encoder_dropout = 0.1;
   double modality_dropout = 0.2;
   std::string precision = "auto";
+  bool repeatable = true;  // on a GPU, only kernels that give the same bits each time
   int threads = 0;
   int checkpoint_steps = 0;  // 0 for never
   double checkpoint_minutes = 10;

@@ -2,12 +2,12 @@
 
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/tensor.h>
-#include <crc32c/crc32c.h>
 
 #include <ranges>
 
 #include "base/progress.h"
 #include "base/text.h"
+#include "train/crc32c.h"
 
 namespace miva {
 
@@ -30,9 +30,7 @@ at::Tensor checksum(const NamedTensors& tensors) {
   for (const auto& [name, tensor] : tensors) {
     if (name == kChecksum) continue;
     const std::string head = c10::str(name, ' ', tensor.scalar_type(), ' ', c10::Join(",", tensor.sizes()));
-    for (const std::string_view bytes : {std::string_view(head), bytes_of(tensor)}) {
-      sum = crc32c::Extend(sum, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size());
-    }
+    sum = crc32c(bytes_of(tensor), crc32c(head, sum));
   }
   return at::tensor(int64_t{sum});
 }
@@ -57,8 +55,10 @@ Checkpoint read_checkpoint(const fs::path& path) {
   check_format(state, kCheckpointFormat, place);
   const std::shared_ptr<Model> model = assemble_model(
       member(state, "model", place), std::string(bytes_of(tensors.at("tokenizer"))), under("weights.", tensors), place);
-  return {parse_config(member(state, "config", place), place), member_as<Position>(state, "position", place), model,
-          under("optimizer.", tensors)};
+  const Config config = parse_config(member(state, "config", place), place);
+  const auto position = member_as<Position>(state, "position", place);
+  return {config, position, model, under("optimizer.", tensors),
+          member_or(state, "precision", config.train.precision, place)};
 }
 
 fs::path Checkpoints::path(size_t step) const { return folder_ / fmt::format("step-{:09}.safetensors", step); }
@@ -95,9 +95,12 @@ std::optional<Checkpoint> Checkpoints::latest() {
 }
 
 void Checkpoints::save(const Checkpoint& checkpoint) {
-  const auto& [config, position, model, optimizer] = checkpoint;
+  const auto& [config, position, model, optimizer, precision] = checkpoint;
   Json state = format_header(kCheckpointFormat);
-  state.update({{"config", config_json(config)}, {"position", position}, {"model", model_json(*model)}});
+  state.update({{"config", config_json(config)},
+                {"position", position},
+                {"precision", precision},
+                {"model", model_json(*model)}});
   NamedTensors tensors = {{"state", tensor_of(json_text(state, -1))},
                           {"tokenizer", tensor_of(model->tokenizer.model())}};
   for (const auto& [name, tensor] : model->parameters.named())

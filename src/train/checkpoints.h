@@ -28,6 +28,7 @@ struct Checkpoint {
   Position position;
   std::shared_ptr<Model> model;
   NamedTensors optimizer;
+  std::string precision;  // in which it was trained, which "auto" leaves open
 };
 
 Checkpoint read_checkpoint(const fs::path& path);  // refuses one whose checksum is wrong

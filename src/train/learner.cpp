@@ -59,7 +59,11 @@ Learner::Learner(const Config& config, Model& model, const std::vector<Game>& ga
       network_(&model.network),
       ranks_(&ranks),
       device_(model.parameters.device()),
-      pass_{scalar_type(precision), options_.encoder_dropout, options_.dropout},
+      random_(at::globalContext().defaultGenerator(device_).clone()),
+      pass_{.precision = scalar_type(precision),
+            .encoder_dropout = options_.encoder_dropout,
+            .dropout = options_.dropout,
+            .random = random_},
       examples_(games, model),
       loss_(config.loss, model.spec.schema, games, device_),
       learned_(model.parameters.start_learning()),
@@ -95,7 +99,7 @@ at::Tensor Learner::go_backward(const Share& share) {
   for (Part part : share.parts) {
     for (at::Tensor* tensor : tensors_of(part))
       *tensor = tensor->to(device_, tensor->scalar_type(), /*non_blocking=*/true);
-    at::manual_seed(Random{seed_, share.step, part.number}.next());
+    random_.set_current_seed(Random{seed_, share.step, part.number}.next());
     const at::Tensor loss = loss_(network_->forward(part.inputs, pass_), part.targets);
     at::Tensor objective = loss / static_cast<double>(share.batch_lines);
     if (part.number == 0) objective = objective + network_->lie_weights_squared() * ridge_;
@@ -122,7 +126,7 @@ Learner::Result Learner::learn(const Share& share, Wishes wishes) {
   const at::Tensor loss = go_backward(share);
   const at::Tensor news =
       at::stack({loss, at::full_like(loss, wishes.stop ? 1 : 0), at::full_like(loss, wishes.save ? 1 : 0)});
-  if (ranks_->count() > 1) sum_over_ranks(news);
+  if (ranks_->is_job()) sum_over_ranks(news);
   const double rate = schedule(share.step, steps_, options_.warmup);
   const at::Tensor norm = optimizer_.step(rate);
 

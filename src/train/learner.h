@@ -62,6 +62,7 @@ class Learner {
   const Network* network_;
   Ranks* ranks_;
   at::Device device_;
+  at::Generator random_;  // our own, so that the process's is left alone
   Pass pass_;
   Examples examples_;
   Loss loss_;

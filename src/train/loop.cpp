@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/progress.h"
-#include "base/stop.h"
+#include "models/torch_modes.h"
 #include "train/dev_score.h"
 #include "train/learner.h"
 #include "train/tensorboard.h"
@@ -19,10 +19,13 @@ class Loop {
         keeping_(keeping),
         ranks_(ranks),
         learner_(state_.config, *state_.model, splits.train, precision, ranks) {
-    const NamedTensors stored = std::exchange(state_.optimizer, learner_.optimizer_state());
-    for (const auto& [name, value] : stored) state_.optimizer.at(name).copy_(value);
+    NamedTensors stored = std::exchange(state_.optimizer, learner_.optimizer_state());
     // A loss scale means nothing in another precision, and "auto" may have chosen another on this device.
-    if (precision != "float16") state_.optimizer.at("scale").fill_(1);
+    if (std::exchange(state_.precision, precision) != precision) {
+      stored.erase("scale");
+      stored.erase("steps_at_scale");
+    }
+    for (const auto& [name, value] : stored) state_.optimizer.at(name).copy_(value);
     if (keeping_ != nullptr) board_.emplace(keeping_->folder.path() / "tensorboard", at_.step + 1);
   }
 
@@ -50,7 +53,7 @@ class Loop {
       const Learner::Share share =
           (next.valid() ? std::move(next) : learner_.prepare(batches[at_.batch], at_.step)).get();
       next = at_.batch + 1 < batches.size() ? learner_.prepare(batches[at_.batch + 1], at_.step + 1) : decltype(next)();
-      const Learner::Result result = learner_.learn(share, {.stop = StopSignals::take(), .save = is_save_due()});
+      const Learner::Result result = learner_.learn(share, {.stop = wants_stop(), .save = is_save_due()});
       ++at_.batch;
       ++at_.step;
       show(result, static_cast<double>(share.batch_lines));
@@ -116,7 +119,7 @@ class Loop {
     since_save_ = {};
   }
 
-  StopSignals signals_;
+  DeferStops deferred_;
   Stopwatch since_start_;
   Checkpoint state_;
   Position& at_ = state_.position;
@@ -136,6 +139,7 @@ class Loop {
 }  // namespace
 
 Json run_epochs(Checkpoint state, const Splits& splits, const std::string& precision, Keeping* keeping, Ranks& ranks) {
+  const auto kernels = ranks.device().gpu ? gpu_training_kernels(state.config.train.repeatable) : nullptr;
   return Loop(std::move(state), splits, precision, keeping, ranks).run();
 }
 

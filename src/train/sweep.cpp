@@ -11,9 +11,11 @@
 #include "data/corpus.h"
 #include "eval/summary.h"
 #include "infer/evaluation.h"
+#include "models/encoders/pretrained.h"
 #include "runs/provenance.h"
 #include "runs/sweep_folder.h"
 #include "train/idle_keys.h"
+#include "train/training_games.h"
 
 namespace miva {
 namespace {
@@ -94,11 +96,12 @@ Json describe_estimate(const Estimate& estimate) {
   return {{"mean", estimate.mean}, {"deviation", estimate.deviation ? Json(*estimate.deviation) : Json()}};
 }
 
-Json dev_figures(const std::vector<Json>& summaries) {
+Json dev_figures(const std::vector<fs::path>& runs) {
   Json json = {{"scored_on", "dev"}};
   for (const char* rule : {"dev_argmax", "dev_tuned"}) {
     std::map<std::string, std::vector<double>> samples;
-    for (const Json& summary : summaries) {
+    for (const fs::path& run : runs) {
+      const Json summary = read_json(run / "summary.json");
       for (const auto& [name, value] : summary.at("best").at(rule).items()) samples[name].push_back(value);
     }
     for (const auto& [name, values] : samples) json[rule][name] = describe_estimate(estimate_of(values));
@@ -129,6 +132,49 @@ std::string base_of(const SweepRequest& request, const RunRecord& record) {
       .hex();
 }
 
+// Downloads the encoders and extracts the features, which the ranks would otherwise all do at once.
+void prepare_for_all(const std::vector<Point>& points, Device device) {
+  std::set<std::string> encoders = {""};
+  for (const Point& point : points) {
+    const TrainRequest& run = point.runs.front();
+    if (!run.init && encoders.insert(run.config.encoder.name).second) load_pretrained(run.config.encoder.name);
+    if (run.video.videos) load_training_games(run, std::nullopt, device, /*extracts=*/true);
+  }
+}
+
+// One run is too little work for one GPU, let alone for several, so each rank trains whole runs of its own.
+void train_all(const std::vector<Point>& points, const fs::path& out, Ranks& ranks) {
+  std::vector<TrainRequest> runs;
+  for (const Point& point : points) runs.insert(runs.end(), point.runs.begin(), point.runs.end());
+  if (std::cmp_less(runs.size(), ranks.count()))
+    note("warning: there are {} runs for {} ranks, so some will idle; ask for more seeds", runs.size(), ranks.count());
+  if (ranks.count() > 1) ranks.leader_only([&] { prepare_for_all(points, ranks.device()); });
+  // Between runs too: a rank that a signal ended would take the others with it before they had saved.
+  const auto signals = catch_signals();
+  ranks.share_out(runs.size(), [&](size_t task) {
+    stop_if_asked();
+    TrainRequest& run = runs[task];
+    run.out = out / run.out.filename();
+    const std::string where = ranks.count() > 1 ? fmt::format(", by rank {}", ranks.rank()) : "";
+    if (context().note) context().note(printable(run.out.string() + where));  // even from a quiet rank
+    Ranks alone({}, ranks.device());
+    train(run, alone);
+  });
+}
+
+Json describe_point(const SweepRequest& request, const Point& point, const fs::path& out, Device device) {
+  Json result = {{"settings", point.settings}, {"track", point.runs.front().config.model.track}, {"alike", true}};
+  std::vector<fs::path> runs;
+  for (const TrainRequest& run : point.runs) {
+    result["runs"].push_back(run.out.filename().string());
+    runs.push_back(out / run.out.filename());
+  }
+  const RunRecord record = read_run(runs.front());
+  result["base"] = base_of(request, record);
+  result.update(record.is_fold() ? pooled_figures(runs, request.each, device) : dev_figures(runs));
+  return result;
+}
+
 }  // namespace
 
 Json sweep(const SweepRequest& request, Ranks& ranks) {
@@ -141,26 +187,11 @@ Json sweep(const SweepRequest& request, Ranks& ranks) {
   ranks.leader_only([&] { folder.emplace(request.each.out, names, request.each.overwrite); });
   const fs::path out = ranks.gather(folder ? folder->path().string() : "").front();
 
-  Json results = Json::array();
-  for (const Point& point : points) {
-    std::vector<Json> summaries;
-    std::vector<fs::path> runs;
-    Json result = {{"settings", point.settings}, {"track", point.runs.front().config.model.track}, {"alike", true}};
-    for (TrainRequest run : point.runs) {
-      result["runs"].push_back(run.out.filename().string());
-      run.out = runs.emplace_back(out / run.out.filename());
-      note("{}", run.out.string());
-      summaries.push_back(train(run, ranks));
-    }
-    ranks.leader_only([&] {
-      const RunRecord record = read_run(runs.front());
-      result["base"] = base_of(request, record);
-      result.update(record.is_fold() ? pooled_figures(runs, request.each, ranks.device()) : dev_figures(summaries));
-    });
-    results.push_back(result);
-  }
+  train_all(points, out, ranks);
   Json json;
   ranks.leader_only([&] {
+    Json results = Json::array();
+    for (const Point& point : points) results.push_back(describe_point(request, point, out, ranks.device()));
     if (folder) json = folder->finish(results);
   });
   return json;

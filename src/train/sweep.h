@@ -16,9 +16,9 @@ struct SweepRequest {
   TrainRequest each;  // its config is not used, and its `out` gets a folder for each run
 };
 
-// Trains each seed and fold of each point of the grid, or what is left of that. On rank 0 it returns, and writes to
-// sweep.json, each point's figures on dev or on its pooled folds, with those of earlier sweeps into the folder. No test
-// game is scored.
+// Trains each seed and fold of each point of the grid, or what is left of that, a run to each rank. On rank 0 it
+// returns, and writes to sweep.json, each point's figures on dev or on its pooled folds, with those of earlier sweeps
+// into the folder. No test game is scored.
 Json sweep(const SweepRequest& request, Ranks& ranks);
 
 }  // namespace miva

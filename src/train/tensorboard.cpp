@@ -1,12 +1,11 @@
 #include "train/tensorboard.h"
 
-#include <crc32c/crc32c.h>
-
 #include <array>
 #include <bit>
 #include <chrono>
 
 #include "base/error.h"
+#include "train/crc32c.h"
 
 // The few protobuf fields of TensorFlow's event.proto and summary.proto that scalars need are written by hand, as
 // generating them would tie the build to one version of protoc.
@@ -35,7 +34,7 @@ std::string field(uint64_t number, Wire wire, const std::string& value) {
 
 std::string with_checksum(const std::string& bytes) {
   constexpr uint32_t kMask = 0xa282ead8;
-  return bytes + raw(std::rotr(crc32c::Crc32c(bytes), 15) + kMask);
+  return bytes + raw(std::rotr(crc32c(bytes), 15) + kMask);
 }
 
 double now() { return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count(); }

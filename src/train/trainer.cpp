@@ -1,11 +1,14 @@
 #include "train/trainer.h"
 
+#include <c10/core/DeviceGuard.h>
+
 #include <algorithm>
 
 #include "base/progress.h"
 #include "base/text.h"
 #include "data/fingerprints.h"
 #include "infer/predictor.h"
+#include "models/gpu_driver.h"
 #include "models/runtime.h"
 #include "runs/ancestry.h"
 #include "train/idle_keys.h"
@@ -128,10 +131,11 @@ void get_ready(const Config& config, const std::shared_ptr<Model>& model, const 
 Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
   const Config& config = request.config;
   refuse_idle_keys(request);
+  if (const auto gpu = ranks.device().gpu) refuse_shared_gpus(ranks.gather(describe_gpu(*gpu).uuid));
   std::unique_ptr<Keeping> keeping;
   ranks.leader_only([&] { keeping = open_run(request); });
   const fs::path run = ranks.gather(keeping ? keeping->folder.path().string() : "").front();
-  set_up_runtime(config.train.threads);
+  const Threads threads(config.train.threads);
   std::optional<RunRecord> resumed;
   TrainingGames games;
   ranks.leader_first([&] {
@@ -190,6 +194,7 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
 }  // namespace
 
 Json train(const TrainRequest& request, Ranks& ranks) {
+  const c10::DeviceGuard on_own_device(ranks.device().torch());
   Json summary;
   with_memory_advice(
       "raise train.accumulation, which keeps the batch as it is, and add --resume; or lower train.batch_lines, "

@@ -19,8 +19,8 @@ struct TrainRequest {
   std::optional<fs::path> init;  // a trained model to start from
 };
 
-// Trains, and leaves the epoch that did best on dev in `out`. Returns the run's summary. The `StopSignals`
-// make it save a checkpoint and throw.
+// Trains, and leaves the epoch that did best on dev in `out`. Returns the run's summary. Asked to stop,
+// it saves a checkpoint and throws.
 Json train(const TrainRequest& request, Ranks& ranks);
 Json train(const TrainRequest& request);  // alone, on the CPU
 

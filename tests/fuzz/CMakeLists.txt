@@ -7,7 +7,7 @@ find_package(Torch REQUIRED)
 find_package(fmt REQUIRED)
 find_library(ICONV_LIBRARY iconv REQUIRED)
 
-set(sources base/csv base/encoding base/fields base/files base/json base/progress base/text data/clock data/labels
+set(sources base/context base/csv base/encoding base/fields base/files base/json base/progress base/text data/clock data/labels
             data/limits data/formats/npy data/schema data/formats/sheet data/formats/transcript models/formats/safetensors)
 list(TRANSFORM sources REPLACE "(.+)" "../../src/\\1.cpp")
 add_executable(miva_fuzz parsers.cpp ${sources})

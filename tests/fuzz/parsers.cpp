@@ -100,7 +100,6 @@ std::vector<std::string> well_formed_inputs() {
 }  // namespace miva
 
 extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
-  miva::silence_notes();
   for (int number = 0; const std::string& input : miva::well_formed_inputs())
     miva::write_file(fmt::format("corpus/seed-{}", number++), input);
   return 0;

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "data/corpus.h"
 #include "models/model.h"
+#include "runs/export_run.h"
 #include "support/process.h"
 #include "support/tiny.h"
 
@@ -14,7 +15,7 @@ namespace {
 void expect_python_agrees(const fs::path& run, const std::vector<Game>& games) {
   const Scratch scratch;
   const Predictor predictor(run);
-  scratch.write("model.pt", export_model(run, predictor.spec().lineage));
+  export_run(run, scratch / "model.pt");
   scratch.write("inputs.pt", export_inputs(games, predictor.model()));
   const Json python = Json::parse(run_reference("export.py", {scratch / "model.pt", scratch / "inputs.pt"}));
   const std::vector<Verdict> verdicts = predictor.predict(games);

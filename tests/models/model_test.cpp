@@ -113,7 +113,7 @@ TEST(StoredRun, CutShortIsRefused) {
 }
 
 TEST(Dropout, DropsItsShareAndKeepsTheMean) {
-  const at::Tensor dropped = drop(at::ones({301, 333}), 0.25);
+  const at::Tensor dropped = drop(at::ones({301, 333}), 0.25, {});
   EXPECT_NEAR(dropped.eq(0).to(at::kFloat).mean().item<float>(), 0.25, 0.01);
   EXPECT_NEAR(dropped.mean().item<float>(), 1, 0.01);
 }

@@ -5,7 +5,9 @@
 #include "base/folder_lock.h"
 #include "base/json.h"
 #include "base/random.h"
+#include "runs/sources.h"
 #include "support/runs.h"
+#include "train/loop.h"
 
 namespace miva {
 namespace {
@@ -79,6 +81,21 @@ TEST(Checkpoints, EachStopSignalSavesAndExits) {
   must_run(command);
   EXPECT_EQ(results_of(scratch / "run"), results_of(scratch / "whole"));
   EXPECT_GT(dev_macro_f1(scratch / "run"), 55);
+}
+
+// As when "auto" chooses float16 on an older GPU.
+TEST(Checkpoints, FromAnotherPrecisionStartTheLossScaleAfresh) {
+  const Scratch scratch;
+  must_run(tiny_training(scratch / "run", one_step()));
+  Checkpoint state = read_checkpoint(checkpoints_of(scratch / "run").back());
+  ASSERT_EQ(state.optimizer.at("scale").item<float>(), 1);
+  state.config.train.epochs = 2;
+  Keeping keeping(scratch / "run", RunFolder::Opening::kResume);
+  Ranks alone;
+  run_epochs(state, load_splits(state.config, std::nullopt), "float16", &keeping, alone);
+  const Checkpoint after = read_checkpoint(checkpoints_of(scratch / "run").back());
+  EXPECT_EQ(after.precision, "float16");
+  EXPECT_GE(after.optimizer.at("scale").item<float>(), 2048);
 }
 
 TEST(Checkpoints, AClosedLogSavesAndAHangupUnderNohupIsIgnored) {

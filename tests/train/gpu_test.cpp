@@ -1,8 +1,10 @@
+#include <ATen/Context.h>
 #include <ATen/ops/empty.h>
 
 #include <csignal>
 
 #include "models/encoders/image_encoder.h"
+#include "models/torch_modes.h"
 #include "support/runs.h"
 #include "support/tiny.h"
 #include "train/learner.h"
@@ -10,6 +12,7 @@
 
 #ifdef MIVA_CUDA
 #include <c10/cuda/CUDAFunctions.h>
+
 #endif
 
 namespace miva {
@@ -37,6 +40,21 @@ TEST(Device, RunningOutOfMemoryNamesTheSetting) {
     with_memory_advice("lower it", [] { at::empty({int64_t{1} << 50}, choose_device("auto").torch()); });
   };
   EXPECT_THAT(too_much, ::testing::ThrowsMessage<std::runtime_error>("out of memory; lower it"));
+}
+
+TEST(Device, TrainingKernelsAreSetOnlyUntilTheLastTrainingEnds) {
+  const auto settings = [] {
+    const at::Context& torch = at::globalContext();
+    return std::tuple{torch.userEnabledCuDNNSDP(), torch.deterministicAlgorithms(),
+                      torch.deterministicFillUninitializedMemory()};
+  };
+  const auto before = settings();
+  auto first = gpu_training_kernels(/*repeatable=*/true);
+  auto second = gpu_training_kernels(/*repeatable=*/true);
+  first.reset();
+  EXPECT_EQ(settings(), std::tuple(false, true, false));
+  second.reset();
+  EXPECT_EQ(settings(), before);
 }
 
 class Gpu : public ::testing::Test {

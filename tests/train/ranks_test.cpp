@@ -73,7 +73,8 @@ TEST(Ranks, AllStopWhenOneIsAskedAndResumeAsAnotherNumber) {
   Process job(with_known_second_rank(command, scratch / "pid"));
   job.wait_until([&] { return !checkpoints_of(scratch / "run").empty(); });
   ::kill(std::stoi(read_bytes(scratch / "pid")), SIGUSR1);
-  EXPECT_THAT(job.finish().err, HasSubstr("stopped and saved"));
+  EXPECT_THAT(job.finish().err,
+              AllOf(HasSubstr("stopped and saved"), HasSubstr("through gloo"), Not(HasSubstr("link to them is cut"))));
   EXPECT_THAT(must_run(on_ranks(3) + command + Words{"--resume"}).err, HasSubstr("resuming from step"));
 
   must_run(tiny_training(scratch / "whole", settings));
@@ -136,47 +137,51 @@ TEST(Ranks, ShardExtractionAndDownloadOnce) {
     EXPECT_EQ(read_bytes(file), read_bytes(scratch / "two" / file.filename()));
 }
 
-TEST(Launch, IsReadFromTheInnermostLauncher) {
-  const Setting allocation("SLURM_NTASKS", "16");
-  EXPECT_EQ(read_launch().count, 1) << "a batch script is not a step";
-  const Setting tasks("SLURM_STEP_NUM_TASKS", "16");
-  const Setting task("SLURM_PROCID", "11");
-  const Setting local("SLURM_LOCALID", "3");
-  EXPECT_THAT(read_launch(), ::testing::FieldsAre(11, 16, 3, false));
-  const Setting torchrun("TORCHELASTIC_RUN_ID", "none");
-  const Setting world("WORLD_SIZE", "4");
-  const Setting rank("RANK", "2");
-  EXPECT_THAT(read_launch(), ::testing::FieldsAre(2, 4, 0, true));
-  EXPECT_THAT(refusal([] { join_ranks("cpu"); }), HasSubstr("mpirun or srun"));
-  EXPECT_THAT(refusal([] { join_ranks("cuda:0"); }), HasSubstr("all 4 processes on one GPU"));
+TEST(Ranks, OfASweepTrainWholeRunsThatAreThoseOfOneProcess) {
+  const Scratch scratch;
+  const auto sweep = [&](const char* out) {
+    return Words{MIVA_PROGRAM, "sweep",      source_file("tests/fixtures/tiny.json"),
+                 "--device",   "cpu",        "--seeds",
+                 "2",          "--folds",    "2",
+                 "--out",      scratch / out};
+  };
+  const Outcome alone = must_run(sweep("one"));
+  const Outcome shared = must_run(on_ranks(3) + sweep("three"));
+  EXPECT_EQ(shared.out, alone.out);
+  EXPECT_THAT(shared.err, AllOf(HasSubstr("by rank 1"), HasSubstr("by rank 2"), Not(HasSubstr("gloo"))));
+  EXPECT_EQ(split(shared.err, "=").size(), 1 + (4 * 2)) << "each run is named once";
+  for (const char* run : {"fold=1,seed=1", "fold=1,seed=2", "fold=2,seed=1", "fold=2,seed=2"})
+    EXPECT_EQ(results_of(scratch / "three" / run), results_of(scratch / "one" / run)) << run;
 }
 
-// Slurm's three programs are stood in for by scripts.
-TEST(SlurmScript, SavesBeforeTheTimeLimitRequeuesAndCarriesOn) {
+TEST(Ranks, OfASweepAllSaveOnASignalAndCarryOn) {
   const Scratch scratch;
-  const auto stand_in = [&](const char* name, const std::string& script) {
-    fs::permissions(scratch.write(fs::path("bin") / name, "#!/bin/sh\ncd \"$(dirname \"$0\")\"\n" + script),
-                    fs::perms::owner_all);
-  };
-  stand_in("srun", R"(shift; echo $$ > pid; exec "$@")");
-  stand_in("scancel", "kill -USR1 $(cat pid)");
-  stand_in("scontrol", R"(echo "$@" >> asked; echo localhost)");
-  const Words words = tiny_training(scratch / "run", {"train.epochs=20", "train.patience=20"});
-  const Words job = Words{"env",
-                          "PATH=" + (scratch / "bin").string() + ":" + environment("PATH").value_or(""),
-                          "MIVA=" + words[0],
-                          "SLURM_JOB_ID=7",
-                          "SLURM_JOB_NODELIST=n1",
-                          source_file("cluster/train.sbatch")} +
-                    Words(words.begin() + 2, words.end());
-  Process first(job);
-  first.wait_until([&] { return !checkpoints_of(scratch / "run").empty(); });
-  first.signal(SIGUSR1);
-  EXPECT_THAT(first.finish().err, HasSubstr("stopped and saved"));
-  EXPECT_THAT(read_text(scratch / "bin/asked"), HasSubstr("requeue 7"));
-  fs::remove(scratch / "bin/asked");
-  EXPECT_THAT(must_run(job).err, HasSubstr("resuming from step"));
-  EXPECT_THAT(read_text(scratch / "bin/asked"), Not(HasSubstr("requeue")));
+  const Words sweep = {MIVA_PROGRAM,
+                       "sweep",
+                       source_file("tests/fixtures/tiny.json"),
+                       "--device",
+                       "cpu",
+                       "--seeds",
+                       "3",
+                       "--set",
+                       "train.epochs=12",
+                       "--set",
+                       "train.patience=12",
+                       "--out",
+                       scratch / "s"};
+  Process job(on_ranks(2) + sweep);
+  job.wait_until(
+      [&] { return !checkpoints_of(scratch / "s/seed=1").empty() && !checkpoints_of(scratch / "s/seed=2").empty(); });
+  job.signal(SIGUSR1);
+  EXPECT_THAT(job.finish().err, HasSubstr("stopped and saved"));
+  EXPECT_FALSE(fs::exists(scratch / "s/seed=3"));
+  EXPECT_THAT(must_run(on_ranks(2) + sweep).err, HasSubstr("resuming from step"));
+  EXPECT_EQ(read_json(scratch / "s/sweep.json")["points"][0]["runs"].size(), 3);
+}
+
+TEST(Ranks, MayNotShareAGpu) {
+  refuse_shared_gpus({"a", "b", "c"});
+  EXPECT_THAT(refusal([] { refuse_shared_gpus({"a", "b", "c", "b"}); }), HasSubstr("ranks 1 and 3 have the same GPU"));
 }
 
 }  // namespace

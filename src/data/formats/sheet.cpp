@@ -125,9 +125,7 @@ Csv parse_table(std::string_view text, const fs::path& path, const Columns& colu
 
 }  // namespace
 
-Csv parse_sheet(std::string_view text, const fs::path& path, const Columns& columns) {
-  const std::string extension = lower(path.extension().string());
-  if (extension != ".jsonl" && extension != ".ndjson") return parse_table(text, path, columns);
+Csv parse_object_sheet(std::string_view text, const fs::path& path, const Columns& columns) {
   Csv sheet = parse_json_lines(text, path);
   for (const auto which : {&Columns::speaker, &Columns::line}) {
     if (find_column(sheet, columns, which)) continue;
@@ -135,6 +133,12 @@ Csv parse_sheet(std::string_view text, const fs::path& path, const Columns& colu
            columns.*which);
   }
   return sheet;
+}
+
+Csv parse_sheet(std::string_view text, const fs::path& path, const Columns& columns) {
+  const std::string extension = lower(path.extension().string());
+  const bool has_objects = extension == ".jsonl" || extension == ".ndjson";
+  return has_objects ? parse_object_sheet(text, path, columns) : parse_table(text, path, columns);
 }
 
 Csv read_sheet(const fs::path& path, const Columns& columns) { return parse_sheet(read_text(path), path, columns); }

@@ -110,10 +110,11 @@ at::Tensor Encoder::operator()(const PackedText& text, const Pass& pass) const {
   at::Tensor x = at::where(text.ids.lt(0).unsqueeze(-1), at::embedding(seats_, (-text.ids - 1).clamp_min(0)),
                            at::embedding(words_, text.ids.clamp_min(0)));
   if (!is_t5_) x = norm_(x + at::embedding(positions_, text.positions + shape_.first_position));
-  x = drop(x, pass.encoder_dropout);
+  x = drop(x, pass.encoder_dropout, pass);
   const Layout layout = lay_out(text, pass);
   const auto add = [&](const at::Tensor& change) {
-    return pass.fuses(x) ? fused::add_dropped(x, change, pass.encoder_dropout) : x + drop(change, pass.encoder_dropout);
+    return pass.fuses(x) ? fused::add_dropped(x, change, pass.encoder_dropout, pass.random)
+                         : x + drop(change, pass.encoder_dropout, pass);
   };
   for (const Block& block : blocks_) {
     if (is_t5_) {

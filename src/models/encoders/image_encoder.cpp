@@ -1,7 +1,7 @@
 #include "models/encoders/image_encoder.h"
 
 #include <ATen/TensorOperators.h>
-#include <ATen/ops/conv2d.h>
+#include <ATen/ops/_convolution.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/max_pool2d.h>
 #include <ATen/ops/tensor.h>
@@ -22,7 +22,13 @@ struct Convolution {
   at::Tensor bias;
   int64_t stride = 1;
 
-  at::Tensor operator()(const at::Tensor& x) const { return at::conv2d(x, weight, bias, stride, weight.size(2) / 2); }
+  // Unlike conv2d, this does not go by the process's settings. Without TF32, a GPU's features agree with a CPU's.
+  at::Tensor operator()(const at::Tensor& x) const {
+    const int64_t padding = weight.size(2) / 2;
+    return at::_convolution(x, weight, bias, {stride, stride}, {padding, padding}, /*dilation=*/{1, 1},
+                            /*transposed=*/false, /*output_padding=*/{0, 0}, /*groups=*/1, /*benchmark=*/false,
+                            /*deterministic=*/true, /*cudnn_enabled=*/true, /*allow_tf32=*/false);
+  }
 };
 
 struct Block {

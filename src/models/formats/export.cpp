@@ -130,12 +130,6 @@ std::string export_model(const Model& model) {
   return std::move(bytes).str();
 }
 
-std::string export_model(const fs::path& run, const std::optional<Lineage>& lineage) {
-  const auto model = load_model(run);
-  model->spec.lineage = lineage;
-  return export_model(*model);
-}
-
 std::unique_ptr<Model> load_export(const fs::path& path) {
   const std::string place = path.string();
   jit::ExtraFilesMap files = {{"export.json", ""}, {"model.json", ""}, {"tokenizer.model", ""}};

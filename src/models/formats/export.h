@@ -1,13 +1,11 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "base/files.h"
 #include "base/output.h"
 #include "data/game.h"
-#include "data/lineage.h"
 
 namespace miva {
 
@@ -16,7 +14,7 @@ struct Model;
 // One TorchScript file, traced from `Network`, with model.json and the tokenizer inside. docs/using-a-model.md says how
 // to call it.
 std::string export_model(const Model& model);
-std::string export_model(const fs::path& run, const std::optional<Lineage>& lineage);  // with this in place of its own
+
 extern const OutputKind kExportFile;
 std::unique_ptr<Model> load_export(const fs::path& path);
 

@@ -62,8 +62,8 @@ at::Tensor History::operator()(at::Tensor lines, const Reach& reach, at::Tensor&
     const at::Tensor normal = block.attention_norm(lines);
     const at::Tensor keys_values = at::cat({memory[static_cast<int64_t>(kept.size())], block.key_value(normal)});
     kept.push_back(keys_values.slice(0, 1 - options_.window));
-    lines = lines + drop(attend(block, block.query(normal), keys_values, reach), pass.dropout);
-    lines = lines + drop(block.down(at::gelu(block.up(block.feed_norm(lines)))), pass.dropout);
+    lines = lines + drop(attend(block, block.query(normal), keys_values, reach), pass.dropout, pass);
+    lines = lines + drop(block.down(at::gelu(block.up(block.feed_norm(lines)))), pass.dropout, pass);
   }
   if (!kept.empty()) memory = at::stack(kept);
   return lines;

@@ -15,7 +15,8 @@ at::Tensor rms_norm(const at::Tensor& x, const at::Tensor& weight, double epsilo
 at::Tensor gated_gelu(const at::Tensor& x);
 
 // x + dropout(y), in float32 like x.
-at::Tensor add_dropped(const at::Tensor& x, const at::Tensor& y, double probability);
+at::Tensor add_dropped(const at::Tensor& x, const at::Tensor& y, double probability,
+                       const std::optional<at::Generator>& random = {});
 
 // Attention within each text, so that nothing is computed between texts or for padding.
 //   qkv: [rows, tokens, 3 * heads * head width]; texts: see `PackedText`

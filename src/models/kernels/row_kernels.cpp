@@ -157,8 +157,8 @@ MIVA_SIMD void add_values(const float* x, const float* y, int64_t count, float* 
 }
 
 struct AddDropped : Function<AddDropped> {
-  static at::Tensor forward(AutogradContext* context, const at::Tensor& x, const at::Tensor& y, double probability) {
-    const int64_t seed = probability > 0 ? at::empty({}, at::kLong).random_(int64_t{1} << 32).item<int64_t>() : 0;
+  static at::Tensor forward(AutogradContext* context, const at::Tensor& x, const at::Tensor& y, double probability,
+                            int64_t seed) {
     context->saved_data = {{"seed", seed}, {"probability", probability}, {"type", y.scalar_type()}};
     at::Tensor sum = at::empty_like(x);
     const int64_t width = x.size(-1);
@@ -180,7 +180,7 @@ struct AddDropped : Function<AddDropped> {
       drop_values(room, width, static_cast<uint32_t>(seed + (row * width)), probability);
       to.write(row * width, width, room);
     });
-    return {grad, by_y, {}};
+    return {grad, by_y, {}, {}};
   }
 };
 
@@ -192,8 +192,10 @@ at::Tensor rms_norm(const at::Tensor& x, const at::Tensor& weight, double epsilo
 
 at::Tensor gated_gelu(const at::Tensor& x) { return GatedGelu::apply(x.contiguous()); }
 
-at::Tensor add_dropped(const at::Tensor& x, const at::Tensor& y, double probability) {
-  return AddDropped::apply(x.contiguous(), y.contiguous(), probability);
+at::Tensor add_dropped(const at::Tensor& x, const at::Tensor& y, double probability,
+                       const std::optional<at::Generator>& random) {
+  const int64_t seed = probability > 0 ? at::empty({}, at::kLong).random_(int64_t{1} << 32, random).item<int64_t>() : 0;
+  return AddDropped::apply(x.contiguous(), y.contiguous(), probability, seed);
 }
 
 }  // namespace miva::fused

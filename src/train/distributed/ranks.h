@@ -1,11 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <memory>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "models/device.h"
+#include "train/distributed/launch.h"
 
 namespace at {
 class Tensor;
@@ -13,18 +14,8 @@ class Tensor;
 
 namespace miva {
 
-// What mpirun, srun or torchrun has told this process.
-struct Launch {
-  int rank = 0;
-  int count = 1;
-  int local_rank = 0;  // among the processes of this machine
-  bool by_torchrun = false;
-};
-
-Launch read_launch();
-
-// The processes of one job, each on its own device. This class is a job of one process; MPI and NCCL extend it. All
-// ranks must make the same calls in the same order.
+// The processes that work together, each on its own device. This class is one process alone, and `run_job` gives one
+// that is part of a job. All ranks must make the same calls in the same order.
 class Ranks {
  public:
   explicit Ranks(Launch launch = {}, Device device = {}) : launch_(launch), device_(device) {}
@@ -36,6 +27,7 @@ class Ranks {
   int count() const { return launch_.count; }
   bool leads() const { return rank() == 0; }
   Device device() const { return device_; }
+  virtual bool is_job() const { return false; }
 
   // Replaces each contiguous float32 tensor by its sum over the ranks. Fails if a rank does not answer in time.
   virtual void sum(const std::vector<at::Tensor>& /*tensors*/) {}
@@ -49,19 +41,24 @@ class Ranks {
   // Rank 0 does `work` and then the others do, so that they find whatever it has downloaded or written.
   void leader_first(const std::function<void()>& work);
 
+  // Each of `tasks` goes to the next rank that is free. Once one has thrown, no more are started, and all ranks throw
+  // the same when those under way have ended.
+  void share_out(size_t tasks, const std::function<void(size_t task)>& work);
+
+ protected:
+  // A counter that all ranks share. Gives the sum so far.
+  virtual int64_t add(const std::string& counter, int64_t amount) { return counters_[counter] += amount; }
+
  private:
+  void fail_together(const std::function<void()>& work);
+
   Launch launch_;
   Device device_;
+  std::map<std::string, int64_t> counters_;
+  size_t shares_ = 0;
 };
 
-// Joins the job that this process was started in, if any: by NCCL on GPUs and by MPI on CPUs. `device` is as for
-// `choose_device`. All ranks but the first fall silent and stop downloading.
-std::unique_ptr<Ranks> join_ranks(const std::string& device);
-
-std::unique_ptr<Ranks> join_by_mpi(const Launch& launch);
-std::unique_ptr<Ranks> join_by_nccl(const Launch& launch, Device device);
-
-// How long `sum` waits: MIVA_TIMEOUT, or ten minutes.
-int timeout_seconds();
+// NCCL cannot join two ranks on one GPU. `cards` says for each rank which it has.
+void refuse_shared_gpus(const std::vector<std::string>& cards);
 
 }  // namespace miva

@@ -1,0 +1,56 @@
+#include "eval/file_score.h"
+
+#include <algorithm>
+
+#include "data/corpora/test_games.h"
+#include "eval/predictions.h"
+
+namespace miva {
+namespace {
+
+std::string benchmark_caveat(const std::vector<Game>& games) {
+  for (const Game& game : games) {
+    const TestGame* test = find_test_game(game.id);
+    const Likeness likeness = compare_with_benchmark(game);
+    if (test == nullptr || likeness == Likeness::kSame) continue;
+    return fmt::format("These are not the benchmark's figures: {} has {}.", game.id,
+                       likeness == Likeness::kOtherLabels
+                           ? "other gold labels"
+                           : fmt::format("{} rows, and not {}", game.labels.size(), test->lines));
+  }
+  for (const TestGame& test : kTestGames) {
+    const auto is_it = [&](const Game& game) { return find_test_game(game.id) == &test; };
+    const auto is_of_its_corpus = [&](const Game& game) {
+      return find_test_game(game.id) != nullptr && find_test_game(game.id)->corpus == test.corpus;
+    };
+    if (std::ranges::any_of(games, is_of_its_corpus) && std::ranges::none_of(games, is_it))
+      return fmt::format("These are not the benchmark's figures: {} is missing.", test.id);
+  }
+  return "";
+}
+
+}  // namespace
+
+FileScore score_file(const fs::path& path) {
+  FileScore score{.schema = predictions_schema(path)};
+  const Predictions predictions = read_predictions(path, score.schema);
+  const Answers answers = make_answers(predictions.games, predictions.lines);
+  score.rows = answers.size();
+  score.errors = score.rows - std::ranges::count_if(predictions.lines, &std::string::empty, &Prediction::error);
+  score.unanswered = count_unanswered_lines(answers);
+  score.summary = summarize({answers}, score.schema);
+  score.answered = score.unanswered == 0 ? score.summary : summarize({answered_only(answers)}, score.schema);
+  score.track = predictions.track;
+  score.caveat = benchmark_caveat(predictions.games);
+  return score;
+}
+
+Json score_json(const FileScore& score) {
+  Json json = metrics_json(score.summary, score.schema, score.errors);
+  if (score.unanswered > 0) json["benchmark_convention"] = metrics_json(score.answered, score.schema, score.errors);
+  if (score.track) json["track"] = *score.track;
+  if (!score.caveat.empty()) json["caveat"] = score.caveat;
+  return json;
+}
+
+}  // namespace miva

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/json.h"
+#include "eval/summary.h"
+
+namespace miva {
+
+// Anyone's predictions CSV, scored on its own gold labels.
+struct FileScore {
+  Schema schema;
+  Summary summary;
+  Summary answered;  // by the benchmark's convention, which leaves out what is unanswered
+  size_t rows = 0;
+  size_t errors = 0;
+  size_t unanswered = 0;
+  std::optional<std::string> track;
+  std::string caveat;  // how the file differs from the benchmark, if it has games by the names of its test games
+};
+
+FileScore score_file(const fs::path& path);
+Json score_json(const FileScore& score);  // the benchmark's metrics JSON
+
+}  // namespace miva

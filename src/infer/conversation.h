@@ -1,0 +1,28 @@
+#pragma once
+
+#include "infer/predictor.h"
+
+namespace miva {
+
+// A verdict in the model's own words, by the thresholds and calibration from dev.
+struct NamedVerdict {
+  std::string veracity;
+  std::vector<std::pair<std::string, double>> probabilities;  // of each class
+  std::vector<std::string> strategies;                        // those that the line uses
+  std::string reasoning;
+};
+
+// A live game as the C++ and Python APIs offer it: nothing that it is given has been checked.
+class Conversation {
+ public:
+  Conversation(const Predictor& predictor, const Roster& roster);
+
+  NamedVerdict add(const Line& line, const std::map<std::string, double>& numbers);
+
+ private:
+  const ModelSpec* spec_;  // which `live_` keeps alive
+  LiveGame live_;
+  size_t lines_ = 0;
+};
+
+}  // namespace miva

@@ -1,0 +1,42 @@
+#include "infer/transcripts.h"
+
+#include <algorithm>
+
+#include "base/progress.h"
+#include "data/corpus.h"
+#include "data/leaks.h"
+#include "runs/sources.h"
+
+namespace miva {
+
+std::vector<Game> read_games_for(const ModelSpec& spec, const fs::path& input, const VideoSource& video) {
+  std::vector<Game> games = read_corpus(input, spec.schema);
+  add_video_for(spec, games, input, video);
+  return games;
+}
+
+void add_video_for(const ModelSpec& spec, std::vector<Game>& games, const std::string& name, const VideoSource& video) {
+  if (video) {
+    add_video(games, name, video, spec);
+  } else if (spec.video) {
+    note("this model can also see the speaker; add --videos DIR to let it");
+  }
+}
+
+std::vector<Prediction> predict_games(const Predictor& predictor, const std::vector<Game>& games, bool argmax) {
+  const ModelSpec& spec = predictor.spec();
+  if (spec.lineage) {
+    const SeenGames seen(*spec.lineage, SeenGames::kTrained);
+    const auto count = std::ranges::count_if(games, [&](const Game& game) { return seen.find(game) != nullptr; });
+    if (count > 0) note("{} of these {} games were trained on, so a score on them says little", count, games.size());
+  }
+  std::vector<Verdict> verdicts;
+  const auto lines = static_cast<double>(count_lines(games));
+  for (Progress progress("predicting"); const Game& game : games) {
+    std::ranges::move(predictor.predict(game), std::back_inserter(verdicts));
+    progress.update(static_cast<double>(verdicts.size()) / lines);
+  }
+  return decide_all(verdicts, argmax ? Thresholds() : spec.thresholds);
+}
+
+}  // namespace miva

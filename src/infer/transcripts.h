@@ -1,0 +1,16 @@
+#pragma once
+
+#include "eval/predictions.h"
+#include "infer/predictor.h"
+#include "media/extract.h"
+
+namespace miva {
+
+// The games of `input` as this model reads them, with video if it is given.
+std::vector<Game> read_games_for(const ModelSpec& spec, const fs::path& input, const VideoSource& video);
+void add_video_for(const ModelSpec& spec, std::vector<Game>& games, const std::string& name, const VideoSource& video);
+
+// For each line. `argmax` leaves out the thresholds and calibration from dev.
+std::vector<Prediction> predict_games(const Predictor& predictor, const std::vector<Game>& games, bool argmax);
+
+}  // namespace miva

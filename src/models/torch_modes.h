@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+
+namespace miva {
+
+// While what this gives lives, the thread is free of the caller's no_grad, inference mode, autocast and TF32. Refuses a
+// default dtype other than float32, which is the whole process's and so not ours to change.
+std::shared_ptr<void> plain_torch_modes();
+
+// PyTorch's choice of GPU kernels is the whole process's too. This sets it for training, and puts it back when the last
+// training has ended.
+std::shared_ptr<void> gpu_training_kernels(bool repeatable);
+
+}  // namespace miva

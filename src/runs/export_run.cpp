@@ -1,0 +1,19 @@
+#include "runs/export_run.h"
+
+#include "base/progress.h"
+#include "models/formats/export.h"
+#include "models/model.h"
+#include "runs/ancestry.h"
+
+namespace miva {
+
+void export_run(const fs::path& run, const fs::path& out) {
+  const OutputFile file(out, kExportFile, {run});
+  const auto lineage = lineage_of(run);
+  const auto model = load_model(run);
+  model->spec.lineage = lineage;
+  file.write(export_model(*model));
+  note("wrote the {} model to {}", model->spec.options.track, out.string());
+}
+
+}  // namespace miva

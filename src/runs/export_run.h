@@ -1,0 +1,10 @@
+#pragma once
+
+#include "base/files.h"
+
+namespace miva {
+
+// Writes the model of a run as one file, which records the games that it and its ancestors have seen.
+void export_run(const fs::path& run, const fs::path& out);
+
+}  // namespace miva
