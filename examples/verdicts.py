@@ -3,6 +3,7 @@
 import argparse
 
 import torch
+from torch.jit._serialization import load  # which newer PyTorch no longer offers as torch.jit.load
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("model", help="from `miva export`")
@@ -10,7 +11,7 @@ parser.add_argument("inputs", help="from `miva encode`")
 parser.add_argument("--device", default="cpu")
 arguments = parser.parse_args()
 
-model = torch.jit.load(arguments.model, map_location=arguments.device)
+model = load(arguments.model, map_location=arguments.device)
 print("game", "speaker", "verdict", *model.classes, sep="\t")
 for game in torch.load(arguments.inputs, map_location=arguments.device)["games"]:
     answers = model(game["inputs"])

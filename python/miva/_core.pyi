@@ -1,0 +1,54 @@
+# What src/python defines.
+from collections.abc import Sequence
+from os import PathLike
+
+from miva._screen import Screen
+
+_Path = str | PathLike[str]
+
+class InputError(ValueError): ...
+
+class Source:
+    def __init__(self, path: _Path | None, rows: str, videos: _Path | None, features: _Path | None, /) -> None: ...
+
+class Game:
+    def add(
+        self,
+        screen: Screen,
+        speaker: str,
+        line: str,
+        timestamp: str,
+        numbers: dict[str, float],
+        face: list[float],
+        body: list[float],
+        /,
+    ) -> tuple[str, list[tuple[str, float]], list[str], str]: ...
+
+class Model:
+    classes: list[str]
+    strategies: list[str]
+    track: str
+    device: str
+    def predict(self, screen: Screen, source: Source, argmax: bool, /) -> tuple[list[list[str]], list[int]]: ...
+    def encode(self, screen: Screen, source: Source, /) -> bytes: ...
+    def game(self, screen: Screen, record: str, /) -> Game: ...
+
+def load(screen: Screen, path: _Path, device: str, /) -> Model: ...
+def train(
+    screen: Screen,
+    config: _Path,
+    settings: Sequence[str],
+    out: _Path,
+    data: _Path | None,
+    init: _Path | None,
+    videos: _Path | None,
+    features: _Path | None,
+    device: str,
+    resume: bool,
+    overwrite: bool,
+    /,
+) -> None: ...
+def score(screen: Screen, file: _Path, /) -> str: ...
+def export(screen: Screen, run: _Path, out: _Path, /) -> None: ...
+def simulate(screen: Screen, out: _Path, games: int, seed: int, /) -> None: ...
+def main(words: Sequence[bytes], installed: _Path, certificates: _Path, /) -> int: ...

@@ -1,0 +1,79 @@
+"""Training, scoring, and games to try them on."""
+
+import csv
+import json
+import os
+import tempfile
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from miva._model import Model
+from miva._native import core
+from miva._rows import StrPath, Table, plain_rows, plain_value
+from miva._screen import Screen
+
+
+class Run(Model):
+    """A finished run: the model of its best epoch, and how it got there."""
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """Its summary.json. The best epoch's figures on dev are under "best"."""
+        summary: dict[str, Any] = json.loads((self.path / "summary.json").read_bytes())
+        return summary
+
+    @property
+    def history(self) -> list[dict[str, Any]]:
+        """Each epoch's loss and figures on dev."""
+        return [json.loads(line) for line in (self.path / "metrics.jsonl").read_bytes().splitlines()]
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def train(
+    config: StrPath,
+    *,
+    out: StrPath,
+    data: StrPath | None = None,
+    init: StrPath | Model | None = None,
+    settings: Mapping[str, Any] | None = None,
+    videos: StrPath | None = None,
+    features: StrPath | None = None,
+    device: str | torch.device = "auto",
+    resume: bool = False,
+    overwrite: bool = False,
+    quiet: bool = False,
+) -> Run:
+    """As `miva train`, in this process alone. `settings`, such as {"train.epochs": 2}, are its --set.
+
+    Ctrl-C saves a checkpoint, from which `resume=True` carries on.
+    """
+    changes = [f"{key}={json.dumps(plain_value(value), default=os.fspath)}" for key, value in (settings or {}).items()]
+    parent = init.path if isinstance(init, Model) else init
+    core.train(Screen(quiet), config, changes, out, data, parent, videos, features, str(device), resume, overwrite)
+    return Run(out, device)
+
+
+def score(predictions: Table) -> dict[str, Any]:
+    """The benchmark's metrics, as `miva score --json` gives them, for a predictions CSV or the rows of one."""
+    if isinstance(predictions, str | PathLike):
+        metrics: dict[str, Any] = json.loads(core.score(Screen(), predictions))
+        return metrics
+    rows = plain_rows(predictions)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="", prefix="rows-", suffix=".csv") as file:
+        writer = csv.DictWriter(file, list(dict.fromkeys(column for row in rows for column in row)))
+        writer.writeheader()
+        writer.writerows(rows)
+        file.flush()
+        return score(file.name)
+
+
+def simulate(out: StrPath, *, games: int = 200, seed: int = 1) -> Path:
+    """Writes simulated games with exact labels into a new folder."""
+    core.simulate(Screen(), out, games, seed)
+    return Path(out)

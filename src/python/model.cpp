@@ -1,0 +1,125 @@
+#include "python/model.h"
+
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/shared_ptr.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <mutex>
+
+#include "data/formats/record.h"
+#include "data/formats/sheet.h"
+#include "data/formats/transcript.h"
+#include "infer/conversation.h"
+#include "infer/transcripts.h"
+#include "models/formats/export.h"
+#include "python/call.h"
+
+namespace miva {
+namespace {
+
+namespace nb = nanobind;
+
+// The games that Python names: in a file or folder, or as JSON Lines.
+struct Source {
+  std::optional<fs::path> path;
+  std::string rows;
+  std::optional<fs::path> videos;
+  std::optional<fs::path> features;
+};
+
+struct SourceGames {
+  std::vector<Game> games;
+  std::vector<int> rows;  // of `Source::rows`, those that are lines, counted from 0
+};
+
+struct PythonModel {
+  Predictor predictor;
+  Device device;
+
+  SourceGames read(const Source& source) const {
+    const ModelSpec& spec = predictor.spec();
+    const VideoSource video{.videos = source.videos, .features = source.features, .device = device};
+    if (source.path) return {read_games_for(spec, *source.path, video)};
+    const std::string name = "rows";
+    const Csv sheet = parse_object_sheet(source.rows, name, spec.schema.columns);
+    SourceGames read{sheet_games(sheet, name, spec.schema)};
+    for (const Csv::Row& row : sheet.rows()) read.rows.push_back(row.number - 1);
+    add_video_for(spec, read.games, name, video);
+    return read;
+  }
+};
+
+struct PythonGame {
+  PythonGame(const Predictor& predictor, const Roster& roster) : conversation(predictor, roster) {}
+
+  Conversation conversation;
+  std::mutex mutex;  // as the GIL is not held
+};
+
+std::shared_ptr<PythonModel> load(nb::handle screen, const fs::path& path, const std::string& wanted) {
+  return result_for_python(screen, [&] {
+    const Device device = choose_device(wanted);
+    return std::make_shared<PythonModel>(Predictor(path, /*cache_vectors=*/false, device), device);
+  });
+}
+
+std::pair<Grid, std::vector<int>> predict(const PythonModel& model, nb::handle screen, const Source& source,
+                                          bool argmax) {
+  return result_for_python(screen, [&] {
+    const ModelSpec& spec = model.predictor.spec();
+    const auto [games, rows] = model.read(source);
+    const std::vector<Prediction> predictions = predict_games(model.predictor, games, argmax);
+    return std::pair{predictions_grid(games, predictions, spec.schema, spec.options.is_oracle()), rows};
+  });
+}
+
+nb::bytes encode(const PythonModel& model, nb::handle screen, const Source& source) {
+  const std::string archive =
+      result_for_python(screen, [&] { return export_inputs(model.read(source).games, model.predictor.model()); });
+  return nb::bytes(archive.data(), archive.size());
+}
+
+std::shared_ptr<PythonGame> start_game(const PythonModel& model, nb::handle screen, const std::string& record) {
+  return result_for_python(screen, [&] {
+    Game game;
+    read_record(parse_json(record, "the game"), "the game", game);
+    return std::make_shared<PythonGame>(model.predictor, game.table.roster);
+  });
+}
+
+auto add_line(PythonGame& game, nb::handle screen, const std::string& speaker, const std::string& text,
+              const std::string& timestamp, const std::map<std::string, double>& numbers,
+              const std::vector<float>& face, const std::vector<float>& body) {
+  const NamedVerdict verdict = result_for_python(screen, [&] {
+    const std::scoped_lock lock(game.mutex);
+    return game.conversation.add({.speaker = speaker, .text = text, .timestamp = timestamp, .face = face, .body = body},
+                                 numbers);
+  });
+  return std::tuple{verdict.veracity, verdict.probabilities, verdict.strategies, verdict.reasoning};
+}
+
+}  // namespace
+
+void bind_model(nb::module_& module) {
+  using OptionalPath = std::optional<fs::path>;
+  nb::class_<Source>(module, "Source")
+      .def(nb::init<OptionalPath, std::string, OptionalPath, OptionalPath>(), nb::arg().none(), nb::arg(),
+           nb::arg().none(), nb::arg().none());
+  nb::class_<PythonGame>(module, "Game").def("add", add_line);
+  nb::class_<PythonModel>(module, "Model")
+      .def_prop_ro("classes", [](const PythonModel& model) { return model.predictor.spec().schema.classes; })
+      .def_prop_ro("strategies", [](const PythonModel& model) { return model.predictor.spec().schema.strategies; })
+      .def_prop_ro("track", [](const PythonModel& model) { return model.predictor.spec().options.track; })
+      .def_prop_ro("device", [](const PythonModel& model) { return model.device.name(); })
+      .def("predict", predict)
+      .def("encode", encode)
+      .def("game", start_game);
+  module.def("load", load);
+}
+
+}  // namespace miva

@@ -1,0 +1,118 @@
+import csv
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pandas
+import pytest
+import torch
+
+import miva
+
+
+def read_rows(path):
+    with open(path, newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def lie_odds(rows):
+    return [float(row["p_false"]) for row in rows]
+
+
+def test_predictions_and_scores_are_the_commands(run, transcript, python, tmp_path):
+    python("-m", "miva", "predict", run.path, transcript, "--device", "cpu", "--out", tmp_path / "p.csv")
+    written, rows = read_rows(tmp_path / "p.csv"), miva.load(run.path).predict(transcript)
+    assert [list(row) for row in rows] == [list(row) for row in written]
+    assert lie_odds(rows) == pytest.approx(lie_odds(written), abs=1e-5)
+    assert [row["pred_accusation"] for row in rows] == [row["pred_accusation"] == "TRUE" for row in written]
+    assert lie_odds(run.predict(transcript, argmax=True)) != lie_odds(rows)
+
+    metrics = json.loads(python("-m", "miva", "score", tmp_path / "p.csv", "--json").stdout)
+    assert miva.score(tmp_path / "p.csv") == metrics
+    for table in (rows, pandas.DataFrame(rows), pandas.read_csv(tmp_path / "p.csv")):
+        assert miva.score(table)["veracity"]["macro_f1"] == metrics["veracity"]["macro_f1"]
+
+
+def test_a_frame_gives_a_frame_with_its_index(run, transcript):
+    expected = lie_odds(run.predict(transcript))
+    assert lie_odds(run.predict(read_rows(transcript))) == expected
+
+    frame = pandas.read_csv(transcript)
+    frame["Timestamp"] = pandas.to_timedelta("00:" + frame["Timestamp"])
+    one, other = frame.assign(game=1), frame.assign(game=2)
+    other.index += 0.5
+    interleaved = pandas.concat([one, other]).sort_index()
+    with_a_blank_row = interleaved.reindex([-1, *interleaved.index])
+    answers = run.predict(with_a_blank_row)
+    assert list(answers.index) == list(interleaved.index)
+    assert list(answers["line"]) == list(interleaved["Line"])
+    assert list(answers["p_false"][answers["game_id"] == "2"]) == expected
+
+
+def test_text_stays_text(run):
+    lines = ["=1+1", "'quoted", 'Zoë said "NA",\nthen left \U0001f43a']
+    assert [row["line"] for row in run.predict([{"speaker": "Zoë", "line": line} for line in lines])] == lines
+
+
+def test_live_games_in_threads_agree_with_the_file(run, transcript):
+    lines = read_rows(transcript)
+
+    def play(_):
+        game = run.game(list(dict.fromkeys(line["Speaker"] for line in lines)))
+        with pytest.raises(miva.InputError, match="line 1: the speaker is missing"):
+            game.add("", "Hello.")
+        return [game.add(line["Speaker"], line["Line"], line["Timestamp"]) for line in lines]
+
+    rows = run.predict(transcript)
+    with ThreadPoolExecutor(3) as pool:
+        for verdicts in pool.map(play, range(3)):
+            assert [verdict.probabilities["FALSE"] for verdict in verdicts] == pytest.approx(lie_odds(rows), abs=1e-4)
+            assert [verdict.veracity for verdict in verdicts] == [row["pred_veracity"] for row in rows]
+
+
+def test_the_export_opens_in_pytorch_and_in_miva(run, transcript, root, python, tmp_path):
+    expected = pytest.approx(lie_odds(run.predict(transcript)), abs=1e-4)
+    exported = miva.load(run.export(tmp_path / "model.pt"))
+    assert lie_odds(exported.predict(transcript)) == expected
+    torch.save({"games": exported.encode(transcript)}, tmp_path / "inputs.pt")
+    printed = python(root / "examples/verdicts.py", tmp_path / "model.pt", tmp_path / "inputs.pt").stdout
+    assert [float(row["FALSE"]) for row in csv.DictReader(printed.splitlines(), delimiter="\t")] == expected
+
+
+def test_a_released_run_gives_its_predictions(root):
+    stored = root / "tests/fixtures/0.1.0"
+    rows = miva.load(stored / "run").predict(stored / "corpus")
+    assert lie_odds(rows) == pytest.approx(lie_odds(read_rows(stored / "predictions.csv")), abs=1e-4)
+
+
+def test_fine_tuning_finds_a_shipped_config_from_anywhere(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    miva.simulate("games", games=12, seed=5)
+    settings = {"train.epochs": 2, "name": "3", "model.beliefs": False}
+    mine = miva.train("configs/finetune.json", data="games", init=run, out="mine", settings=settings)
+    assert [epoch["epoch"] for epoch in mine.history] == [1, 2]
+    assert mine.summary["best"]["loss"] == mine.history[mine.summary["best"]["epoch"] - 1]["loss"]
+    assert json.loads((mine.path / "config.json").read_text())["name"] == "3"
+    with pytest.raises(miva.InputError, match="--overwrite"):
+        miva.train("configs/finetune.json", data="games", init=run, out="mine", settings=settings)
+
+
+def test_mistakes_raise_the_programs_messages(run, tiny, tmp_path):
+    with pytest.raises(miva.InputError, match='rows, line 2: Truthfulness is "Ture"'):
+        run.predict([{"Speaker": "Ana", "Line": "Hi."}, {"Speaker": "Bo", "Line": "No.", "Truthfulness": "Ture"}])
+    with pytest.raises(ValueError, match="nowhere"):
+        miva.load(tmp_path / "nowhere")
+    with pytest.raises(miva.InputError, match="epoks"):
+        miva.train(tiny, out=tmp_path / "run", settings={"train.epoks": 1})
+    with pytest.raises(miva.InputError, match="cuda:99"):
+        miva.load(run.path, device="cuda:99")
+    with pytest.raises(TypeError, match="list of dicts"):
+        run.predict(["game.csv"])
+
+
+def test_another_torch_is_named_on_import(python, tmp_path):
+    package = shutil.copytree(Path(miva.__file__).parent, tmp_path / "miva", ignore=shutil.ignore_patterns("*.so"))
+    (package / "_build.py").write_text('VERSION = "0"\nTORCH = "1.13"\n')
+    program = "try:\n import miva\nexcept ImportError as error:\n print(error)"
+    assert f"built for torch 1.13, and torch {torch.__version__}" in python("-c", program, cwd=tmp_path).stdout
