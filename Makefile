@@ -4,15 +4,19 @@ DATA ?= $(or $(MIVA_DATA),datasets)
 SEEDS ?= 1
 PREFIX ?= $(HOME)/.local
 FUZZ_SECONDS ?= 60
+PYTHON ?= python3
+TORCH ?=
+TORCHES ?= 2.10 2.11 newest
 MIVA := build/bin/miva
 TOOLS := .deps/env/bin
 CUDA_TOOLS := .deps/cuda/bin
+WHEEL_PYTHON := $(CURDIR)/.deps/wheel/bin/python
 WITH_DATA := $(if $(MIVA_DATA),MIVA_DATA="$(abspath $(MIVA_DATA))")
 
 # Compiling a file that uses LibTorch takes up to 1.5 GiB.
 JOBS ?= $(shell awk -v cores=$$(nproc) '/MemAvailable/ { n = int($$2 / 1500000); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo)
 
-.PHONY: always program help demo benchmark benchmark-data ablations test cuda cuda-test cuda-check \
+.PHONY: always program help demo benchmark benchmark-data ablations test wheel test-torch gpu-kit slurm-check cuda cuda-test cuda-check \
   bench bench-scaling bench-ranks bench-video install diplomacy fuzz lint format clean
 .NOTPARALLEL:
 
@@ -69,16 +73,31 @@ install: program ## install the program, library, configs and labels; takes PREF
 fuzz: .deps/env/.installed .deps/lint/.installed ## fuzz the parsers under sanitizers; takes FUZZ_SECONDS
 	tests/fuzz/run.sh $(FUZZ_SECONDS)
 
-cuda: build-cuda/build.ninja .deps/yuface ## build build-cuda/bin/miva, for NVIDIA GPUs
+wheel: .deps/wheel/.installed ## build dist/miva-*.whl; takes PYTHON=python3.12 and TORCH=2.11
+	scripts/wheel.sh "$(PYTHON)" "$(TORCH)" dist
+
+test-torch: .deps/wheel/.installed ## install and test a wheel for each PyTorch in TORCHES
+	scripts/test-torch.sh $(WHEEL_PYTHON) $(TORCHES)
+
+gpu-kit: .deps/wheel/.installed ## make build/gpu-kit, which checks and times a GPU on a machine without a network
+	rm -rf build/gpu-kit build-wheel/kit
+	scripts/wheel.sh $(WHEEL_PYTHON) 2.11 build-wheel/kit -C "build.targets=miva_python;miva_bench" -C "install.components=python;bench"
+	$(WHEEL_PYTHON) -m pip install --quiet --root-user-action ignore --no-compile --no-deps --target build/gpu-kit build-wheel/kit/*.whl certifi tqdm
+	cp bench/gpu_*.py bench/peers.py bench/measuring.py examples/verdicts.py build/gpu-kit
+	@echo "On the GPU's machine: python build/gpu-kit/gpu_check.py"
+
+slurm-check: program ## try cluster/train.sbatch on a Slurm of one node; needs root and slurm-wlm
+	scripts/slurm-check.sh
+
+cuda: build-cuda/build.ninja .deps/cuda/.yuface ## build build-cuda/bin/miva, for NVIDIA GPUs and with video
 	@$(CUDA_TOOLS)/cmake --build --preset cuda --parallel $(JOBS) --target miva
 
 cuda-test: cuda ## run the tests on that build; those that need a GPU skip without one
 	@$(CUDA_TOOLS)/cmake --build --preset cuda --parallel $(JOBS)
 	$(WITH_DATA) $(CUDA_TOOLS)/ctest --preset cuda --parallel $(JOBS)
 
-cuda-check: cuda ## on a GPU: compare it with the CPU, then train, export and time the benchmark
-	@$(CUDA_TOOLS)/cmake --build --preset cuda --parallel $(JOBS)
-	scripts/cuda-check.sh "$(DATA)"
+cuda-check: gpu-kit ## run that kit here, with a PYTHON that has torch 2.11 and transformers
+	"$(PYTHON)" build/gpu-kit/gpu_check.py
 
 bench: program benchmark-data ## measure miva beside PyTorch, and write build/bench.json
 	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS) --target miva_bench
@@ -87,7 +106,7 @@ bench: program benchmark-data ## measure miva beside PyTorch, and write build/be
 bench-scaling: program ## time and memory at 1, 10 and 100 times the benchmark's size
 	$(TOOLS)/python bench/scaling.py
 
-bench-ranks: program benchmark-data ## time two MPI ranks against one
+bench-ranks: program benchmark-data ## time two ranks against one
 	$(TOOLS)/python bench/ranks.py "$(DATA)"
 
 bench-video: program ## time feature extraction; needs the sample clips in DATA/video
@@ -100,7 +119,7 @@ format: .deps/env/.installed .deps/lint/.installed ## format the C++ and Python
 	$(TOOLS)/python scripts/lint.py --format
 
 clean: ## remove the build, and keep the environment, data and runs
-	rm -rf build build-cuda build-fuzz
+	rm -rf build build-cuda build-fuzz build-wheel dist
 
 build/build.ninja: .deps/env/.installed CMakePresets.json
 	$(TOOLS)/cmake --preset default --log-level=ERROR
@@ -117,10 +136,18 @@ build-cuda/build.ninja: .deps/cuda/.installed CMakePresets.json
 .deps/env/.installed: environment.yml
 	@scripts/environment.sh $< $(@D)
 
+.deps/wheel/.installed: environment-wheel.yml
+	@scripts/environment.sh $< $(@D)
+
 # The YuNet face detector as its authors package it, for where the hub's copy cannot be had. All else works without it.
+GET_YUFACE = -m pip install --quiet --no-deps --retries 1 --root-user-action ignore --disable-pip-version-check \
+  --only-binary :all: --target $@ yuface==2023.5.1 || echo "yuface was not installed; see docs/video.md" >&2
+
 .deps/yuface: | .deps/env/.installed
-	@$(TOOLS)/python -m pip install --quiet --no-deps --retries 1 --root-user-action ignore --disable-pip-version-check \
-	  --only-binary :all: --target $@ yuface==2023.5.1 || echo "yuface was not installed; see docs/video.md" >&2
+	@$(TOOLS)/python $(GET_YUFACE)
+
+.deps/cuda/.yuface: | .deps/cuda/.installed
+	@$(CUDA_TOOLS)/python $(GET_YUFACE)
 
 .deps/lint/.installed: environment-lint.yml
 	@scripts/environment.sh $< $(@D)
