@@ -31,7 +31,7 @@ export HF_HUB_OFFLINE=1 # `miva prepare` has fetched everything
 # have time to save, since the job ends with this script. Slurm itself requeues a job that it has preempted.
 out_of_time=false
 trap 'out_of_time=true; scancel --signal=USR1 "$SLURM_JOB_ID"' USR1
-trap 'scancel --signal=USR1 "$SLURM_JOB_ID"' TERM
+trap 'scancel --signal=USR1 "$SLURM_JOB_ID" 2>/dev/null' TERM # a cancelled job's ranks have had their own
 
 # Some releases of srun do not inherit --cpus-per-task.
 srun --kill-on-bad-exit --cpus-per-task="$cpus" "${miva[@]}" "$@" &
