@@ -37,11 +37,14 @@ Tokenizer::Tokenizer(std::string model, IdLayout layout, const std::string& plac
 
 Tokenizer Tokenizer::train(const std::vector<std::string>& texts, int pieces) {
   // One thread, because the order in which threads add up their counts changes the vocabulary.
-  const std::string options = fmt::format(
-      "--vocab_size={} --hard_vocab_limit=false --pad_id=0 --eos_id=1 --unk_id=2 --bos_id=-1 --num_threads=1 "
-      "--minloglevel=2",
-      pieces);
-  sentencepiece::SetMinLogLevel(2);
+  const std::unordered_map<std::string, std::string> options = {{"vocab_size", std::to_string(pieces)},
+                                                                {"hard_vocab_limit", "false"},
+                                                                {"pad_id", "0"},
+                                                                {"eos_id", "1"},
+                                                                {"unk_id", "2"},
+                                                                {"bos_id", "-1"},
+                                                                {"num_threads", "1"},
+                                                                {"minloglevel", "2"}};
   Sentences sentences(texts);
   std::string model;
   if (const auto status = sentencepiece::SentencePieceTrainer::Train(options, &sentences, &model); !status.ok()) {
