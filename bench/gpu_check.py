@@ -73,7 +73,8 @@ def largest_difference(rows: list[dict[str, Any]], lie_odds: list[float]) -> flo
 
 def python(*words: object) -> subprocess.CompletedProcess[str]:
     environment = {**os.environ, "PYTHONPATH": str(KIT), "MIVA_TIMEOUT": "60"}
-    return subprocess.run([sys.executable, *map(str, words)], capture_output=True, text=True, env=environment)
+    command = ["timeout", "--kill-after=10", "90", sys.executable, *map(str, words)]
+    return subprocess.run(command, capture_output=True, text=True, env=environment)
 
 
 def on_ranks(
@@ -87,7 +88,7 @@ def on_ranks(
 class Checks:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.game = miva.simulate(folder / "game", games=1, seed=9)
+        self.games = miva.simulate(folder / "games", games=3, seed=9)  # TorchScript optimises after its first calls
         learned = self.train("pieces", "cpu", {**ONE_STEP, "data.simulation.games": 10})
         self.encoders = {"small": "", **write_encoders(folder, learned.path / "tokenizer.model")}
 
@@ -105,8 +106,8 @@ class Checks:
 
     def forward(self, encoder: str) -> str:
         run = self.reference(encoder)
-        theirs = [row["p_false"] for row in miva.load(run.path, DEVICE).predict(self.game, argmax=True)]
-        return at_most(1e-4, largest_difference(run.predict(self.game, argmax=True), theirs))
+        theirs = [row["p_false"] for row in miva.load(run.path, DEVICE).predict(self.games, argmax=True)]
+        return at_most(1e-4, largest_difference(run.predict(self.games, argmax=True), theirs))
 
     def gradients(self, encoder: str, precision: str, tolerance: float) -> str:
         stand_in = not CARDS and precision != "float32"  # a CPU may take minutes over a large encoder in 16 bits
@@ -133,11 +134,11 @@ class Checks:
     def export(self) -> str:
         run = self.reference("T5")
         run.export(self.folder / "model.pt", quiet=True)
-        torch.save({"games": run.encode(self.game)}, self.folder / "inputs.pt")
+        torch.save({"games": run.encode(self.games)}, self.folder / "inputs.pt")
         done = python(KIT / "verdicts.py", self.folder / "model.pt", self.folder / "inputs.pt", "--device", DEVICE)
         require(done.returncode == 0, done.stderr)
         theirs = [float(row["FALSE"]) for row in csv.DictReader(done.stdout.splitlines(), delimiter="\t")]
-        return at_most(1e-4, largest_difference(run.predict(self.game), theirs))
+        return at_most(1e-4, largest_difference(run.predict(self.games), theirs))
 
     def collective(self, count: int) -> str:
         if count > (CARDS or 2):

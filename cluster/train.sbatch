@@ -19,7 +19,7 @@
 set -u
 
 read -ra miva <<<"${MIVA:-$(command -v build-cuda/bin/miva || echo miva)}"
-if [ "${1:-}" != sweep ]; then set -- train "$@" --resume; fi
+if [ "${1:-}" != sweep ]; then set -- train "$@"; fi
 cpus=${SLURM_CPUS_PER_TASK:-1}
 MASTER_ADDR=$(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -n 1)
 export MASTER_ADDR
@@ -34,7 +34,7 @@ trap 'out_of_time=true; scancel --signal=USR1 "$SLURM_JOB_ID"' USR1
 trap 'scancel --signal=USR1 "$SLURM_JOB_ID" 2>/dev/null' TERM # a cancelled job's ranks have had their own
 
 # Some releases of srun do not inherit --cpus-per-task.
-srun --kill-on-bad-exit --cpus-per-task="$cpus" "${miva[@]}" "$@" &
+srun --kill-on-bad-exit --cpus-per-task="$cpus" "${miva[@]}" "$@" --resume &
 ranks=$!
 while kill -0 $ranks 2>/dev/null; do wait $ranks; done # a trap cuts a wait short
 wait $ranks

@@ -13,8 +13,9 @@ fi
 work=$PWD/build-wheel/$("$python" -c 'import sys; print(sys.implementation.cache_tag)')-torch-$torch
 
 # Of PyTorch, the build needs only the headers and two libraries, and so none of its CUDA packages.
-[ -d "$work/venv" ] || "$python" -m venv "$work/venv"
-export PATH=$work/venv/bin:$PATH:$libraries/bin PIP_DISABLE_PIP_VERSION_CHECK=1
+"$python" -m venv --without-pip "$work/venv"
+export PATH=$work/venv/bin:$PATH:$libraries/bin
+pip() { "$libraries/bin/python" -m pip --python "$work/venv/bin/python" --disable-pip-version-check "$@"; }
 pip install --quiet 'scikit-build-core~=1.2' 'nanobind~=3.1' 'auditwheel~=6.4' 'cmake~=4.0' ninja patchelf setuptools wheel
 pip install --quiet --no-deps --upgrade "$([ "$torch" = newest ] && echo torch || echo "torch==$torch.*")"
 export CXX=$libraries/bin/x86_64-conda-linux-gnu-g++ CC=$libraries/bin/x86_64-conda-linux-gnu-gcc
@@ -36,5 +37,6 @@ fi
 rm -rf "$work/raw"
 CMAKE_PREFIX_PATH=$pieces:$libraries CXXFLAGS="-idirafter /usr/include" LDFLAGS=-Wl,--allow-shlib-undefined \
   pip wheel . --verbose --no-deps --no-build-isolation --wheel-dir "$work/raw" --config-settings build-dir="$work/cmake" "$@"
+rm -f "$out"/miva-*.whl # so that the pattern names one
 auditwheel repair "$work"/raw/*.whl --ldpaths "$libraries/lib" --wheel-dir "$out" \
   --exclude libtorch_cpu.so --exclude libc10.so --exclude libgomp.so.1

@@ -4,15 +4,25 @@ import io
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from datetime import timedelta
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 import torch
 
-from miva._native import core
-from miva._rows import Rows, StrPath, Table, is_frame, json_lines, typed_predictions
+from miva._native import InputError, core
+from miva._rows import (
+    Rows,
+    StrPath,
+    Table,
+    as_path,
+    is_frame,
+    json_lines,
+    optional_path,
+    plain_value,
+    typed_predictions,
+)
 from miva._screen import Screen
 
 if TYPE_CHECKING:
@@ -39,14 +49,16 @@ class Game:
         self,
         speaker: str,
         line: str,
-        timestamp: str | float | None = None,
+        timestamp: str | float | timedelta | None = None,
         *,
         numbers: Mapping[str, float] | None = None,
         face: Iterable[float] = (),
         body: Iterable[float] = (),
     ) -> Verdict:
         """Judges the next line, whose `timestamp` is "MM:SS" or seconds. A refused line leaves the game as it was."""
-        time = "" if timestamp is None else str(timestamp)
+        speaker, line, time = (
+            "" if cell is None else str(cell) for cell in map(plain_value, (speaker, line, timestamp))
+        )
         veracity, probabilities, strategies, reasoning = self._game.add(
             Screen(), speaker, line, time, dict(numbers or {}), list(map(float, face)), list(map(float, body))
         )
@@ -57,18 +69,32 @@ class Model:
     """A run folder or an export, from `miva.load`. Any number of threads may use it at once."""
 
     def __init__(self, path: StrPath, device: str | torch.device = "cpu") -> None:
-        self.path = Path(path).absolute()
-        self._model = core.load(Screen(), path, str(device))
+        self.path = as_path(path, "path").absolute()
+        self._model = core.load(Screen(), self.path, str(device))
+        self._stamp = self._read_stamp()
+
+    def _read_stamp(self) -> tuple[int, int]:
+        status = (self.path / "model.json" if self.path.is_dir() else self.path).stat()
+        return status.st_ino, status.st_mtime_ns
+
+    def __fspath__(self) -> str:
+        """`path`, for whatever reads the model from there again."""
+        if self._read_stamp() != self._stamp:
+            raise InputError(f"{self.path} has been replaced since this model was loaded; load it again")
+        return str(self.path)
+
+    def __reduce__(self) -> tuple[type["Model"], tuple[str, str]]:
+        return type(self), (self.__fspath__(), self.device)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({str(self.path)!r}, device={self.device!r})"
 
-    @cached_property
+    @property
     def classes(self) -> list[str]:
         """The truth, the lie, and perhaps a neutral class."""
         return self._model.classes
 
-    @cached_property
+    @property
     def strategies(self) -> list[str]:
         return self._model.strategies
 
@@ -115,7 +141,7 @@ class Model:
 
         `games` is a file, a folder, a list of dicts or a DataFrame. A DataFrame gives one with the same index.
         """
-        (header, *cells), kept = self._model.predict(Screen(quiet), _source(games, videos, features), argmax)
+        (header, *cells), kept = self._model.predict(Screen(quiet), _source(games, videos, features), bool(argmax))
         rows = [typed_predictions(header, row) for row in cells]
         if not is_frame(games):
             return rows
@@ -131,15 +157,17 @@ class Model:
         deck: Sequence[str] = (),
     ) -> Game:
         """Starts a live game. Without `players`, a name is known only from its owner's first line."""
-        if isinstance(players, str):
-            raise TypeError(f"players must be a list of names, such as [{players!r}]")
+        for names in (players, deck, *(aliases or {}).values()):
+            if isinstance(names, str):
+                raise TypeError(f"expected a list of names, such as [{names!r}]")
         record = {"playerNames": list(players), "aliases": dict(aliases or {}), "deck": list(deck)}
         return Game(self._model.game(Screen(), json.dumps(record)))
 
     def export(self, out: StrPath, *, quiet: bool = False) -> Path:
-        """Writes the model in `path` as one TorchScript file."""
-        core.export(Screen(quiet), self.path, out)
-        return Path(out)
+        """Writes the model as one TorchScript file."""
+        file = as_path(out, "out")
+        core.export(Screen(quiet), Path(self), file)
+        return file
 
     def encode(
         self, games: Table, *, videos: StrPath | None = None, features: StrPath | None = None
@@ -156,6 +184,10 @@ def load(path: StrPath, device: str | torch.device = "cpu") -> Model:
 
 
 def _source(games: Table, videos: StrPath | None, features: StrPath | None) -> core.Source:
+    video = optional_path(videos, "videos"), optional_path(features, "features")
     if isinstance(games, str | PathLike):
-        return core.Source(games, "", videos, features)
-    return core.Source(None, json_lines(games), videos, features)
+        return core.Source(as_path(games, "games"), "", *video)
+    rows = json_lines(games)
+    if not rows:
+        raise InputError("there are no rows; give at least one line")
+    return core.Source(None, rows, *video)

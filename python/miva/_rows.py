@@ -1,4 +1,4 @@
-"""Rows between Python's tables and the C++."""
+"""Paths and rows between Python and the C++."""
 
 import datetime
 import json
@@ -6,6 +6,7 @@ import math
 import sys
 from collections.abc import Iterable, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
@@ -14,6 +15,17 @@ if TYPE_CHECKING:
 StrPath: TypeAlias = str | PathLike[str]
 Rows: TypeAlias = Iterable[Mapping[str, Any]]
 Table: TypeAlias = "StrPath | Rows | pandas.DataFrame"
+
+
+def as_path(value: StrPath, name: str) -> Path:
+    if not isinstance(value, str | PathLike) or value == "":
+        given = "empty" if isinstance(value, str) else f"a {type(value).__name__}"
+        raise TypeError(f"{name} is {given}; give the path of a file or folder")
+    return Path(value).expanduser()
+
+
+def optional_path(value: StrPath | None, name: str) -> Path | None:
+    return None if value is None else as_path(value, name)
 
 
 def is_frame(table: object) -> bool:
@@ -35,7 +47,10 @@ def plain_value(value: Any) -> Any:
 
 
 def plain_rows(table: Any) -> list[dict[str, Any]]:
-    rows = list(table.to_dict("records") if is_frame(table) else table)
+    if is_frame(table):
+        named = [name for name in table.index.names if name is not None and name not in table.columns]
+        table = (table.reset_index(named) if named else table).to_dict("records")
+    rows = list(table)
     for row in rows:
         if not isinstance(row, Mapping):
             raise TypeError(f"expected a path, a DataFrame or a list of dicts, and got a row that is {row!r}")

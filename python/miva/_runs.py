@@ -12,8 +12,8 @@ from typing import Any
 import torch
 
 from miva._model import Model
-from miva._native import core
-from miva._rows import StrPath, Table, plain_rows, plain_value
+from miva._native import InputError, core
+from miva._rows import StrPath, Table, as_path, optional_path, plain_rows, plain_value
 from miva._screen import Screen
 
 
@@ -23,16 +23,13 @@ class Run(Model):
     @property
     def summary(self) -> dict[str, Any]:
         """Its summary.json. The best epoch's figures on dev are under "best"."""
-        summary: dict[str, Any] = json.loads((self.path / "summary.json").read_bytes())
+        summary: dict[str, Any] = json.loads(Path(self, "summary.json").read_bytes())
         return summary
 
     @property
     def history(self) -> list[dict[str, Any]]:
         """Each epoch's loss and figures on dev."""
-        return [json.loads(line) for line in (self.path / "metrics.jsonl").read_bytes().splitlines()]
-
-    def __fspath__(self) -> str:
-        return str(self.path)
+        return [json.loads(line) for line in Path(self, "metrics.jsonl").read_bytes().splitlines()]
 
 
 def train(
@@ -40,7 +37,7 @@ def train(
     *,
     out: StrPath,
     data: StrPath | None = None,
-    init: StrPath | Model | None = None,
+    init: StrPath | None = None,
     settings: Mapping[str, Any] | None = None,
     videos: StrPath | None = None,
     features: StrPath | None = None,
@@ -54,15 +51,18 @@ def train(
     Ctrl-C saves a checkpoint, from which `resume=True` carries on.
     """
     changes = [f"{key}={json.dumps(plain_value(value), default=os.fspath)}" for key, value in (settings or {}).items()]
-    parent = init.path if isinstance(init, Model) else init
-    core.train(Screen(quiet), config, changes, out, data, parent, videos, features, str(device), resume, overwrite)
-    return Run(out, device)
+    folder = as_path(out, "out")
+    sources = {"data": data, "init": init, "videos": videos, "features": features}
+    data, init, videos, features = (optional_path(value, name) for name, value in sources.items())
+    recipe, flags = as_path(config, "config"), (bool(resume), bool(overwrite))
+    core.train(Screen(quiet), recipe, changes, folder, data, init, videos, features, str(device), *flags)
+    return Run(folder, device)
 
 
 def score(predictions: Table) -> dict[str, Any]:
     """The benchmark's metrics, as `miva score --json` gives them, for a predictions CSV or the rows of one."""
     if isinstance(predictions, str | PathLike):
-        metrics: dict[str, Any] = json.loads(core.score(Screen(), predictions))
+        metrics: dict[str, Any] = json.loads(core.score(Screen(), as_path(predictions, "predictions")))
         return metrics
     rows = plain_rows(predictions)
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="", prefix="rows-", suffix=".csv") as file:
@@ -70,10 +70,14 @@ def score(predictions: Table) -> dict[str, Any]:
         writer.writeheader()
         writer.writerows(rows)
         file.flush()
-        return score(file.name)
+        try:
+            return score(file.name)
+        except InputError as error:
+            raise InputError(str(error).replace(file.name, "the table")) from None
 
 
 def simulate(out: StrPath, *, games: int = 200, seed: int = 1) -> Path:
     """Writes simulated games with exact labels into a new folder."""
-    core.simulate(Screen(), out, games, seed)
-    return Path(out)
+    folder = as_path(out, "out")
+    core.simulate(Screen(), folder, games, seed)
+    return folder

@@ -1,11 +1,25 @@
-"""What one call into the C++ knows of Python: where the shipped files are, and how to show its notes and progress."""
+"""What one call into the C++ knows of Python: the shipped files, where to show its progress, and when to stop."""
 
+import atexit
 import sys
+import threading
+import time
 from pathlib import Path
 from typing import Any
 
 import certifi
 from tqdm import tqdm
+
+_busy: set[threading.Thread] = set()
+_exiting = threading.Event()
+
+
+@atexit.register
+def _stop_daemon_threads() -> None:
+    """Python would end them inside the C++, which aborts the process."""
+    _exiting.set()
+    while any(thread.daemon and thread.is_alive() for thread in _busy.copy()):
+        time.sleep(0.01)
 
 
 class Screen:
@@ -15,6 +29,19 @@ class Screen:
     def __init__(self, quiet: bool = False) -> None:
         self._quiet = quiet
         self._bars: dict[int, Any] = {}
+        self._thread = threading.current_thread()
+
+    def enter(self) -> None:
+        self.check()
+        _busy.add(self._thread)
+
+    def leave(self) -> None:
+        _busy.discard(self._thread)
+
+    def check(self) -> None:
+        """Raises if the call should stop. Being in Python at all lets Ctrl-C raise."""
+        if _exiting.is_set() and self._thread.daemon:
+            raise SystemExit
 
     def note(self, text: str) -> None:
         if not self._quiet:

@@ -13,6 +13,7 @@ void add_sweep(const Command& miva) {
   struct Arguments : TrainArguments {
     SweepRequest sweep;
     bool json = false;
+    bool resume = false;
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command command =
@@ -21,6 +22,8 @@ void add_sweep(const Command& miva) {
   command.option("--seeds", arguments->sweep.seeds, 1, 1000, "How many, counted up from the config's");
   command.option("--folds", arguments->sweep.folds, 0, 1000, "Cross-validate by video over train and dev; 0 for none");
   command.repeated("--grid", arguments->sweep.grid, "KEY=VALUE,VALUE,... to try, such as train.epochs=2,3; repeatable");
+  command.flag("--resume", arguments->resume, "Carry on, as is the default, and refuse --overwrite; for job scripts");
+  command.excludes("--resume", "--overwrite");
   command.flag("--json", arguments->json, "Print sweep.json in place of the table");
   command.action([arguments] {
     SweepRequest& request = arguments->sweep;

@@ -11,6 +11,9 @@ namespace miva {
 namespace {
 
 struct PlainModes {
+  // A GPU's backward pass would otherwise run on a thread without these guards. `inference` puts this back.
+  PlainModes() { c10::AutogradState::get_tls_state().set_multithreading_enabled(false); }
+
   c10::InferenceMode inference{/*enabled=*/false};  // which also turns gradients on
   c10::impl::ExcludeDispatchKeyGuard no_autocast{c10::autocast_dispatch_keyset};
   at::NoTF32Guard no_tf32;

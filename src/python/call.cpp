@@ -26,6 +26,10 @@ class Caller {
             .certificates = nb::cast<std::filesystem::path>(screen_.attr("certificates"))};
   }
 
+  void leave() {
+    in_python([&] { screen_.attr("leave")(); });
+  }
+
   bool has_raised() const { return has_raised_; }
 
   void raise_again() const {
@@ -48,9 +52,7 @@ class Caller {
   }
 
   bool wants_stop() {
-    in_python([] {
-      if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    });
+    in_python([&] { screen_.attr("check")(); });
     return has_raised_;
   }
 
@@ -73,7 +75,9 @@ class Caller {
 void call_from_python(nb::handle screen, const std::function<void()>& work) {
   Caller caller(screen);
   const UseContext callers(caller.context());
+  screen.attr("enter")();
   try {
+    const std::shared_ptr<void> leave(nullptr, [&](void*) { caller.leave(); });
     const nb::gil_scoped_release no_gil;
     const auto modes = plain_torch_modes();
     work();

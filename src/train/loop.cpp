@@ -59,8 +59,7 @@ class Loop {
       show(result, static_cast<double>(share.batch_lines));
       if (result.wishes.stop || result.wishes.save) save();
       if (result.wishes.stop)
-        fail("stopped and saved at step {} of {}; carry on with --resume, or by running a sweep again", at_.step,
-             learner_.steps());
+        fail("stopped and saved at step {} of {}; carry on with --resume", at_.step, learner_.steps());
     }
   }
 

@@ -1,5 +1,6 @@
 import csv
 import json
+import pickle
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -48,6 +49,7 @@ def test_a_frame_gives_a_frame_with_its_index(run, transcript):
     assert list(answers.index) == list(interleaved.index)
     assert list(answers["line"]) == list(interleaved["Line"])
     assert list(answers["p_false"][answers["game_id"] == "2"]) == expected
+    assert lie_odds(run.predict(interleaved.set_index("game")).to_dict("records")) == list(answers["p_false"])
 
 
 def test_text_stays_text(run):
@@ -80,6 +82,17 @@ def test_the_export_opens_in_pytorch_and_in_miva(run, transcript, root, python, 
     assert [float(row["FALSE"]) for row in csv.DictReader(printed.splitlines(), delimiter="\t")] == expected
 
 
+def test_a_model_is_pickled_and_exported_only_while_its_folder_is_the_same(tiny, transcript, tmp_path):
+    old = miva.train(tiny, out=tmp_path / "run")
+    rows = old.predict(transcript)
+    assert pickle.loads(pickle.dumps(old)).predict(transcript) == rows
+    miva.train(tiny, out=tmp_path / "run", overwrite=True, settings={"seed": 9})
+    assert old.predict(transcript) == rows
+    for use in (lambda: old.export(tmp_path / "model.pt"), lambda: old.history, lambda: pickle.dumps(old)):
+        with pytest.raises(miva.InputError, match="has been replaced"):
+            use()
+
+
 def test_a_released_run_gives_its_predictions(root):
     stored = root / "tests/fixtures/0.1.0"
     rows = miva.load(stored / "run").predict(stored / "corpus")
@@ -107,6 +120,8 @@ def test_mistakes_raise_the_programs_messages(run, tiny, tmp_path):
         miva.train(tiny, out=tmp_path / "run", settings={"train.epoks": 1})
     with pytest.raises(miva.InputError, match="cuda:99"):
         miva.load(run.path, device="cuda:99")
+    with pytest.raises(TypeError, match="data is a DataFrame"):
+        miva.train(tiny, out=tmp_path / "run", data=pandas.DataFrame())
     with pytest.raises(TypeError, match="list of dicts"):
         run.predict(["game.csv"])
 

@@ -76,6 +76,19 @@ def test_ctrl_c_saves_and_the_resumed_run_is_the_same(tiny, tmp_path, capsys):
     assert capsys.readouterr().err == ""
 
 
+def test_python_exits_while_a_daemon_thread_predicts(run, transcript, python):
+    program = """
+import sys, threading, miva
+model, has_begun = miva.load(sys.argv[1]), threading.Event()
+def work():
+    while model.predict(sys.argv[2]):
+        has_begun.set()
+threading.Thread(target=work, daemon=True).start()
+has_begun.wait()
+"""
+    assert "Traceback" not in python("-c", program, run.path, transcript).stderr
+
+
 def test_ranks_under_torchrun_learn_what_one_process_does(tiny, python, tmp_path):
     settings = {"train.dropout": 0, "train.encoder_dropout": 0, "train.epochs": 1}
     alone = miva.train(tiny, out=tmp_path / "one", settings=settings, device="cpu")

@@ -36,15 +36,23 @@ Words as_rank(int rank, const Words& command) {
   return Words{"env", "WORLD_SIZE=2", "RANK=" + std::to_string(rank)} + command;
 }
 
-TEST(Launch, NeedsOnlyRankAndWorldSize) {
+TEST(Launch, NeedsOnlyRankAndWorldSizeEvenAfterAKilledOne) {
   const Scratch scratch;
+  const auto has_meeting_file = [&] {
+    return std::any_of(fs::directory_iterator(scratch.path()), {},
+                       [](const fs::path& file) { return file.filename().string().starts_with(".miva-meeting"); });
+  };
   must_run(tiny_training(scratch / "one", one_step()));
-  Process second(as_rank(1, tiny_training(scratch / "two", one_step())));
+  {
+    const Process killed(as_rank(0, tiny_training(scratch / "two", one_step())));
+    killed.wait_until(has_meeting_file);
+  }
+  Process second(as_rank(1, tiny_training(scratch / "two/", one_step())));
   must_run(as_rank(0, tiny_training(scratch / "two", one_step())));
   EXPECT_THAT(second.finish(), FieldsAre(0, "", ""));
   EXPECT_EQ(read_json(scratch / "two/provenance.json")["ranks"], 2);
   EXPECT_LT(gradient_difference(scratch / "one", scratch / "two"), 1e-5);
-  EXPECT_TRUE(std::none_of(fs::directory_iterator(scratch.path()), {}, is_leftover));
+  EXPECT_FALSE(has_meeting_file());
 }
 
 TEST(Launch, OfARankThatFailsAloneEndsTheOtherWithItsReason) {

@@ -53,6 +53,7 @@ TEST_F(SlurmScript, LetsASweepSaveWhenItIsCancelledAndDoesNotRequeue) {
   const Outcome outcome = cancelled.finish();
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("stopped and saved"));
+  EXPECT_THAT(run(job({"sweep", "--overwrite"})).err, HasSubstr("excludes")) << "each requeue would start again";
   EXPECT_THAT(read_text(scratch_ / "bin/asked"), Not(HasSubstr("requeue")));
 }
 

@@ -62,8 +62,7 @@ Launch read_launch() {
 
 std::string job_name() {
   std::string name;
-  for (const char* part :
-       {"PMIX_NAMESPACE", "SLURM_JOB_ID", "SLURM_STEP_ID", "SLURM_RESTART_COUNT", "TORCHELASTIC_RESTART_COUNT"})
+  for (const char* part : {"PMIX_NAMESPACE", "SLURM_JOB_ID", "SLURM_STEP_ID", "SLURM_RESTART_COUNT"})
     name += environment(part).value_or("") + "/";
   return name;
 }
