@@ -11,7 +11,16 @@
 
 namespace miva {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Position, epoch, batch, step, loss, lines, seconds, log, best)
+// Before 3.12, nlohmann's macro for these two does not serve ordered objects.
+static void to_json(Json& json, const Position& at) {
+  json = {{"epoch", at.epoch}, {"batch", at.batch},     {"step", at.step}, {"loss", at.loss},
+          {"lines", at.lines}, {"seconds", at.seconds}, {"log", at.log},   {"best", at.best}};
+}
+
+static void from_json(const Json& json, Position& at) {
+  at = {json.at("epoch"), json.at("batch"),   json.at("step"), json.at("loss"),
+        json.at("lines"), json.at("seconds"), json.at("log"),  json.at("best")};
+}
 
 namespace {
 
