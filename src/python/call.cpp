@@ -38,7 +38,7 @@ class Caller {
 
  private:
   static nb::object text_of(std::string_view text) {
-    return nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
+    return nb::bytes(text.data(), text.size()).attr("decode")("utf-8", "replace");
   }
 
   // An exception is kept for later, since the library may be in the middle of a step or a save.
