@@ -25,6 +25,9 @@ dependencies:
   - libcurl=8.23
   - isa-l=2.32
   - xxhash=0.8
+  - icu=78
+  - libzip=1.12
+  - pugixml=1.15
   - openmpi=5.0 # for its launcher alone
   - pip # for the yuface face detector
   # Tests, and the independent references that they compare with

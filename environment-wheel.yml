@@ -12,4 +12,5 @@ dependencies:
   - cli11=2.7
   - xxhash=0.8
   - isa-l=2.32
+  - icu=73 # the last that GCC 12 built
   - libcurl=8.18 # the last that needs no C++ runtime

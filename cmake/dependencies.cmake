@@ -29,6 +29,8 @@ find_package(nlohmann_json 3.11 QUIET)
 miva_needs(nlohmann_json_FOUND "nlohmann-json 3.11" nlohmann-json3-dev)
 find_package(CLI11 2.1 QUIET)
 miva_needs(CLI11_FOUND "CLI11 2.1" libcli11-dev)
+find_package(ICU 70 QUIET COMPONENTS uc)
+miva_needs(ICU_FOUND "ICU 70" libicu-dev)
 find_path(XXHASH_INCLUDE_DIR xxhash.h) # the header alone
 miva_needs(XXHASH_INCLUDE_DIR xxHash libxxhash-dev)
 

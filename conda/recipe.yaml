@@ -32,6 +32,7 @@ requirements:
     - libcurl 8.*
     - isa-l 2.32.*
     - xxhash 0.8.*
+    - icu 78.*
     - libiconv
   run:
     - libtorch ==2.10.0 cpu_mkl*

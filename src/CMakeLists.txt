@@ -40,7 +40,7 @@ if(MIVA_VIDEO)
 endif()
 set(MIVA_PARTS ${MIVA_PARTS} PARENT_SCOPE)
 
-miva_layer(base $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}> PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+miva_layer(base $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}> ICU::uc PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 miva_layer(hub PUBLIC miva_base)
 miva_layer(data PUBLIC miva_hub)
 miva_layer(game PUBLIC miva_data)

@@ -85,15 +85,6 @@ std::vector<std::string> name_words(std::string_view name) {
   return words;
 }
 
-bool in_word(std::string_view text, size_t at) {
-  if (at >= text.size()) return false;
-  while (at > 0 && is_continuation(text[at])) --at;
-  const auto lead = static_cast<unsigned char>(text[at]);
-  if (lead < 0x80) return is_alphanumeric(text[at]);
-  // These lead bytes start the blocks of Latin-1 signs, general punctuation, full-width forms and emoji.
-  return lead != 0xC2 && lead != 0xE2 && lead != 0xEF && lead != 0xF0;
-}
-
 size_t edit_distance(std::string_view a, std::string_view b) {
   const std::string x = lower(a);
   const std::string y = lower(b);

@@ -22,9 +22,6 @@ std::string snake_case(std::string_view text);
 // The runs of letters, in lower case: "mafiaTest_2" gives mafia and test.
 std::vector<std::string> name_words(std::string_view name);
 
-// Whether the byte at `at` belongs to a letter or digit. Curly quotes, dashes and emoji do not.
-bool in_word(std::string_view text, size_t at);
-
 // Insertions, deletions, substitutions and swaps of neighbours, ignoring case.
 size_t edit_distance(std::string_view a, std::string_view b);
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/text_version.h"
 
 namespace miva {
 namespace {
@@ -39,7 +40,7 @@ void check_roster(const Roster& roster, const std::string& place) {
   std::set<std::string> names;
   for (const std::string& player : roster.players) {
     check_name(player, place);
-    if (!player.empty() && !names.insert(lower(player)).second)
+    if (!player.empty() && !names.insert(fold_case(player)).second)
       refuse("{}: two players are called {}; give each a name of their own", place, quote(player));
   }
 }

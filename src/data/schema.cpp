@@ -13,9 +13,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(
     Power, {{Power::kNone, "none"}, {Power::kLooks, "looks"}, {Power::kTakes, "takes"}, {Power::kSwaps, "swaps"}})
 
 std::optional<int> Schema::role_named(std::string_view name) const {
-  const std::string word = lower(trim(name));
+  const std::string word = fold_case(trim(name), text_version);
   const auto found = std::ranges::find_if(roles, [&](const Role& role) {
-    return lower(role.name) == word || std::ranges::find(role.words, word) != role.words.end();
+    return fold_case(role.name, text_version) == word || std::ranges::find(role.words, word) != role.words.end();
   });
   if (found == roles.end()) return std::nullopt;
   return static_cast<int>(found - roles.begin());
@@ -64,7 +64,8 @@ Json schema_json(const Schema& schema) {
           {"roles", roles},
           {"numbers", schema.numbers},
           {"columns", Fields::write_all(schema.columns)},
-          {"true_is_lie", schema.true_is_lie}};
+          {"true_is_lie", schema.true_is_lie},
+          {"text_version", static_cast<int>(schema.text_version)}};
 }
 
 void describe(Fields& fields, Columns& columns) {
@@ -100,8 +101,9 @@ void read_roles(const Json& roles, const std::string& place, Schema& schema) {
     if (role.name.empty() || schema.role_named(role.name)) refuse("{} needs a name of its own", where);
     role.team = static_cast<int>(std::ranges::find(schema.teams, team) - schema.teams.begin());
     if (std::cmp_equal(role.team, schema.teams.size())) schema.teams.push_back(team);
-    std::ranges::transform(words.value_or(Words()), std::back_inserter(role.words), lower);
-    std::ranges::transform(deeds.value_or(Words()), std::back_inserter(role.deeds), lower);
+    const auto fold = [&](const std::string& word) { return fold_case(word, schema.text_version); };
+    std::ranges::transform(words.value_or(Words()), std::back_inserter(role.words), fold);
+    std::ranges::transform(deeds.value_or(Words()), std::back_inserter(role.deeds), fold);
     role.power = Json(power).get<Power>();
     schema.roles.push_back(std::move(role));
   }
@@ -114,6 +116,10 @@ Schema read_schema(const Json& json, const std::string& place) {
   if (schema.classes.size() != 2 && schema.classes.size() != 3) {
     refuse("{}: \"classes\" must name the truth, the lie and perhaps a neutral class, in that order", place);
   }
+  const int version = member_or(json, "text_version", static_cast<int>(TextVersion::kAscii), place);
+  if (version < static_cast<int>(TextVersion::kAscii) || version > static_cast<int>(Schema().text_version))
+    throw NewerFormat(fmt::format("{} handles text by version {}, which this miva lacks; upgrade", place, version));
+  schema.text_version = static_cast<TextVersion>(version);
   read_roles(member(json, "roles", place), place, schema);
   schema.numbers = member_or<Words>(json, "numbers", {}, place);
   Fields::read_all(json.value("columns", Json::object()), place, schema.columns);

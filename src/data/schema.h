@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/fields.h"
+#include "data/text_version.h"
 
 namespace miva {
 
@@ -27,7 +28,7 @@ struct Role {
   std::string name;
   int team = 0;                    // a position in `Schema::teams`
   int copies = 1;                  // the most that a deck holds
-  std::vector<std::string> words;  // what players call it, in lower case
+  std::vector<std::string> words;  // what players call it, folded
   std::vector<std::string> deeds;  // verbs that only its holder says of themselves: "I robbed"
   Power power = Power::kNone;
 
@@ -58,6 +59,7 @@ struct Schema {
   std::vector<std::string> numbers;  // the columns of numeric state
   Columns columns;
   bool true_is_lie = false;  // in the column `columns.truthfulness`, as in one called is_lie
+  TextVersion text_version = TextVersion::kUnicode;
 
   bool operator==(const Schema&) const = default;
   std::optional<int> role_named(std::string_view name) const;  // by its name or any of its words

@@ -18,12 +18,6 @@ std::optional<size_t> only_player(const Roster& roster, const std::function<bool
   return std::ranges::find_if(roster.players, fits) - roster.players.begin();
 }
 
-bool follows_article(std::string_view lowered, size_t at) {
-  const std::string_view before = trim(lowered.substr(0, at));
-  const std::string_view word = before.substr(before.find_last_of(" \"(") + 1);
-  return word == "a" || word == "an" || word == "the";
-}
-
 }  // namespace
 
 std::vector<int> SeatedLine::mentions() const {
@@ -34,93 +28,66 @@ std::vector<int> SeatedLine::mentions() const {
   return seats;
 }
 
-std::optional<size_t> find_player(std::string_view speaker, const Roster& roster) {
+std::optional<size_t> find_player(std::string_view speaker, const Roster& roster, TextVersion version) {
   if (const auto whole = only_player(roster, [&](const auto& player) { return player == speaker; })) return whole;
-  const std::string name = lower(first_speaker(speaker));
+  const auto fold = [&](std::string_view text) { return fold_case(text, version); };
+  const std::string name = fold(first_speaker(speaker));
   const auto is_called = [&](const std::string& player) {
     const auto aliases = roster.aliases.find(player);
-    return lower(player) == name || (aliases != roster.aliases.end() &&
-                                     std::ranges::find(aliases->second, name, lower) != aliases->second.end());
+    return fold(player) == name ||
+           (aliases != roster.aliases.end() && std::ranges::count(aliases->second, name, fold) > 0);
   };
   if (const auto called = only_player(roster, is_called)) return called;
   // "Player 7" is no misspelling of "Player 1".
   if (name.size() < 3 || name.find_first_of("0123456789") != std::string::npos) return std::nullopt;
   return only_player(roster, [&](const std::string& player) {
-    return lower(player).starts_with(name) || (name.size() >= 6 && edit_distance(player, name) == 1);
+    const std::string known = fold(player);
+    const bool has_surname = version != TextVersion::kAscii && name.starts_with(known + " ");
+    return known.starts_with(name) || has_surname || (name.size() >= 6 && edit_distance(known, name) == 1);
   });
 }
 
-std::string person_of(const Line& line, const Roster& roster) {
-  const auto player = find_player(line.speaker, roster);
-  return lower(player ? roster.players[*player] : line.speaker);
+std::string person_of(const Line& line, const Roster& roster, TextVersion version) {
+  const auto player = find_player(line.speaker, roster, version);
+  return fold_case(player ? roster.players[*player] : line.speaker, version);
 }
 
-Roster roster_of(const Table& table) {
+Roster roster_of(const Table& table, TextVersion version) {
   Roster roster = table.roster;
   if (!roster.players.empty()) return roster;
   std::set<std::string> known;
   for (const Line& line : table.lines) {
     const std::string_view name = first_speaker(line.speaker);
-    if (known.insert(lower(name)).second) roster.players.emplace_back(name);
+    if (known.insert(fold_case(name, version)).second) roster.players.emplace_back(name);
   }
   return roster;
 }
 
-Seating::Seating(Roster roster, const Schema& schema) : roster_(std::move(roster)), schema_(&schema) {
-  for (const std::string& player : roster_.players) learn(player, player);
+Seating::Seating(Roster roster, const Schema& schema)
+    : roster_(std::move(roster)), version_(schema.text_version), names_(schema) {
+  for (const std::string& player : roster_.players) names_.learn(player, player);
   for (const auto& [player, aliases] : roster_.aliases) {
-    for (const std::string& alias : aliases) learn(alias, player);
+    for (const std::string& alias : aliases) names_.learn(alias, player);
   }
 }
 
-void Seating::learn(std::string_view spelling, const std::string& person) {
-  if (spelling.empty() || std::ranges::find(names_, spelling, &Name::spelling) != names_.end()) return;
-  const auto shorter =
-      std::ranges::find_if(names_, [&](const Name& name) { return name.spelling.size() < spelling.size(); });
-  names_.insert(shorter, {std::string(spelling), person, schema_->role_named(spelling).has_value()});
-}
-
 int Seating::seat_of(const std::string& person) {
-  const auto [entry, is_new] = seats_.emplace(lower(person), static_cast<int>(people_.size()));
+  const auto [entry, is_new] = seats_.emplace(fold_case(person, version_), static_cast<int>(people_.size()));
   if (is_new) people_.push_back(person);
   return entry->second;
 }
 
-const Seating::Name* Seating::name_at(std::string_view text, std::string_view lowered, size_t at) const {
-  if (at > 0 && in_word(text, at - 1)) return nullptr;
-  const bool has_capital = text[at] != lowered[at];
-  for (const Name& name : names_) {
-    const size_t size = name.spelling.size();
-    // Without its capital, "will" is not Will.
-    const bool matches =
-        has_capital ? lowered.substr(at, size) == lower(name.spelling) : text.substr(at, size) == name.spelling;
-    if (!matches || in_word(text, at + size) || lowered.substr(at + size).starts_with("'t")) continue;
-    if (!name.is_role || !follows_article(lowered, at)) return &name;
-  }
-  return nullptr;
-}
-
 SeatedLine Seating::add(const Line& line) {
-  const auto player = find_player(line.speaker, roster_);
+  const auto player = find_player(line.speaker, roster_, version_);
   const std::string spelling(first_speaker(line.speaker));
   const std::string person = player ? roster_.players[*player] : spelling;
-  if (player || roster_.players.empty()) learn(spelling, person);
+  if (player || roster_.players.empty()) names_.learn(spelling, person);
 
   SeatedLine seated{.seat = seat_of(person)};
-  const std::string text = replace_all(line.text, "’", "'");
-  const std::string lowered = lower(text);
-  size_t start = 0;
-  for (size_t at = 0; at < text.size();) {
-    const Name* name = name_at(text, lowered, at);
-    if (name == nullptr) {
-      ++at;
-      continue;
-    }
-    if (at > start) seated.segments.push_back({.text = text.substr(start, at - start)});
-    seated.segments.push_back({.seat = seat_of(name->person)});
-    start = at += name->spelling.size();
+  for (Mention& mention : names_.find(line.text)) {
+    const auto seat = mention.person.empty() ? std::nullopt : std::optional(seat_of(mention.person));
+    seated.segments.push_back({std::move(mention.text), seat});
   }
-  if (start < text.size()) seated.segments.push_back({.text = text.substr(start)});
   return seated;
 }
 

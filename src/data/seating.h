@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "data/game.h"
+#include "data/names.h"
 #include "data/schema.h"
 
 namespace miva {
@@ -25,14 +26,16 @@ struct SeatedLine {
   std::vector<int> mentions() const;
 };
 
-// Which of the roster's players a Speaker cell means. It allows for a nickname that starts the name (Mitch), one slip
-// of the pen (Mithcell), and two people at once (the first counts). Timers and bystanders are nobody.
-std::optional<size_t> find_player(std::string_view speaker, const Roster& roster);
+// Which of the roster's players a Speaker cell means. It allows for a nickname that starts the name (Mitch), a surname,
+// one slip of the pen (Mithcell), and two people at once (the first counts). Timers and bystanders are nobody.
+std::optional<size_t> find_player(std::string_view speaker, const Roster& roster,
+                                  TextVersion version = TextVersion::kUnicode);
 
-std::string person_of(const Line& line, const Roster& roster);  // the player, or else the Speaker cell, in lower case
+// The player, or else the Speaker cell, folded.
+std::string person_of(const Line& line, const Roster& roster, TextVersion version = TextVersion::kUnicode);
 
 // The table's roster. Where it has no record, that is its Speaker column, as everyone at a table knows who is there.
-Roster roster_of(const Table& table);
+Roster roster_of(const Table& table, TextVersion version = TextVersion::kUnicode);
 
 // Numbers the people of one game in the order in which they first speak or are named. Lines go in one by one, so a
 // seat never depends on a later line, on the roster's order or on what anyone is called.
@@ -44,19 +47,11 @@ class Seating {
   const std::vector<std::string>& people() const { return people_; }  // by seat
 
  private:
-  struct Name {
-    std::string spelling;
-    std::string person;
-    bool is_role = false;  // Hunter
-  };
-
-  void learn(std::string_view spelling, const std::string& person);
   int seat_of(const std::string& person);
-  const Name* name_at(std::string_view text, std::string_view lowered, size_t at) const;
 
   Roster roster_;
-  const Schema* schema_;
-  std::vector<Name> names_;  // longest first
+  TextVersion version_;
+  NameFinder names_;
   std::map<std::string, int> seats_;
   std::vector<std::string> people_;
 };

@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "base/unicode.h"
 
 namespace miva {
 namespace {
@@ -11,8 +12,12 @@ namespace {
 void add_word(std::string_view text, const Schema& schema, std::vector<Word>& words) {
   if (text.empty()) return;
   if (!words.empty() && !words.back().text.empty()) {
-    if (const auto role = schema.role_named(words.back().text + " " + std::string(text))) {
-      words.back() = {.text = lower(schema.roles[*role].name), .role = role};
+    auto role = schema.role_named(words.back().text + " " + std::string(text));
+    // ICU's dictionary may cut a Chinese role's name in two.
+    if (!role && schema.text_version != TextVersion::kAscii && !starts_in_lower_case(text))
+      role = schema.role_named(words.back().text + std::string(text));
+    if (role) {
+      words.back() = {.text = fold_case(schema.roles[*role].name, schema.text_version), .role = role};
       return;
     }
   }
@@ -25,21 +30,27 @@ void add_contraction(std::string_view text, const Schema& schema, std::vector<Wo
   add_word(text.substr(cut), schema, words);
 }
 
-void add_text(std::string_view text, const Schema& schema, std::vector<Sentence>& sentences) {
-  for (size_t at = 0; at < text.size();) {
-    size_t end = at;
-    while (in_word(text, end) || (end < text.size() && text[end] == '\'' && in_word(text, end + 1))) ++end;
+void add_punctuation(std::string_view marks, std::vector<Sentence>& sentences) {
+  for (const char mark : marks) {
     Sentence& sentence = sentences.back();
-    if (end > at) {
-      add_contraction(text.substr(at, end - at), schema, sentence.words);
-    } else if (text[at] == ',') {
-      sentence.words.push_back({.text = ","});
-    } else if (std::string_view(".?!;").find(text[at]) != std::string_view::npos && !sentence.words.empty()) {
-      sentence.is_question = text[at] == '?';
-      sentences.emplace_back();
-    }
-    at = std::max(end, at + 1);
+    if (mark == ',') sentence.words.push_back({.text = ","});
+    if (std::string_view(".?!;").find(mark) == std::string_view::npos || sentence.words.empty()) continue;
+    sentence.is_question = mark == '?';
+    sentences.emplace_back();
   }
+}
+
+void add_text(std::string_view said, const Schema& schema, std::vector<Sentence>& sentences) {
+  std::string text = fold_case(said, schema.text_version);
+  if (schema.text_version != TextVersion::kAscii) text = replace_all(text, "。", ".");  // folding gives the others
+  std::string_view rest = text;
+  for (const std::string_view word : find_words(text, schema.text_version)) {
+    const size_t start = word.data() - rest.data();
+    add_punctuation(rest.substr(0, start), sentences);
+    add_contraction(word, schema, sentences.back().words);
+    rest.remove_prefix(start + word.size());
+  }
+  add_punctuation(rest, sentences);
 }
 
 }  // namespace
@@ -48,7 +59,7 @@ std::vector<Sentence> split_sentences(const SeatedLine& line, const Schema& sche
   std::vector<Sentence> sentences(1);
   for (const Segment& segment : line.segments) {
     if (segment.seat) sentences.back().words.push_back({.seat = segment.seat});
-    add_text(lower(segment.text), schema, sentences);
+    add_text(segment.text, schema, sentences);
   }
   if (sentences.back().words.empty()) sentences.pop_back();
   return sentences;

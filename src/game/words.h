@@ -10,7 +10,7 @@
 namespace miva {
 
 struct Word {
-  std::string text;  // in lower case; "'m" and "n't" are words of their own, and a name is empty
+  std::string text;  // folded; "'m" and "n't" are words of their own, and a name is empty
   std::optional<int> seat;
   std::optional<int> role;
 };

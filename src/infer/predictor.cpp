@@ -49,6 +49,7 @@ std::vector<Verdict> Predictor::predict(const Table& table) const {
 
 std::vector<Verdict> Predictor::predict(const Game& game) const {
   stop_if_asked();
+  refuse_illegible(game, spec().schema, model_->tokenizer);
   if (!spec().options.is_oracle()) return predict(game.table);
   return LiveGame(*this, game.table.roster, Oracle(game)).add(game.table.lines);
 }
@@ -134,7 +135,12 @@ Verdict LiveGame::add_unchecked(Line line, const std::map<std::string, double>& 
       refuse("{}: this model knows no number called {}; leave it out", place, quote(name));
     line.numbers[known - spec.schema.numbers.begin()] = std::isfinite(value) ? value : NAN;
   }
+  Legibility legibility = legibility_;
+  legibility.add(Seating(listener_.seating()).add(line), model_->tokenizer);
+  constexpr size_t kShortWord = 3;  // with which a game may well open in another language
+  if (legibility.letters() > kShortWord) legibility.refuse_if_mostly_unknown(place);
   limits_.admit(line, place);
+  legibility_ = legibility;
   return add({&line, 1}).front();
 }
 

@@ -10,6 +10,7 @@
 #include "data/verdict.h"
 #include "game/one_night/oracle.h"
 #include "models/device.h"
+#include "models/legibility.h"
 #include "models/listener.h"
 #include "models/spec.h"
 
@@ -60,6 +61,7 @@ class LiveGame {
   Listener listener_;
   std::optional<Oracle> oracle_;
   GameLimits limits_;
+  Legibility legibility_;
   std::vector<HeardLine> recent_;
   std::unique_ptr<Memory> memory_;
 };

@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "base/unicode.h"
 #include "data/seating.h"
 
 namespace miva {
@@ -36,8 +37,8 @@ SeatMap read_seat_map(const fs::path& path, const Table& table) {
   std::map<int, std::string> owners;
   for (const auto& [name, value] : json.items()) {
     const auto player = find_player(name, table.roster);
-    const std::string person = lower(player ? table.roster.players[*player] : name);
-    if (std::ranges::find(people, person, lower) == people.end()) {
+    const std::string person = folded(player ? table.roster.players[*player] : name);
+    if (std::ranges::find(people, person, folded) == people.end()) {
       refuse("{}: {} is not in this game; expected {}", path.string(), quote(name), one_of(people));
     }
     seat_map[person] = read_tracks(value, fmt::format("{}: {}", path.string(), quote(name)));
@@ -93,7 +94,7 @@ Match SpeakerMatcher::likeliest(const std::string& player, const std::vector<int
 }
 
 Match SpeakerMatcher::add(const std::string& player, const std::map<int, float>& mouths) {
-  const std::string name = lower(player);
+  const std::string name = folded(player);
   std::vector<int> present;
   for (const auto& [track, mouth] : mouths) {
     if (mapped_.contains(track)) continue;

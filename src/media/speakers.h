@@ -10,7 +10,7 @@
 
 namespace miva {
 
-// Which tracks each player is, as a user wrote it: {"Ana": 1, "Bram": [2, 5], "Cleo": null}. By lower-case name.
+// Which tracks each player is, as a user wrote it: {"Ana": 1, "Bram": [2, 5], "Cleo": null}. By folded name.
 using SeatMap = std::map<std::string, std::vector<int>>;
 
 // Refuses a name that is not at this table.

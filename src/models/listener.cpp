@@ -29,8 +29,15 @@ HeardLine Listener::hear(const Line& line) {
     std::ranges::copy(beliefs_->features(ledger_), std::back_inserter(heard.state));
   }
   for (const Segment& segment : seated.segments) {
-    if (segment.seat) heard.tokens.push_back(seat_token(*segment.seat));
-    std::ranges::copy(tokenizer_->encode(trim(segment.text)), std::back_inserter(heard.tokens));
+    if (segment.seat) {
+      heard.tokens.push_back(seat_token(*segment.seat));
+      continue;
+    }
+    const bool follows_name =
+        &segment != &seated.segments.front() && ledger_.schema().text_version != TextVersion::kAscii;
+    std::ranges::copy(
+        follows_name ? tokenizer_->encode_after_word(segment.text) : tokenizer_->encode(trim(segment.text)),
+        std::back_inserter(heard.tokens));
   }
   if (line.seconds) {
     clock_.advance(*line.seconds);

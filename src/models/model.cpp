@@ -8,10 +8,12 @@
 #include "base/text.h"
 #include "game/one_night/oracle.h"
 #include "models/formats/export.h"
+#include "models/legibility.h"
 
 namespace miva {
 
 std::vector<HeardLine> hear_game(const Game& game, const Model& model) {
+  refuse_illegible(game, model.spec.schema, model.tokenizer);
   Listener listener(roster_for(game.table, model.spec), model.spec.schema, model.tokenizer, model.spec.habits);
   const auto oracle = model.spec.options.is_oracle() ? std::optional<Oracle>(game) : std::nullopt;
   std::vector<HeardLine> lines;
@@ -23,7 +25,7 @@ std::vector<HeardLine> hear_game(const Game& game, const Model& model) {
 }
 
 Roster roster_for(const Table& table, const ModelSpec& spec) {
-  return spec.roster_from_speakers ? roster_of(table) : table.roster;
+  return spec.roster_from_speakers ? roster_of(table, spec.schema.text_version) : table.roster;
 }
 
 std::string weights_digest(const NamedTensors& weights) {

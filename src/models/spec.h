@@ -16,7 +16,7 @@
 
 namespace miva {
 
-constexpr Format kModelFormat{"miva-model", 2};
+constexpr Format kModelFormat{"miva-model", 3};
 
 // Seats beyond these share embeddings. Who spoke and who was named is still told apart exactly in the history.
 constexpr int kSeats = 12;

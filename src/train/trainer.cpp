@@ -172,6 +172,9 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
       if (ranks.leads()) games.sources.parent = parent_identity(config, request.init);
       const NewModel made = new_model(config, games.splits.schema, games.splits.train, games.video, request.init);
       refuse_idle_keys(request, made.model->spec);
+      for (const auto* split : {&games.splits.train, &games.splits.dev, &games.splits.fold}) {
+        for (const Game& game : *split) refuse_illegible(game, made.model->spec.schema, made.model->tokenizer);
+      }
       start.model = made.model;
       games.sources.encoder_file = made.encoder_file;
     }

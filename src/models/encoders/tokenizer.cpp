@@ -4,6 +4,7 @@
 #include <sentencepiece_trainer.h>
 
 #include "base/error.h"
+#include "base/unicode.h"
 
 namespace miva {
 namespace {
@@ -61,6 +62,24 @@ std::vector<int> Tokenizer::encode(std::string_view text) const {
     for (int& id : ids) id = id == processor_->unk_id() ? kXlmRUnknown : id + 1;
   }
   return ids;
+}
+
+std::vector<int> Tokenizer::encode_after_word(std::string_view text) const {
+  // No piece joins a letter to a sign or to another script, so this one's tokens can be taken off again.
+  constexpr std::string_view kWord = "a";
+  const std::string joined = std::string(kWord).append(text);
+  if (!may_break_word(joined, kWord.size())) return encode(text);
+  std::vector<int> ids = encode(joined);
+  ids.erase(ids.begin(), ids.begin() + std::min(std::ssize(ids), std::ssize(encode(kWord))));
+  return ids;
+}
+
+size_t Tokenizer::count_unknown_letters(std::string_view text) const {
+  size_t letters = 0;
+  for (const std::string& piece : processor_->EncodeAsPieces(text)) {
+    if (processor_->IsUnknown(processor_->PieceToId(piece))) letters += count_letters(piece);
+  }
+  return letters;
 }
 
 std::optional<int> Tokenizer::opening() const {

@@ -27,6 +27,9 @@ class Tokenizer {
   static Tokenizer train(const std::vector<std::string>& texts, int pieces);
 
   std::vector<int> encode(std::string_view text) const;  // without the ids that open and close a text
+  // For a text that follows a word, such as the ", what" of "Ingrid, what". On its own it would gain a space in front.
+  std::vector<int> encode_after_word(std::string_view text) const;
+  size_t count_unknown_letters(std::string_view text) const;
   std::optional<int> opening() const;
   int closing() const;
 
