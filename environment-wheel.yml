@@ -13,4 +13,6 @@ dependencies:
   - xxhash=0.8
   - isa-l=2.32
   - icu=73 # the last that GCC 12 built
+  - pugixml=1.14 # likewise
+  - libzip=1.12
   - libcurl=8.18 # the last that needs no C++ runtime

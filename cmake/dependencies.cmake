@@ -31,10 +31,15 @@ find_package(CLI11 2.1 QUIET)
 miva_needs(CLI11_FOUND "CLI11 2.1" libcli11-dev)
 find_package(ICU 70 QUIET COMPONENTS uc)
 miva_needs(ICU_FOUND "ICU 70" libicu-dev)
+find_package(pugixml QUIET)
+miva_needs(pugixml_FOUND pugixml libpugixml-dev)
 find_path(XXHASH_INCLUDE_DIR xxhash.h) # the header alone
 miva_needs(XXHASH_INCLUDE_DIR xxHash libxxhash-dev)
 
-# These two ship no CMake package of their own.
+# These ship no CMake package that works everywhere.
+find_path(ZIP_INCLUDE_DIR zip.h)
+find_library(ZIP_LIBRARY zip)
+miva_needs(ZIP_INCLUDE_DIR libzip libzip-dev)
 find_path(ISAL_INCLUDE_DIR isa-l/crc.h)
 find_library(ISAL_LIBRARY isal)
 miva_needs(ISAL_INCLUDE_DIR ISA-L libisal-dev)
@@ -60,8 +65,7 @@ add_library(miva_sentencepiece INTERFACE)
 target_include_directories(miva_sentencepiece SYSTEM INTERFACE ${SENTENCEPIECE_INCLUDE_DIR})
 target_link_libraries(miva_sentencepiece INTERFACE ${SENTENCEPIECE_TRAIN_LIBRARY} ${SENTENCEPIECE_LIBRARY})
 
-# The C library has iconv, but where GNU libiconv is installed (conda), its header wins and needs its library.
-find_library(ICONV_LIBRARY iconv)
+
 
 # Where the face detectors that need no download are looked for. Environment variables of the same names override both.
 set(MIVA_CASCADES ${OpenCV_INSTALL_PATH}/share/opencv4/haarcascades CACHE PATH "OpenCV's cascades")

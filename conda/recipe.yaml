@@ -33,7 +33,8 @@ requirements:
     - isa-l 2.32.*
     - xxhash 0.8.*
     - icu 78.*
-    - libiconv
+    - libzip 1.12.*
+    - pugixml 1.15.*
   run:
     - libtorch ==2.10.0 cpu_mkl*
     - libopencv ==4.13.0 headless*

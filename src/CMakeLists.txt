@@ -40,9 +40,9 @@ if(MIVA_VIDEO)
 endif()
 set(MIVA_PARTS ${MIVA_PARTS} PARENT_SCOPE)
 
-miva_layer(base $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}> ICU::uc PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
+miva_layer(base ICU::uc PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 miva_layer(hub PUBLIC miva_base)
-miva_layer(data PUBLIC miva_hub)
+miva_layer(data pugixml::pugixml ${ZIP_LIBRARY} PUBLIC miva_hub)
 miva_layer(game PUBLIC miva_data)
 miva_layer(eval PUBLIC miva_game)
 miva_layer(report PUBLIC miva_eval)
@@ -59,7 +59,7 @@ add_library(miva_scoring_alone MODULE $<TARGET_OBJECTS:miva_without_http>)
 foreach(layer base hub data game eval report)
   target_sources(miva_scoring_alone PRIVATE $<TARGET_OBJECTS:miva_${layer}>)
 endforeach()
-target_link_libraries(miva_scoring_alone PRIVATE miva_base)
+target_link_libraries(miva_scoring_alone PRIVATE miva_base pugixml::pugixml ${ZIP_LIBRARY})
 target_link_options(miva_scoring_alone PRIVATE LINKER:--no-undefined)
 
 # Without these, GCC leaves the kernels' comparisons and square roots scalar.
@@ -79,6 +79,7 @@ endif()
 
 target_compile_definitions(miva_base PUBLIC MIVA_VERSION="${PROJECT_VERSION}")
 target_include_directories(miva_base SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+target_include_directories(miva_data SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
 target_include_directories(miva_train SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 
 # The training labels and the test games' hashes are compiled in, so that the program needs no file beside it.

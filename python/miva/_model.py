@@ -112,6 +112,10 @@ class Model:
         games: StrPath | Rows,
         *,
         argmax: bool = ...,
+        encoding: str | None = ...,
+        speakers: Mapping[str, str] | None = ...,
+        time_unit: str | None = ...,
+        date_order: str | None = ...,
         videos: StrPath | None = ...,
         features: StrPath | None = ...,
         quiet: bool = ...,
@@ -123,6 +127,10 @@ class Model:
         games: "pandas.DataFrame",
         *,
         argmax: bool = ...,
+        encoding: str | None = ...,
+        speakers: Mapping[str, str] | None = ...,
+        time_unit: str | None = ...,
+        date_order: str | None = ...,
         videos: StrPath | None = ...,
         features: StrPath | None = ...,
         quiet: bool = ...,
@@ -133,15 +141,23 @@ class Model:
         games: Any,
         *,
         argmax: bool = False,
+        encoding: str | None = None,
+        speakers: Mapping[str, str] | None = None,
+        time_unit: str | None = None,
+        date_order: str | None = None,
         videos: StrPath | None = None,
         features: StrPath | None = None,
         quiet: bool = False,
     ) -> Any:
         """A row for each line, with the columns of `miva predict`.
 
-        `games` is a file, a folder, a list of dicts or a DataFrame. A DataFrame gives one with the same index.
+        `games` is a file, a folder, a list of dicts or a DataFrame. A DataFrame gives one with the same index,
+        less the rows that are events or private.
         """
-        (header, *cells), kept = self._model.predict(Screen(quiet), _source(games, videos, features), bool(argmax))
+        source = _source(
+            games, videos, features, encoding=encoding, speakers=speakers, time_unit=time_unit, date_order=date_order
+        )
+        (header, *cells), kept = self._model.predict(Screen(quiet), source, bool(argmax))
         rows = [typed_predictions(header, row) for row in cells]
         if not is_frame(games):
             return rows
@@ -170,10 +186,21 @@ class Model:
         return file
 
     def encode(
-        self, games: Table, *, videos: StrPath | None = None, features: StrPath | None = None
+        self,
+        games: Table,
+        *,
+        encoding: str | None = None,
+        speakers: Mapping[str, str] | None = None,
+        time_unit: str | None = None,
+        date_order: str | None = None,
+        videos: StrPath | None = None,
+        features: StrPath | None = None,
     ) -> list[dict[str, Any]]:
         """For each game, its "id", its "lines", and as "inputs" the tensors that the export takes."""
-        archive = self._model.encode(Screen(), _source(games, videos, features))
+        source = _source(
+            games, videos, features, encoding=encoding, speakers=speakers, time_unit=time_unit, date_order=date_order
+        )
+        archive = self._model.encode(Screen(), source)
         encoded: list[dict[str, Any]] = torch.load(io.BytesIO(archive), map_location=self.device)["games"]
         return encoded
 
@@ -183,11 +210,14 @@ def load(path: StrPath, device: str | torch.device = "cpu") -> Model:
     return Model(path, device)
 
 
-def _source(games: Table, videos: StrPath | None, features: StrPath | None) -> core.Source:
+def _source(games: Table, videos: StrPath | None, features: StrPath | None, **options: Any) -> core.Source:
+    files = json.dumps({key: value for key, value in options.items() if value is not None}, default=dict)
     video = optional_path(videos, "videos"), optional_path(features, "features")
     if isinstance(games, str | PathLike):
-        return core.Source(as_path(games, "games"), "", *video)
+        return core.Source(as_path(games, "games"), "", files, *video)
+    if options["encoding"] is not None:
+        raise InputError("encoding has no effect on rows, which are text already; leave it out")
     rows = json_lines(games)
     if not rows:
         raise InputError("there are no rows; give at least one line")
-    return core.Source(None, rows, *video)
+    return core.Source(None, rows, files, *video)

@@ -59,11 +59,13 @@ def train(
     return Run(folder, device)
 
 
-def score(predictions: Table) -> dict[str, Any]:
+def score(predictions: Table, *, encoding: str | None = None) -> dict[str, Any]:
     """The benchmark's metrics, as `miva score --json` gives them, for a predictions CSV or the rows of one."""
     if isinstance(predictions, str | PathLike):
-        metrics: dict[str, Any] = json.loads(core.score(Screen(), as_path(predictions, "predictions")))
+        metrics: dict[str, Any] = json.loads(core.score(Screen(), as_path(predictions, "predictions"), encoding or ""))
         return metrics
+    if encoding is not None:
+        raise InputError("encoding has no effect on rows, which are text already; leave it out")
     rows = plain_rows(predictions)
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", newline="", prefix="rows-", suffix=".csv") as file:
         writer = csv.DictWriter(file, list(dict.fromkeys(column for row in rows for column in row)))

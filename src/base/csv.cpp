@@ -10,6 +10,7 @@ namespace miva {
 namespace {
 
 constexpr size_t kRowsSearchedForHeader = 20;
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // Apostrophes already in front count too, so that guarding and unguarding undo each other.
 bool needs_guard(std::string_view cell) {
@@ -19,7 +20,8 @@ bool needs_guard(std::string_view cell) {
 
 struct Parse {
   std::vector<Csv::Row> rows;
-  int broken_row = 0;  // where a quoted cell starts that does not end as one, if any
+  std::vector<std::string_view> lines;  // the text of each row
+  int broken_row = 0;                   // where a quoted cell starts that does not end as one, if any
 };
 
 // Reads a quoted cell and moves `at` past it. Gives nothing if the quote never closes or text follows it.
@@ -45,12 +47,14 @@ std::optional<std::string> next_cell(std::string_view text, size_t& at, std::str
   return std::string(text.substr(start, at - start));
 }
 
-Parse parse(std::string_view text, char separator, size_t most_rows) {
+Parse parse_rows(std::string_view text, char separator, size_t most_rows) {
   const std::string ends = {separator, '\r', '\n'};
   Parse result;
   int number = 1;
   for (size_t at = 0; at < text.size() && result.rows.size() < most_rows; ++at) {
     Csv::Row row{.number = number, .cells = {}};
+    const size_t start = at;
+    if (text.substr(at).starts_with(kByteOrderMark)) at += kByteOrderMark.size();  // of a file that was joined on
     for (;; ++at) {
       const std::optional<std::string> cell = next_cell(text, at, ends);
       if (!cell) {
@@ -63,20 +67,70 @@ Parse parse(std::string_view text, char separator, size_t most_rows) {
         row.cells.emplace_back(value.starts_with('\'') && needs_guard(value) ? value.substr(1) : value);
       if (at == text.size() || text[at] != separator) break;
     }
+    if (std::ranges::any_of(row.cells, [](const std::string& cell) { return !cell.empty(); })) {
+      result.rows.push_back(std::move(row));
+      result.lines.push_back(text.substr(start, at - start));
+    }
     if (text.substr(at).starts_with("\r\n")) ++at;
     ++number;
-    if (std::ranges::any_of(row.cells, [](const std::string& cell) { return !cell.empty(); }))
-      result.rows.push_back(std::move(row));
   }
   return result;
 }
 
-std::vector<std::string> missing_columns(const Csv::Row& row, std::vector<std::string> required) {
-  std::erase_if(required, [&](const std::string& name) {
-    return std::ranges::any_of(row.cells,
-                               [&](const std::string& cell) { return snake_case(cell) == snake_case(name); });
+bool has_title(const Csv::Row& row, const std::string& title) {
+  const auto is_it = [wanted = snake_case(title)](const std::string& cell) {
+    return cell.size() < 2 * wanted.size() + 8 && snake_case(cell) == wanted;
+  };
+  return std::ranges::any_of(row.cells, is_it);
+}
+
+struct FoundHeader {
+  std::vector<std::string> missing;
+  char separator = ',';
+  size_t row = 0;
+  std::string_view line;
+};
+
+FoundHeader find_header(std::string_view text, const Csv::Header& header) {
+  FoundHeader best{header.missing_from(Csv::Row())};
+  for (const char separator : {',', ';', '\t'}) {
+    const Parse top = parse_rows(text, separator, kRowsSearchedForHeader);
+    for (size_t row = 0; row < top.rows.size(); ++row) {
+      const FoundHeader found{header.missing_from(top.rows[row]), separator, row, top.lines[row]};
+      if (found.missing.empty()) return found;
+      if (found.missing.size() < best.missing.size()) best = found;
+    }
+  }
+  return best;
+}
+
+// After a file that does not end in a line break, `cat` puts the next one's header at the end of its last row.
+std::string with_headers_apart(std::string_view text, const FoundHeader& header) {
+  const auto separators = std::ranges::count(header.line, header.separator);
+  std::string apart;
+  for (size_t at = 0; separators > 0 && (at = text.find(header.line)) != std::string_view::npos;) {
+    std::string_view before = text.substr(0, at);
+    if (before.ends_with(kByteOrderMark)) before.remove_suffix(kByteOrderMark.size());
+    const std::string_view row = before.substr(before.find_last_of("\r\n") + 1);
+    text.remove_prefix(at + header.line.size());
+    const bool follows_a_row = row.ends_with('"') || std::ranges::count(row, header.separator) >= separators;
+    const bool ends_the_line = text.starts_with('\r') || text.starts_with('\n');
+    apart.append(before).append(follows_a_row && ends_the_line ? "\n" : "").append(header.line);
+  }
+  return apart.append(text);
+}
+
+// Many programs write tabs with no quoting at all, so a quotation that two lines open and close looks like one cell.
+bool swallows_rows(const Csv::Row& row) {
+  return std::ranges::any_of(row.cells, [](const std::string& cell) {
+    return cell.find('\t', cell.find_first_of("\r\n")) != std::string::npos;
   });
-  return required;
+}
+
+Csv::Header header_of(const std::vector<std::string>& titles) {
+  Csv::Header header;
+  for (const std::string& title : titles) header.columns.push_back({title});
+  return header;
 }
 
 }  // namespace
@@ -85,62 +139,102 @@ std::string_view Csv::Row::operator[](std::optional<size_t> column) const {
   return column ? std::string_view(cells.at(*column)) : std::string_view();
 }
 
-Csv::Csv(std::string_view text, std::string name, const std::vector<std::string>& required) : name_(std::move(name)) {
-  if (text.find('\0') != std::string_view::npos) refuse("{} is not a text file; save it as CSV", name_);
-  std::vector<std::string> fewest_missing = required;
-  for (const char separator : {',', ';', '\t'}) {
-    const Parse top = parse(text, separator, kRowsSearchedForHeader);
-    for (size_t header = 0; header < top.rows.size(); ++header) {
-      const auto missing = missing_columns(top.rows[header], required);
-      if (missing.size() < fewest_missing.size()) fewest_missing = missing;
-      if (!missing.empty()) continue;
-      Parse whole = parse(text, separator, text.size());
-      if (whole.broken_row != 0) {
-        refuse(
-            "{}, row {}: a cell opens with a quote and does not end with one; quote the whole cell and double the "
-            "quotes inside it",
-            name_, whole.broken_row);
-      }
-      keep_rows(std::move(whole.rows), header);
-      return;
-    }
+std::vector<std::string> Csv::Header::missing_from(const Row& row) const {
+  std::vector<std::string> missing;
+  for (const std::vector<std::string>& titles : columns) {
+    if (std::ranges::none_of(titles, [&](const std::string& title) { return has_title(row, title); }))
+      missing.push_back(titles.front());
   }
-  throw MissingColumn(fmt::format("{} has no column {}; add it to the header row", name_, one_of(fewest_missing)));
+  return missing;
 }
 
-Csv::Csv(std::string name, std::vector<Row> header_and_rows) : name_(std::move(name)), unit_("line") {
-  keep_rows(std::move(header_and_rows), 0);
+std::vector<std::string> Csv::Header::missing_from(std::string_view text) const {
+  return find_header(text, *this).missing;
 }
 
-void Csv::keep_rows(std::vector<Row> rows, size_t header) {
-  const auto is_empty = [](const std::string& cell) { return cell.empty(); };
-  std::vector<std::string> titles = rows[header].cells;
-  while (!titles.empty() && titles.back().empty()) titles.pop_back();
-  if (titles.size() > kMostColumns)
-    refuse("{} has more than {} columns; remove those that miva does not read", name_, kMostColumns);
-  titles.resize(std::min(rows[header].cells.size(), kMostColumns));
-  for (const std::string& title : titles) {
-    if (!title.empty() && column(title)) {
-      refuse("{}: two columns are called {}; rename one", place(rows[header]), quote(title));
-    }
+Csv::Csv(std::string_view text, std::string name, const std::vector<std::string>& required)
+    : Csv(parse(text, std::move(name), header_of(required))) {}
+
+Csv Csv::parse(std::string_view text, std::string name, const Header& header) {
+  Csv csv(std::move(name));
+  const FoundHeader found = find_header(text, header);
+  if (!found.missing.empty()) refuse("{} has no column {}; add it to the header row", csv.name_, one_of(found.missing));
+  if (found.line.empty()) refuse("{} is empty; add a header row and some lines", csv.name_);
+  const std::string apart = with_headers_apart(text, found);
+  Parse whole = parse_rows(apart, found.separator, apart.size());
+  std::vector<Row>& rows = whole.rows;
+  constexpr const char* kCure = "quote the whole cell and double the quotes inside it";
+  if (whole.broken_row != 0)
+    refuse("{}, row {}: a cell opens with a quote and does not end with one; {}", csv.name_, whole.broken_row, kCure);
+  if (const auto row = std::ranges::find_if(rows, swallows_rows); found.separator == '\t' && row != rows.end())
+    refuse("{}: a quote runs over several rows; if it is a part of the text, {}", csv.place(*row), kCure);
+
+  // A later header has the titles by which the first was found. One alone may well be a cell.
+  Header again;
+  for (const std::vector<std::string>& titles : header.columns)
+    again.columns.push_back(
+        {*std::ranges::find_if(titles, [&](const auto& title) { return has_title(rows.at(found.row), title); })});
+  const auto is_header = [&](const Row& row) { return again.columns.size() > 1 && again.missing_from(row).empty(); };
+  for (auto start = rows.begin() + static_cast<ptrdiff_t>(found.row); start != rows.end();) {
+    const auto end = std::find_if(start + 1, rows.end(), is_header);
+    csv.add_part(*start, {start + 1, end});
+    start = end;
+  }
+  return csv;
+}
+
+Csv::Csv(std::string name, std::vector<Row> header_and_rows, const char* unit) : name_(std::move(name)), unit_(unit) {
+  add_part(header_and_rows.front(), std::span(header_and_rows).subspan(1));
+}
+
+Csv Csv::read(const fs::path& path, const std::vector<std::string>& required, const Encoding& encoding) {
+  return {read_text(path, encoding), path.string(), required};
+}
+
+// Gives the column of each of the header's cells.
+std::vector<size_t> Csv::add_columns(const Row& header) {
+  std::vector<size_t> places;
+  for (const std::string& title : header.cells) {
+    if (title.empty() && places.size() == kMostColumns) continue;
+    const size_t at = places.size();
+    const bool is_spare = title.empty() && at < titles_.size() && titles_[at].empty();
+    const size_t found = title.empty() ? (is_spare ? at : titles_.size()) : column(title).value_or(titles_.size());
+    if (std::ranges::count(places, found) > 0)
+      refuse("{}: two columns are called {}; rename one", place(header), quote(title));
+    places.push_back(found);
+    if (found < titles_.size()) continue;
+    if (found == kMostColumns)
+      refuse("{} has more than {} columns; remove those that miva does not read", name_, kMostColumns);
+    titles_.push_back(title);
     columns_.push_back(snake_case(title));
   }
-  titles_ = titles;
-  for (size_t i = header + 1; i < rows.size(); ++i) {
-    Row& row = rows[i];
-    if (std::ranges::all_of(row.cells, is_empty) || row.cells == titles) continue;
-    while (row.cells.size() > columns_.size() && row.cells.back().empty()) row.cells.pop_back();
-    if (row.cells.size() > columns_.size()) {
+  return places;
+}
+
+void Csv::add_part(const Row& header, std::span<Row> rows) {
+  const size_t before = columns_.size();
+  const std::vector<size_t> places = add_columns(header);
+  if (columns_.size() > before) {
+    for (Row& row : rows_) row.cells.resize(columns_.size());
+  }
+  for (Row& row : rows) {
+    if (row.cells == header.cells) continue;
+    while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+    if (row.cells.empty()) continue;
+    if (row.cells.size() > places.size()) {
       refuse("{}: {} cells under {} columns; put quotes around text that holds the separator", place(row),
-             row.cells.size(), columns_.size());
+             row.cells.size(), places.size());
     }
-    row.cells.resize(columns_.size());
+    std::vector<std::string> cells = std::exchange(row.cells, std::vector<std::string>(columns_.size()));
+    for (size_t at = 0; at < cells.size(); ++at) row.cells[places[at]] = std::move(cells[at]);
     rows_.push_back(std::move(row));
   }
 }
 
-Csv Csv::read(const fs::path& path, const std::vector<std::string>& required) {
-  return {read_text(path), path.string(), required};
+void Csv::append(Csv other) { add_part({.cells = other.titles_}, other.rows_); }
+
+void Csv::remove_rows_without(size_t column) {
+  std::erase_if(rows_, [&](const Row& row) { return row[column].empty(); });
 }
 
 std::optional<size_t> Csv::column(std::string_view name) const {
@@ -149,7 +243,14 @@ std::optional<size_t> Csv::column(std::string_view name) const {
   return found - columns_.begin();
 }
 
-std::string Csv::place(const Row& row) const { return fmt::format("{}, {} {}", name_, unit_, row.number); }
+std::string Csv::place(const Row& row) const {
+  return fmt::format("{}{}, {} {}", name_, row.tab.empty() ? "" : ", sheet " + quote(row.tab), unit_, row.number);
+}
+
+std::vector<std::string> csv_cells(std::string_view line) {
+  const Parse parsed = parse_rows(line, ',', 1);
+  return parsed.rows.empty() ? std::vector<std::string>() : parsed.rows.front().cells;
+}
 
 std::string csv_row(const std::vector<std::string>& cells) {
   std::string row;

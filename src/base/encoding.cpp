@@ -1,8 +1,9 @@
-#include <iconv.h>
+#include "base/encoding.h"
+
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
-#include <cstdint>
-#include <optional>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -10,50 +11,46 @@
 namespace miva {
 namespace {
 
-enum class BadBytes : uint8_t { kGiveUp, kReplace };
-
-std::optional<std::string> convert(std::string_view bytes, const char* encoding, BadBytes bad_bytes) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<intptr_t>(converter) == -1) fail("this system's iconv cannot decode {}", encoding);
-  std::string input(bytes);
-  std::string output(3 * bytes.size(), '\0');
-  char* from = input.data();
-  char* to = output.data();
-  size_t unread = input.size();
-  size_t room = output.size();
-  while (unread > 0 && iconv(converter, &from, &unread, &to, &room) == static_cast<size_t>(-1)) {
-    if (bad_bytes == BadBytes::kGiveUp) break;
-    const size_t unit = std::min<size_t>(unread, std::string_view(encoding).starts_with("UTF-16") ? 2 : 1);
-    to = std::copy_n("\xEF\xBF\xBD", 3, to);
-    room -= 3;
-    from += unit;
-    unread -= unit;
-  }
-  iconv_close(converter);
-  if (unread > 0) return std::nullopt;
-  output.resize(output.size() - room);
-  return output;
-}
-
-// Without a byte-order mark, UTF-16 shows in the zero that pads the first character of a header or of JSON.
-const char* utf16_encoding(std::string_view bytes) {
-  if (bytes.size() < 2) return nullptr;
-  if (bytes.starts_with("\xFF\xFE") || (bytes[0] != '\0' && bytes[1] == '\0')) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF") || (bytes[0] == '\0' && bytes[1] != '\0')) return "UTF-16BE";
-  return nullptr;
+icu::LocalUConverterPointer strict_converter(const std::string& encoding) {
+  UErrorCode status = U_ZERO_ERROR;
+  icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  if (U_FAILURE(status))
+    refuse("no encoding is called {}; name one such as utf-8, windows-1252, gbk or utf-16le", quote(encoding));
+  return converter;
 }
 
 }  // namespace
 
-std::string to_utf8(std::string_view bytes) {
-  constexpr std::string_view kMark = "\xEF\xBB\xBF";
-  if (bytes.starts_with(kMark)) bytes.remove_prefix(kMark.size());
-  const char* utf16 = utf16_encoding(bytes);
-  auto text = utf16 != nullptr ? convert(bytes, utf16, BadBytes::kReplace) : convert(bytes, "UTF-8", BadBytes::kGiveUp);
-  if (!text) text = convert(bytes, "WINDOWS-1252", BadBytes::kReplace);
-  std::string result = std::move(text).value_or("");
-  if (result.starts_with(kMark)) result.erase(0, kMark.size());
-  return result;
+std::string decode_text(std::string_view bytes, const std::string& place, const Encoding& encoding) {
+  UErrorCode status = U_ZERO_ERROR;
+  int mark = 0;
+  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), static_cast<int>(bytes.size()), &mark, &status);
+  bytes.remove_prefix(mark);
+  const std::string named = encoding && !encoding->empty() ? *encoding : "UTF-8";
+  const std::string used = marked != nullptr ? marked : named;
+
+  std::u16string wide(2 * bytes.size(), u'\0');
+  char16_t* end = wide.data();
+  const char* next = bytes.data();
+  status = U_ZERO_ERROR;
+  ucnv_toUnicode(strict_converter(used).getAlias(), &end, end + wide.size(), &next, next + bytes.size(), nullptr,
+                 /*flush=*/1, &status);
+  const auto length = static_cast<int>(std::find(wide.data(), end, u'\0') - wide.data());  // no text holds a zero
+  std::string text;
+  icu::UnicodeString(/*isTerminated=*/0, wide.data(), length).toUTF8String(text);
+  if (U_SUCCESS(status) && wide.data() + length == end) return text;
+
+  const size_t line = 1 + std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r'));
+  refuse(
+      "{}, line {}: this is not {} text; save it as UTF-8{}", place, line, used,
+      encoding && marked == nullptr
+          ? R"(, or name its encoding (such as windows-1252, gbk or utf-16le) with --encoding or as "encoding" in corpus.json)"
+          : "");
+}
+
+void check_encoding(const std::string& name) {
+  if (!name.empty()) strict_converter(name);
 }
 
 }  // namespace miva

@@ -102,6 +102,16 @@ void Fields::names(const char* key, std::optional<std::vector<std::string>>& val
   value = json.is_null() ? std::nullopt : std::optional(json.get<std::vector<std::string>>());
 }
 
+void Fields::pairs(const char* key, std::map<std::string, std::string>& value) {
+  std::map<std::string, std::string> before = value;
+  field(key, value, R"(pairs of names, such as {"a": "b"})", [](const Json& given) {
+    return given.is_object() && std::ranges::all_of(given, [](const Json& name) {
+             return name.is_string() && !trim(name.get<std::string>()).empty();
+           });
+  });
+  value.merge(before);
+}
+
 void Fields::list(const char* key, std::string& json) {
   Json value = json.empty() ? Json() : Json::parse(json);
   field(key, value, "a list, in square brackets",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
@@ -34,6 +35,7 @@ class Fields {
   void integer(const char* key, int& value, int least, int most);
   void number(const char* key, double& value, double least, double most);
   void names(const char* key, std::optional<std::vector<std::string>>& value);  // a list of different ones, or null
+  void pairs(const char* key, std::map<std::string, std::string>& value);       // adds to those that are there
   void list(const char* key, std::string& json);  // a list of anything, kept as JSON text; null is no text
 
   template <class Options>

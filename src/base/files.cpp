@@ -51,7 +51,9 @@ std::string read_bytes(const fs::path& path) {
   return bytes;
 }
 
-std::string read_text(const fs::path& path) { return to_utf8(read_bytes(path)); }
+std::string read_text(const fs::path& path, const Encoding& encoding) {
+  return decode_text(read_bytes(path), path.string(), encoding);
+}
 
 bool is_there(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
@@ -133,15 +135,22 @@ fs::path here_or_installed(const fs::path& path) {
   return fs::exists(installed) ? installed : path;
 }
 
-std::vector<fs::path> list_files(const fs::path& folder, std::string_view extension) {
-  std::vector<fs::path> files;
-  if (!fs::is_directory(folder)) return files;
-  for (const auto& entry : fs::directory_iterator(folder)) {
-    const std::string name = entry.path().filename().string();
-    if (name.starts_with('.') || name.starts_with("~$") || entry.is_directory()) continue;
-    if (lower(entry.path().extension().string()) == extension) files.push_back(entry.path());
+std::vector<fs::path> list_folder(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  if (!fs::is_directory(folder)) return entries;
+  for (const fs::path& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.filename().string();
+    if (!name.starts_with('.') && !name.starts_with("~$")) entries.push_back(entry);
   }
-  std::ranges::sort(files);
+  std::ranges::sort(entries);
+  return entries;
+}
+
+std::vector<fs::path> list_files(const fs::path& folder, std::string_view extension) {
+  std::vector<fs::path> files = list_folder(folder);
+  std::erase_if(files, [&](const fs::path& file) {
+    return lower(file.extension().string()) != extension || fs::is_directory(file);
+  });
   return files;
 }
 

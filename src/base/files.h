@@ -6,14 +6,15 @@
 #include <string_view>
 #include <vector>
 
+#include "base/encoding.h"
+
 namespace miva {
 
 namespace fs = std::filesystem;
 
 std::string read_bytes(const fs::path& path);  // refuses more than 1 GiB
 
-// The file as UTF-8, whichever way it was saved (see `to_utf8`).
-std::string read_text(const fs::path& path);
+std::string read_text(const fs::path& path, const Encoding& encoding = std::nullopt);
 
 // Unlike fs::exists, it is true of a link that leads nowhere, so that an optional file is not taken for absent.
 bool is_there(const fs::path& path);
@@ -62,7 +63,9 @@ class MappedFile {
   size_t size_ = 0;
 };
 
-// The files of `folder` with this lower-case extension, sorted by name. Hidden files and editors' locks are left out.
+// What `folder` holds, sorted by name. Hidden files and editors' locks are left out.
+std::vector<fs::path> list_folder(const fs::path& folder);
+// Of that, the files with this lower-case extension.
 std::vector<fs::path> list_files(const fs::path& folder, std::string_view extension);
 
 // `path` if it exists, or else the file of that name that was installed with the program, if there is one.

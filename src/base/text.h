@@ -8,9 +8,6 @@
 
 namespace miva {
 
-// Decodes UTF-8 or UTF-16, with or without a byte-order mark. Bytes that are not UTF-8 are taken as Windows-1252.
-std::string to_utf8(std::string_view bytes);
-
 std::string_view trim(std::string_view text);  // of ASCII and no-break spaces
 std::string lower(std::string_view text);      // ASCII only, so byte offsets carry over
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);

@@ -29,14 +29,16 @@ struct AnnotateArguments {
   int sample = 0;
   int seed = 1;
   bool json = false;
+  FileArguments files;
   ChatArguments chat;
 };
 
 // One Night's labels, in the columns that the corpus says.
-Schema annotation_schema(const std::string& input) {
-  const Schema found = find_schema(input, {}, Purpose::kLooking);
+Schema annotation_schema(const AnnotateArguments& arguments) {
+  const Schema found = find_schema(arguments.input, {.files = arguments.files.options()}, Purpose::kLooking);
   Schema schema = werewolf_schema();
   schema.columns = found.columns;
+  schema.files = found.files;
   schema.true_is_lie = found.true_is_lie;
   return schema;
 }
@@ -58,6 +60,7 @@ Json find_record(const Json& records, const std::string& path, const Game& game,
 
 std::vector<Game> read_with_records(const AnnotateArguments& arguments, const Schema& schema) {
   std::vector<Game> games = read_marked_games(arguments.input, schema);
+  refuse_unused_speakers(games, arguments.files.options());
   std::set<std::string> ids;
   for (const Game& game : games) {
     if (!ids.insert(plain_id(game.id)).second)
@@ -93,9 +96,7 @@ void label(const AnnotateArguments& arguments, const std::vector<Game>& games, c
   }
   if (!out) return;
   Json header = {{"simulated", is_simulated_corpus(arguments.input)}};
-  const Json theirs = read_corpus_header(fs::is_directory(arguments.input) ? fs::path(arguments.input)
-                                                                           : fs::path(arguments.input).parent_path());
-  if (theirs.contains("numbers")) header["numbers"] = theirs["numbers"];
+  if (const auto numbers = options_for(arguments.input, {}).numbers) header["numbers"] = *numbers;
   const Annotation annotation{labels, arguments.chat.model.value_or("a miva model on the oracle track"), header};
   const std::string account = write_annotations(games, schema, annotation, out->draft());
   out->commit();
@@ -108,10 +109,11 @@ void annotate(const AnnotateArguments& arguments) {
   if (std::ranges::count(chosen, true) != 1)
     refuse("annotate takes one of --model NAME, --oracle RUN, --sample N and --compare OTHER");
 
-  const Schema schema = annotation_schema(arguments.input);
+  const Schema schema = annotation_schema(arguments);
   const std::vector<Game> games = read_with_records(arguments, schema);
   if (arguments.compare) {
-    const Agreement agreement = compare_labels(as_the_model_labelled(games), *arguments.compare);
+    const Agreement agreement =
+        compare_labels(as_the_model_labelled(games, schema), *arguments.compare, arguments.files.options());
     return print_result(arguments.json ? json_text(agreement_json(agreement)) : agreement_text(agreement));
   }
   const std::string out = arguments.out.value_or("");
@@ -139,6 +141,7 @@ void add_annotate(const Command& miva) {
   command.option("--compare", arguments->compare,
                  "Give the agreement and kappa with a filled-in sample or other labels");
   command.flag("--json", arguments->json, "Print that as JSON");
+  arguments->files.add_to(command);
   arguments->chat.add_to(command);
   command.needs("--seed", "--sample");
   command.needs("--json", "--compare");

@@ -23,7 +23,16 @@ struct DataArguments {
   std::optional<std::string> data;
   std::optional<std::string> config;
 
-  Schema schema() const { return find_schema(input, read_config(config.value_or("")).corpus, Purpose::kLooking); }
+  FileArguments files;
+
+  Schema schema() const {
+    return find_schema(input, read_config(config.value_or(""), files.settings()).corpus, Purpose::kLooking);
+  }
+  std::vector<Game> games(const Schema& found) const {
+    std::vector<Game> read = read_marked_games(input, found);
+    refuse_unused_speakers(read, files.options());
+    return read;
+  }
 };
 
 std::string name_some(std::span<const std::string> games) {
@@ -32,14 +41,16 @@ std::string name_some(std::span<const std::string> games) {
   return games.size() > kMostNamed ? fmt::format("{} and {} more games", named, games.size() - kMostNamed) : named;
 }
 
-void print_stats(const fs::path& input, const Schema& schema) {
-  const auto games = read_marked_games(input, schema);
-  say("{} {}games, {} lines\n\n{}", games.size(), is_simulated_corpus(input) ? "simulated " : "", count_lines(games),
-      markdown_table(strategy_table(games, schema)));
+void print_stats(const DataArguments& arguments) {
+  const Schema schema = arguments.schema();
+  const auto games = arguments.games(schema);
+  say("{} {}games, {} lines\n\n{}", games.size(), is_simulated_corpus(arguments.input) ? "simulated " : "",
+      count_lines(games), markdown_table(strategy_table(games, schema)));
 }
 
-void print_findings(const fs::path& input, const Schema& schema) {
-  const auto games = read_marked_games(input, schema);
+void print_findings(const DataArguments& arguments) {
+  const Schema schema = arguments.schema();
+  const auto games = arguments.games(schema);
   note("the corpus has {}", schema_summary(schema));
   std::vector<std::string> findings;
   std::map<std::string, std::vector<std::string>> games_with;
@@ -71,12 +82,14 @@ void add_data(const Command& miva) {
   const Command stats = data.add("stats", "Count lines by strategy and veracity, as in the paper's Table 1");
   stats.required("INPUT", arguments->input, kInputHelp);
   stats.option("--config", arguments->config, kConfigHelp);
-  stats.action([arguments] { print_stats(arguments->input, arguments->schema()); });
+  arguments->files.add_to(stats);
+  stats.action([arguments] { print_stats(*arguments); });
 
   const Command check = data.add("check", "List what is odd in a corpus");
   check.required("INPUT", arguments->input, kInputHelp);
   check.option("--config", arguments->config, kConfigHelp);
-  check.action([arguments] { print_findings(arguments->input, arguments->schema()); });
+  arguments->files.add_to(check);
+  check.action([arguments] { print_findings(*arguments); });
 }
 
 }  // namespace miva

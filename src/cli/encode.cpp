@@ -12,6 +12,7 @@ void add_encode(const Command& miva) {
     std::string model;
     std::string input;
     std::string out;
+    FileArguments files;
     SourceArguments video;
   };
   const auto arguments = std::make_shared<Arguments>();
@@ -19,11 +20,13 @@ void add_encode(const Command& miva) {
   command.required("MODEL", arguments->model, kModelHelp);
   command.required("INPUT", arguments->input, kInputHelp);
   command.required("--out", arguments->out, "The file to write, for torch.load");
+  arguments->files.add_to(command);
   arguments->video.add_to(command);
   command.action([arguments] {
     const OutputFile out(arguments->out, kInputsFile);
     const Predictor predictor(arguments->model);
-    const auto games = read_games_for(predictor.spec(), arguments->input, arguments->video.source());
+    const auto games =
+        read_games_for(predictor.spec(), arguments->input, arguments->files.options(), arguments->video.source());
     out.write(export_inputs(games, predictor.model()));
     note("wrote the inputs of {} games to {}", games.size(), arguments->out);
   });

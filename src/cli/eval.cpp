@@ -17,6 +17,7 @@ void add_eval(const Command& miva) {
     bool dev_only = false;
     bool json = false;
     bool digest = false;
+    FileArguments files;
     SourceArguments video;
   };
   const auto arguments = std::make_shared<Arguments>();
@@ -27,12 +28,13 @@ void add_eval(const Command& miva) {
   command.flag("--digest", arguments->digest, "Print one short table, with a row for each recipe");
   command.flag("--json", arguments->json, "Print the metrics JSON of every system and split");
   command.device(arguments->device);
+  arguments->files.add_encoding(command);
   arguments->video.add_to(command);
   command.excludes("--digest", "--json");
   command.action([arguments] {
-    const Comparison comparison =
-        evaluate_runs(expand_sweeps({arguments->runs.begin(), arguments->runs.end()}), arguments->data,
-                      arguments->dev_only, arguments->video.source(choose_device(arguments->device)));
+    const Comparison comparison = evaluate_runs(
+        expand_sweeps({arguments->runs.begin(), arguments->runs.end()}), arguments->data, arguments->dev_only,
+        arguments->video.source(choose_device(arguments->device)), arguments->files.options().encoding);
     const auto as_text = arguments->digest ? comparison_digest : comparison_text;
     print_result(arguments->json ? json_text(comparison_json(comparison)) : as_text(comparison));
   });

@@ -3,7 +3,6 @@
 #include "base/json.h"
 #include "cli/games.h"
 #include "cli/terminal.h"
-#include "data/corpus.h"
 #include "train/distributed/job.h"
 #include "train/distributed/sharded_extraction.h"
 
@@ -14,6 +13,7 @@ void add_extract(const Command& miva) {
     std::string input;
     std::string videos;
     std::string out;
+    FileArguments files;
     SourceArguments source;
     SettingsArguments settings;
     std::string device;
@@ -24,13 +24,14 @@ void add_extract(const Command& miva) {
   command.required("INPUT", arguments->input, kInputHelp);
   command.required("--videos", arguments->videos, "The folder of the games' videos, frame folders or .npy files");
   command.required("--out", arguments->out, "The folder of features; games that are already done are kept");
+  arguments->files.add_to(command);
   arguments->source.add_seats_and_jobs(command);
   arguments->settings.add_to(command);
   command.device(arguments->device);
   command.flag("--json", arguments->json, "Print the coverage as JSON");
   command.action([arguments] {
     VideoSettings settings = arguments->settings.settings();
-    const auto games = read_corpus(arguments->input, arguments->settings.schema(arguments->input));
+    const auto games = arguments->settings.games(arguments->input, arguments->files);
     arguments->source.videos = arguments->videos;
     arguments->source.features = arguments->out;
     const AtomicFile can_write(arguments->out);

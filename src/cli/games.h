@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/file_arguments.h"
 #include "cli/video_arguments.h"
 #include "infer/transcripts.h"
 

@@ -6,7 +6,6 @@
 #include "cli/games.h"
 #include "data/corpora/protocol.h"
 #include "data/corpora/test_games.h"
-#include "data/corpus.h"
 #include "data/parts.h"
 #include "eval/contest.h"
 #include "llm/baseline.h"
@@ -24,20 +23,21 @@ struct LlmArguments {
   std::optional<std::string> data;
   bool no_history = false;
   bool structured = false;
+  FileArguments files;
   BaselineOptions baseline;
   ChatArguments chat;
 };
 
 std::vector<Game> training_games(const fs::path& data) {
   if (fs::exists(data / "mida") || !fs::exists(data)) return read_protocol(data, /*shared_recordings=*/false).train;
-  std::vector<Game> games = marked_for_training(read_marked_games(data, werewolf_schema()));
+  std::vector<Game> games = marked_for_training(read_marked_games(data, schema_beside(data, werewolf_schema(), {})));
   refuse_test_games(games);
   return games;
 }
 
 void run_baseline(const LlmArguments& arguments) {
   const Schema& schema = werewolf_schema();
-  const auto games = read_corpus(arguments.input, schema);
+  const auto games = read_corpus_for(arguments.input, schema, arguments.files.options());
   BaselineOptions baseline = arguments.baseline;
   baseline.setting = arguments.setting.value_or("text");
   baseline.history = !arguments.no_history;
@@ -81,6 +81,7 @@ void add_llm(const Command& miva) {
   command.option("--seed", arguments->baseline.seed, 0, INT_MAX, "For drawing them");
   command.flag("--probabilities", arguments->baseline.probabilities, "Ask for probabilities too, which give a lie AUC");
   command.flag("--structured", arguments->structured, "Have the server hold the answer to a JSON schema");
+  arguments->files.add_to(command);
   arguments->chat.add_to(command);
   command.needs("--data", "--shots");
   command.needs("--seed", "--shots");

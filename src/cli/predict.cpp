@@ -4,7 +4,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/games.h"
-#include "data/corpus.h"
+#include "data/corpus_files.h"
 #include "eval/predictions.h"
 #include "infer/stream.h"
 
@@ -18,6 +18,7 @@ struct PredictArguments {
   std::string device;
   bool stream = false;
   bool argmax = false;
+  FileArguments files;
   SourceArguments video;
 };
 
@@ -29,8 +30,9 @@ void answer_input(Stream stream) {
 }
 
 void predict(const PredictArguments& arguments) {
-  if (arguments.stream ? arguments.input || arguments.out || arguments.video.source()
-                       : !arguments.input || !arguments.out) {
+  if (arguments.stream
+          ? arguments.input || arguments.out || arguments.video.source() || !arguments.files.settings().empty()
+          : !arguments.input || !arguments.out) {
     refuse("predict takes either INPUT and --out FILE, or --stream alone");
   }
 
@@ -40,8 +42,10 @@ void predict(const PredictArguments& arguments) {
   if (!arguments.input || !arguments.out)
     return answer_input({predictor, arguments.argmax ? Thresholds() : spec.thresholds});
 
-  const OutputFile out(*arguments.out, kPredictionsFile, corpus_files(*arguments.input));
-  const auto games = read_games_for(spec, *arguments.input, arguments.video.source(device));
+  const FileOptions files = arguments.files.options();
+  const OutputFile out(*arguments.out, kPredictionsFile,
+                       corpus_files(*arguments.input, schema_beside(*arguments.input, spec.schema, {.files = files})));
+  const auto games = read_games_for(spec, *arguments.input, files, arguments.video.source(device));
 
   refuse_to_lose_labels(out, games, spec.schema);
   const std::vector<Prediction> predictions = predict_games(predictor, games, arguments.argmax);
@@ -61,6 +65,7 @@ void add_predict(const Command& miva) {
   command.flag("--stream", arguments->stream, R"(Answer each {"speaker": ..., "line": ...} on standard input at once)");
   command.flag("--argmax", arguments->argmax, "Leave out the thresholds and calibration from dev");
   command.device(arguments->device);
+  arguments->files.add_to(command);
   arguments->video.add_to(command);
   command.action(
       [arguments] { with_memory_advice("lower --jobs, or use --device cpu", [&] { predict(*arguments); }); });

@@ -17,6 +17,7 @@ struct ReportArguments {
   std::optional<std::string> data;
   std::string device;
   bool dev_only = false;
+  FileArguments files;
   SourceArguments video;
 };
 
@@ -34,13 +35,14 @@ void report(const ReportArguments& arguments) {
     }
   }
   if (runs.empty() && arguments.dev_only) refuse("--dev has no effect on files of predictions; leave it out");
+  const std::string encoding = arguments.files.options().encoding;
   std::vector<Contest> early;
-  enter_files(files, early);  // so that a bad file is refused before the runs are scored
+  enter_files(files, early, encoding);  // so that a bad file is refused before the runs are scored
 
   runs = expand_sweeps(runs);
-  std::vector<Contest> contests =
-      hold_contests(runs, arguments.data, arguments.dev_only, arguments.video.source(choose_device(arguments.device)));
-  enter_files(files, contests);
+  std::vector<Contest> contests = hold_contests(runs, arguments.data, arguments.dev_only,
+                                                arguments.video.source(choose_device(arguments.device)), encoding);
+  enter_files(files, contests, encoding);
   // Dev is for choosing, and what a reader came for is the test games.
   std::ranges::stable_partition(contests,
                                 [](const Contest& contest) { return contest.name != "dev" && !contest.is_pooled; });
@@ -59,6 +61,7 @@ void add_report(const Command& miva) {
   command.option("--data", arguments->data, "The data folder (default: the one that each run was trained from)");
   command.flag("--dev", arguments->dev_only, "Leave the runs' test games unscored, as you should while choosing");
   command.device(arguments->device);
+  arguments->files.add_encoding(command);
   arguments->video.add_to(command);
   command.action([arguments] { report(*arguments); });
 }

@@ -1,6 +1,6 @@
 #include <memory>
 
-#include "cli/command.h"
+#include "cli/file_arguments.h"
 #include "cli/terminal.h"
 #include "eval/file_score.h"
 #include "report/tables.h"
@@ -11,10 +11,11 @@ namespace {
 struct ScoreArguments {
   std::string file;
   bool json = false;
+  FileArguments files;
 };
 
 void score(const ScoreArguments& arguments) {
-  const FileScore scored = score_file(arguments.file);
+  const FileScore scored = score_file(arguments.file, arguments.files.options().encoding);
   if (arguments.json) return print_result(json_text(score_json(scored)));
   const auto& [schema, summary, answered, rows, errors, unanswered, track, caveat] = scored;
   if (!caveat.empty()) say("{}\n", caveat);
@@ -34,6 +35,7 @@ void add_score(const Command& miva) {
   const Command command = miva.add("score", "Score anyone's predictions CSV with the benchmark's metrics");
   command.required("FILE", arguments->file, "A predictions CSV");
   command.flag("--json", arguments->json, "Print the benchmark's metrics JSON");
+  arguments->files.add_encoding(command);
   command.action([arguments] { score(*arguments); });
 }
 

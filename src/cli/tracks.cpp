@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "cli/terminal.h"
 #include "cli/video_arguments.h"
-#include "data/clock.h"
+#include "data/timestamps.h"
 #include "media/people.h"
 
 namespace miva {

@@ -10,6 +10,7 @@ void TrainArguments::add_to(const Command& command) {
   command.option("--init", init, "A run or an export to fine-tune");
   command.device(device);
   command.flag("--overwrite", overwrite, "Replace what was trained into --out");
+  files.add_to(command);
   video.add_to(command);
 }
 

@@ -14,6 +14,7 @@ struct TrainArguments {
   std::optional<std::string> init;
   std::string device;
   bool overwrite = false;
+  FileArguments files;
   SourceArguments video;
 
   void add_to(const Command& command);

@@ -1,5 +1,6 @@
 #include "cli/video_arguments.h"
 
+#include "data/corpus.h"
 #include "infer/predictor.h"
 #include "runs/config.h"
 
@@ -50,9 +51,12 @@ VideoSettings SettingsArguments::settings() const {
   return *settings;
 }
 
-Schema SettingsArguments::schema(const fs::path& input) const {
-  if (model) return Predictor(*model).spec().schema;
-  return find_schema(input, read_config(config.value_or(""), changes).corpus, Purpose::kLooking);
+std::vector<Game> SettingsArguments::games(const fs::path& input, const FileArguments& files) const {
+  if (model) return read_corpus_for(input, Predictor(*model).spec().schema, files.options());
+  const CorpusOptions corpus = read_config(config.value_or(""), files.settings(changes)).corpus;
+  std::vector<Game> read = read_corpus(input, find_schema(input, corpus, Purpose::kLooking));
+  refuse_unused_speakers(read, files.options());
+  return read;
 }
 
 }  // namespace miva

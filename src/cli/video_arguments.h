@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/file_arguments.h"
 #include "data/corpus_schema.h"
 #include "media/extract.h"
 
@@ -27,7 +28,7 @@ struct SettingsArguments {
 
   void add_to(const Command& command);
   VideoSettings settings() const;
-  Schema schema(const fs::path& input) const;
+  std::vector<Game> games(const fs::path& input, const FileArguments& files) const;
 };
 
 }  // namespace miva

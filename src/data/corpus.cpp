@@ -4,10 +4,12 @@
 #include <map>
 #include <set>
 
-#include "base/context.h"
 #include "base/json.h"
 #include "base/output.h"
+#include "base/progress.h"
 #include "base/text.h"
+#include "data/corpus_files.h"
+#include "data/formats/formats.h"
 #include "data/formats/record.h"
 #include "data/formats/split_file.h"
 #include "data/formats/transcript.h"
@@ -45,54 +47,36 @@ void tell_games_apart(std::vector<Game>& games) {
   std::set<std::string> ids;
   if (std::ranges::all_of(games, [&](const Game& game) { return ids.insert(game.id).second; })) return;
   for (Game& game : games) {
-    if (game.rows.empty()) continue;
+    if (!game.is_named_in_file) continue;
     game.id_in_file = game.id;
     game.id = fs::path(game.source).stem().string() + "-" + game.id;
   }
 }
 
+void note_other_rows(const std::vector<Game>& games) {
+  size_t events = 0;
+  size_t private_rows = 0;
+  for (const Game& game : games) {
+    events += game.table.events.size();
+    private_rows += game.secrets.private_rows.size();
+  }
+  if (events > 0) note("rows with an event get no verdict ({})", events);
+  if (private_rows > 0) note("rows with a channel are private, and reach no model ({})", private_rows);
+}
+
 }  // namespace
 
-std::vector<fs::path> table_files(const fs::path& folder) {
-  std::vector<fs::path> files;
-  for (const char* extension : {".csv", ".tsv", ".jsonl", ".ndjson"})
-    std::ranges::copy(list_files(folder, extension), std::back_inserter(files));
-  std::ranges::sort(files);
-  return files;
-}
-
-std::vector<fs::path> corpus_files(const fs::path& input) {
-  if (!fs::exists(input)) refuse("{} does not exist; name a transcript or a folder of them", input.string());
-  if (!fs::is_directory(input)) return {input};
-  read_corpus_header(input);
-  refuse_dead_link(input / "labels");
-  const fs::path folder = fs::is_directory(input / "labels") ? input / "labels" : input;
-  std::vector<fs::path> files = table_files(folder);
-  // Beside tables, these are more likely notes and settings.
-  for (const char* extension : {".txt", ".json"}) {
-    if (files.empty()) files = list_files(folder, extension);
-    std::erase_if(files, [](const fs::path& file) {
-      return file.filename() == "corpus.json" || lower(file.stem().string()) == "readme";
-    });
-  }
-  if (files.empty()) {
-    refuse(
-        "{} holds no .csv, .tsv, .jsonl, .txt or .json file; save a spreadsheet as CSV, or name a corpus such as "
-        "mida/ego4d",
-        folder.string());
-  }
-  return files;
-}
-
 std::vector<Game> read_corpus(const fs::path& input, const Schema& schema) {
-  return read_games(corpus_files(input), schema);
+  const std::vector<fs::path> files = corpus_files(input, schema);
+  note_skipped_files(input, files);
+  return read_games(files, schema);
 }
 
 std::vector<Game> read_games(const std::vector<fs::path>& files, const Schema& schema) {
   std::vector<Game> games;
   for (const fs::path& path : files) {
     stop_if_asked();
-    const bool is_split_file = lower(path.extension().string()) == ".json";
+    const bool is_split_file = holds_split(path, schema);
     for (Game& game : is_split_file ? read_split_file(path, schema) : read_transcripts(path, schema)) {
       if (!is_split_file) attach_record(path, game);
       games.push_back(std::move(game));
@@ -106,6 +90,7 @@ std::vector<Game> read_games(const std::vector<fs::path>& files, const Schema& s
       refuse("the game {} is in both {} and {}; remove or rename one", game.id, first->second->source, game.source);
     }
   }
+  note_other_rows(games);
   return games;
 }
 

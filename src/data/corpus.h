@@ -12,11 +12,10 @@
 namespace miva {
 
 // A transcript, a split file, a folder of either, or a corpus folder with labels/ and metadata/. Files go by name.
+// This reads as `schema` says and no further; for a user's input, see `find_schema` and `read_corpus_for`.
 std::vector<Game> read_corpus(const fs::path& input, const Schema& schema);
 
-std::vector<fs::path> corpus_files(const fs::path& input);
 std::vector<Game> read_games(const std::vector<fs::path>& files, const Schema& schema);
-std::vector<fs::path> table_files(const fs::path& folder);  // CSV, TSV and JSON Lines
 
 // A corpus folder's corpus.json, or an empty object. Refuses one from a newer release.
 nlohmann::ordered_json read_corpus_header(const fs::path& folder);

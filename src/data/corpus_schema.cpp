@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/json.h"
+#include "base/progress.h"
 #include "base/text.h"
 #include "data/corpus.h"
-#include "data/formats/sheet.h"
+#include "data/formats/formats.h"
 #include "data/labels.h"
 #include "data/parts.h"
 
@@ -48,6 +50,7 @@ class Tally {
 struct Survey {
   Tally classes;
   Tally strategies;
+  std::set<std::string> strategy_columns;  // those of One Night's that have a column of their own
   bool has_split_files = false;
   std::map<std::string, std::set<std::string>> columns;  // of each table
   size_t lines = 0;
@@ -60,19 +63,26 @@ bool names_one_night_role(std::string_view line) {
                              [&](const char* role) { return text.find(role) != std::string::npos; });
 }
 
-void survey_file(const fs::path& path, const Columns& columns, Survey& survey) {
-  if (lower(path.extension().string()) == ".json") {
+void survey_file(const fs::path& path, const Schema& reading, Survey& survey) {
+  if (holds_split(path, reading)) {
     survey.has_split_files = true;
     return;
   }
-  const Csv sheet = read_sheet(path, columns);
-  survey.columns[path.string()] = {sheet.columns().begin(), sheet.columns().end()};
-  const auto text = find_column(sheet, columns, &Columns::line);
-  const auto veracity = find_column(sheet, columns, &Columns::truthfulness);
-  const auto strategies = find_column(sheet, columns, &Columns::strategies);
+  const Sheet sheet = read_sheet(path, reading);
+  if (sheet.has_chosen_columns) survey.columns[path.string()] = {sheet.columns().begin(), sheet.columns().end()};
+  const auto text = sheet.find(&Columns::line);
+  const auto veracity = sheet.find(&Columns::truthfulness);
+  const auto strategies = sheet.find(&Columns::strategies);
+  const auto channel = reading.files.earlier_games ? std::nullopt : sheet.find(&Columns::channel);
+  if (!strategies && !reading.columns.strategies.empty() && !reading.files.earlier_games) {
+    for (const std::string& name : werewolf_schema().strategies) {
+      if (sheet.column(name)) survey.strategy_columns.insert(name);
+    }
+  }
   for (const Csv::Row& row : sheet.rows()) {
-    ++survey.lines;
-    if (names_one_night_role(row[text])) ++survey.role_lines;
+    const bool is_private = !is_missing(row[channel]);
+    if (!is_private) ++survey.lines;
+    if (!is_private && names_one_night_role(row[text])) ++survey.role_lines;
     if (!is_unlabelled(row[veracity])) survey.classes.add(row[veracity], sheet, row);
     if (is_unlabelled(row[strategies])) continue;
     for (const std::string& name : strategy_names(row[strategies])) survey.strategies.add(name, sheet, row);
@@ -176,6 +186,11 @@ std::vector<std::string> found_strategies(const Survey& survey, const Columns& c
     return std::ranges::count(usual, snake_case(use.spelling), snake_case) > 0;
   };
   if (survey.has_split_files || (!uses.empty() && std::ranges::all_of(uses, is_usual))) return usual;
+  if (uses.empty() && survey.strategy_columns.size() > 1) {
+    std::vector<std::string> marked = usual;
+    std::erase_if(marked, [&](const std::string& name) { return !survey.strategy_columns.contains(name); });
+    return marked;
+  }
   refuse_joined_names(uses, columns);
   std::vector<std::string> strategies;
   for (const Use& use : uses) {
@@ -194,43 +209,36 @@ std::vector<std::string> found_strategies(const Survey& survey, const Columns& c
   return strategies;
 }
 
-// The folder's own description, under whatever `options` changes.
-CorpusOptions with_header(const fs::path& input, const CorpusOptions& options) {
-  const fs::path folder = fs::is_directory(input) ? input : input.parent_path();
-  Json json = read_corpus_header(folder);
-  for (const char* key : {"format", "version", "simulated", "labels"}) json.erase(key);
-  const Json defaults = Fields::write_all(CorpusOptions());
-  const Json given = Fields::write_all(options);
-  for (const Json& change : Json::diff(defaults, given))
-    json[Json::json_pointer(change["path"].get<std::string>())] = change["value"];
-  CorpusOptions merged;
-  Fields::read_all(json, (folder / "corpus.json").string(), merged);
-  return merged;
-}
-
-}  // namespace
-
-void describe(Fields& fields, CorpusOptions& options) {
-  fields.names("classes", options.classes);
-  fields.names("strategies", options.strategies);
-  fields.names("numbers", options.numbers);
-  fields.list("roles", options.roles);
-  fields.section("columns", options.columns);
-}
-
-Schema find_schema(const fs::path& input, const CorpusOptions& options, Purpose purpose) {
-  const CorpusOptions said = with_header(input, options);
-  Survey survey;
-  for (const Part& part : find_parts(input)) {
-    if (part.split == "test") continue;
-    for (const fs::path& path : part.files) survey_file(path, said.columns, survey);
+Label translated(const Label& label, const Schema& from, const Schema& to) {
+  Label result;
+  if (label.veracity && std::cmp_less(*label.veracity, to.classes.size())) result.veracity = label.veracity;
+  Strategies used;
+  for (const std::string& name : to.strategies) {
+    const auto found = std::ranges::find(from.strategies, snake_case(name), snake_case);
+    if (!label.strategies || found == from.strategies.end()) return result;
+    used.push_back((*label.strategies)[found - from.strategies.begin()]);
   }
-  refuse_missing_columns(survey, purpose == Purpose::kLooking && !fs::is_directory(input) ? options : said, input);
+  if (!used.empty()) result.strategies = used;
+  return result;
+}
+
+Survey survey_corpus(const fs::path& input, const CorpusOptions& said) {
+  const Schema reading{.columns = said.columns, .files = said.files};
+  Survey survey;
+  for (const Part& part : find_parts(input, reading)) {
+    if (part.split == "test") continue;
+    for (const fs::path& path : part.files) survey_file(path, reading, survey);
+  }
+  return survey;
+}
+
+Schema schema_from(const Survey& survey, const CorpusOptions& said, const fs::path& input) {
   refuse_doubtful_booleans(survey, said);
   Schema schema{.classes = said.classes ? *said.classes : found_classes(survey, said.columns),
                 .strategies = said.strategies ? *said.strategies : found_strategies(survey, said.columns),
                 .numbers = said.numbers.value_or(std::vector<std::string>()),
-                .columns = said.columns};
+                .columns = said.columns,
+                .files = said.files};
   if (schema.classes.size() != 2 && schema.classes.size() != 3) {
     refuse("corpus.classes must name the truth, the lie and perhaps a neutral class, in that order");
   }
@@ -251,6 +259,42 @@ Schema find_schema(const fs::path& input, const CorpusOptions& options, Purpose 
     schema.roles = werewolf_schema().roles;
   }
   return schema;
+}
+
+}  // namespace
+
+Schema find_schema(const fs::path& input, const CorpusOptions& options, Purpose purpose) {
+  const CorpusOptions said = options_for(input, options);
+  const Survey survey = survey_corpus(input, said);
+  refuse_missing_columns(survey, purpose == Purpose::kLooking && !fs::is_directory(input) ? options : said, input);
+  return schema_from(survey, said, input);
+}
+
+std::vector<Game> read_corpus_for(const fs::path& input, const Schema& known, const FileOptions& given) {
+  Schema schema = schema_beside(input, known, {.files = given});
+  const CorpusOptions said = options_for(input, {.files = given});
+  const bool describes_labels = said.classes || said.strategies ||
+                                schema.columns.truthfulness != known.columns.truthfulness ||
+                                schema.columns.strategies != known.columns.strategies;
+  if (describes_labels) {
+    CorpusOptions described = options_for(input, {.files = given}, {.columns = known.columns});
+    if (!said.classes && schema.columns.truthfulness == known.columns.truthfulness)
+      described.classes = known.true_is_lie ? std::vector<std::string>{"False", "True"} : known.classes;
+    const Schema found = schema_from(survey_corpus(input, described), described, input);
+    schema.classes = found.classes;
+    schema.strategies = found.strategies;
+    schema.true_is_lie = found.true_is_lie;
+  }
+  for (const std::string& name : said.numbers.value_or(std::vector<std::string>())) {
+    if (std::ranges::count(known.numbers, snake_case(name), snake_case) == 0)
+      note("this model knows no number called {}, so that column is not read", quote(name));
+  }
+  std::vector<Game> games = read_corpus(input, schema);
+  refuse_unused_speakers(games, given);
+  for (Game& game : games) {
+    for (Label& label : game.labels) label = translated(label, schema, known);
+  }
+  return games;
 }
 
 std::string schema_summary(const Schema& schema) {

@@ -1,29 +1,20 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "base/files.h"
-#include "data/schema.h"
+#include "data/corpus_options.h"
 
 namespace miva {
-
-// What a user says of their corpus. docs/your-own-game.md explains each key.
-struct CorpusOptions {
-  std::optional<std::vector<std::string>> classes;
-  std::optional<std::vector<std::string>> strategies;
-  std::optional<std::vector<std::string>> numbers;
-  std::string roles;  // as JSON
-  Columns columns;
-};
-
-void describe(Fields& fields, CorpusOptions& options);
 
 // The schema by `options`, then by the folder's corpus.json, and then by what the files hold. Refuses a column that is
 // named and not there, unless `input` is one file that is only to be looked at, and corpus.json is for its neighbours.
 enum class Purpose : unsigned char { kTraining, kLooking };
 Schema find_schema(const fs::path& input, const CorpusOptions& options = {}, Purpose purpose = Purpose::kTraining);
+
+// The games of `input`, read as its corpus.json and `given` say, and with their labels in the terms of `known`. A label
+// that it has no word for is left out.
+std::vector<Game> read_corpus_for(const fs::path& input, const Schema& known, const FileOptions& given);
 
 // As in "classes TRUE, FALSE; no strategies; 13 roles".
 std::string schema_summary(const Schema& schema);

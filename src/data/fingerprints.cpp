@@ -6,16 +6,30 @@
 
 namespace miva {
 
+namespace {
+
+// With the private rows in their places, which runs of 0.1.0 took for lines.
+std::vector<std::pair<const Line*, const Label*>> all_talk(const Game& game) {
+  std::vector<std::pair<const Line*, const Label*>> rows;
+  for (size_t at = 0; at < game.table.lines.size(); ++at) rows.emplace_back(&game.table.lines[at], &game.labels.at(at));
+  for (ptrdiff_t added = 0; const PrivateRow& row : game.secrets.private_rows)
+    rows.emplace(rows.begin() + static_cast<ptrdiff_t>(row.event.lines_before) + added++, &row.event.line, &row.label);
+  return rows;
+}
+
+}  // namespace
+
 std::string games_fingerprint(std::span<const Game> games) {
   uint64_t print = fingerprint("");
   const auto add = [&](std::string_view text) { print = fingerprint("\n", fingerprint(text, print)); };
   for (const Game& game : games) {
     add(game.id);
     for (const std::string& card : game.secrets.dealt) add(card);
-    for (const Line& line : game.table.lines) add(fmt::format("{} {}: {}", line.timestamp, line.speaker, line.text));
-    for (const Label& label : game.labels) {
-      std::string marks = std::to_string(label.veracity.value_or(-1));
-      for (const bool used : label.strategies.value_or(Strategies())) marks += used ? '+' : '-';
+    const auto rows = all_talk(game);
+    for (const auto& [line, label] : rows) add(fmt::format("{} {}: {}", line->timestamp, line->speaker, line->text));
+    for (const auto& [line, label] : rows) {
+      std::string marks = std::to_string(label->veracity.value_or(-1));
+      for (const bool used : label->strategies.value_or(Strategies())) marks += used ? '+' : '-';
       add(marks);
     }
   }

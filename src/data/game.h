@@ -15,6 +15,7 @@ struct Line {
   std::string text;
   std::string timestamp;          // as written, for output
   std::optional<double> seconds;  // from the start of its clip
+  std::optional<double> end;      // likewise
   FeatureValues face;             // empty when the speaker was not seen
   FeatureValues body;
   std::vector<double> numbers;  // the schema's numeric state, with NaN for an empty cell; or none at all
@@ -27,18 +28,21 @@ struct Roster {
   std::vector<std::string> deck;                            // all its cards, if the user says that the table knew them
 };
 
+// A row of a transcript that is not a line of the table's talk.
+struct Event {
+  std::string kind;  // any word, such as "vote"; empty for private talk
+  Line line;         // who did it and when, and any words; all may be empty
+  std::vector<std::string> targets;
+  std::string outcome;
+  size_t lines_before = 0;
+  size_t row = 0;  // as in `Game::rows`
+};
+
 // All that the public track may see.
 struct Table {
   Roster roster;
   std::vector<Line> lines;
-};
-
-// What nobody at the table knows in full. Each vector follows the roster, or is empty.
-struct Secrets {
-  std::vector<std::string> dealt;
-  std::vector<std::string> held;  // after the night
-  std::vector<std::optional<int>> votes;
-  std::map<std::string, std::vector<std::string>> targets;  // by role: whom it chose at night, where that is recorded
+  std::vector<Event> events;
 };
 
 using Strategies = std::vector<bool>;  // one for each strategy of the schema
@@ -52,16 +56,37 @@ struct Label {
 };
 using Labels = std::vector<Label>;  // one for each line
 
+// Talk or an event in a channel that not everyone could follow.
+struct PrivateRow {
+  std::string channel;
+  Event event;
+  Label label;
+};
+
+// What nobody at the table knows in full.
+struct Secrets {
+  // Each of these follows the roster, or is empty.
+  std::vector<std::string> dealt;
+  std::vector<std::string> held;  // after the night
+  std::vector<std::optional<int>> votes;
+
+  std::map<std::string, std::vector<std::string>> targets;  // by role: whom it chose at night, where that is recorded
+  std::map<std::string, std::string> teams;                 // by speaker, from a transcript's own columns
+  std::map<std::string, std::string> roles;
+  std::vector<PrivateRow> private_rows;
+};
+
 struct Game {
   std::string id;
   std::string source;  // the file that it came from, for messages
   Table table;
   Secrets secrets;
   Labels labels;
-  std::vector<int> line_ids;  // a split file's Rec_Id for each line; empty for other files
-  std::vector<int> rows;      // of each line in its file, where that has a game column
-  std::string split;          // "train", "dev" or "test", if its corpus says
-  std::string id_in_file;     // if `id` had to be made different from that of a game in another file
+  std::vector<int> line_ids;      // a split file's Rec_Id for each line; empty for other files
+  std::vector<size_t> rows;       // where each line is among the rows of its `Sheet`; empty if it came from none
+  bool is_named_in_file = false;  // by a game column
+  std::string split;              // "train", "dev" or "test", if its corpus says
+  std::string id_in_file;         // if `id` had to be made different from that of a game in another file
 };
 
 inline size_t count_lines(std::span<const Game> games) {

@@ -42,7 +42,7 @@ void refuse_seen(const std::vector<Game>& games, const char* split, const SeenGa
 // What its own file calls it. A file of one game, such as night1_test.csv, has its split in the name too.
 std::string name_in_file(const Game& game) {
   if (!game.id_in_file.empty()) return game.id_in_file;
-  if (!game.rows.empty() || game.id.find_first_of("0123456789") == std::string::npos) return game.id;
+  if (game.is_named_in_file || game.id.find_first_of("0123456789") == std::string::npos) return game.id;
   std::string name;
   for (const std::string_view word : split(game.id, " _-.")) {
     if (split_of_word(lower(word)).empty()) name.append(name.empty() ? "" : "_").append(word);
@@ -62,7 +62,7 @@ bool has_speakers_of(const Game& game, const Game& piece) {
 // Whether the names are g1, g2, g3 or the like, from 0 or 1 and with no gap, and each game's rows lie together.
 bool is_numbered_from_the_start(const std::vector<Game>& games) {
   std::set<int> numbers;
-  std::map<std::string, int> last_rows;
+  std::map<std::string, size_t> last_rows;
   for (const Game& game : games) {
     const std::string name = name_in_file(game);
     const auto number = parse_whole(name.substr(name.find_last_not_of("0123456789") + 1));

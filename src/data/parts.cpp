@@ -8,6 +8,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "data/corpus.h"
+#include "data/corpus_files.h"
 
 namespace miva {
 namespace {
@@ -48,40 +49,44 @@ void read_joined_names(std::vector<NamedEntry>& entries) {
   }
 }
 
-// The tables, and the folders that are named as a split.
-std::vector<NamedEntry> list_entries(const fs::path& folder) {
+// The files of games, and the folders that are named as a split.
+std::vector<NamedEntry> list_entries(const fs::path& folder, const Schema& schema) {
   std::vector<NamedEntry> entries;
   for (const fs::path& path : fs::directory_iterator(folder)) {
     const NamedEntry entry = read_name(path);
     if (entry.is_exact) refuse_dead_link(path);
     if (!fs::is_directory(path) || entry.split.empty() || path.filename().string().starts_with('.')) continue;
-    if (entry.is_exact || !table_files(path).empty() || fs::is_directory(path / "labels")) entries.push_back(entry);
+    if (entry.is_exact || !game_files(path, schema).empty() || fs::is_directory(path / "labels"))
+      entries.push_back(entry);
   }
-  for (const fs::path& path : table_files(folder)) entries.push_back(read_name(path));
-  for (const fs::path& path : table_files(folder / "labels")) entries.push_back(read_name(path));
+  for (const fs::path& path : game_files(folder, schema)) entries.push_back(read_name(path));
+  for (const fs::path& path : game_files(folder / "labels", schema)) entries.push_back(read_name(path));
   read_joined_names(entries);
   std::ranges::sort(entries, {}, &NamedEntry::path);
   return entries;
 }
 
-void add_files(const fs::path& entry, Part& part) {
-  for (const fs::path& file : corpus_files(entry)) {
+void add_files(const fs::path& entry, const Schema& schema, Part& part) {
+  for (const fs::path& file : corpus_files(entry, schema)) {
     if (part.split == "train" && read_name(file).split == "test")
       refuse("{}: its name says test, and its folder says train; move or rename it", file.string());
     part.files.push_back(file);
   }
 }
 
-std::vector<Part> parts_of(const fs::path& input, std::vector<fs::path>& passed_over) {
-  const std::vector<NamedEntry> entries = fs::is_directory(input) ? list_entries(input) : std::vector<NamedEntry>();
+}  // namespace
+
+std::vector<Part> find_parts(const fs::path& input, const Schema& schema) {
+  const std::vector<NamedEntry> entries =
+      fs::is_directory(input) ? list_entries(input, schema) : std::vector<NamedEntry>();
   // Dev and Val are also players, and a train is also a place to play in.
   const bool names_train = std::ranges::count(entries, "train", &NamedEntry::split) > 0;
   const auto decides = [&](const NamedEntry& entry) {
     return entry.is_exact || entry.split == "test" || (entry.split == "dev" && names_train);
   };
-  // A lone table is the whole corpus, whatever it is called.
+  // A lone file is the whole corpus, whatever it is called.
   const bool is_lone = entries.size() == 1 && !entries[0].is_exact;
-  if (is_lone || std::ranges::none_of(entries, decides)) return {{"", corpus_files(input)}};
+  if (is_lone || std::ranges::none_of(entries, decides)) return {{"", corpus_files(input, schema)}};
 
   std::vector<Part> parts;
   for (const std::string split : {"train", "dev", "test"}) {
@@ -93,28 +98,20 @@ std::vector<Part> parts_of(const fs::path& input, std::vector<fs::path>& passed_
     if (exact > 1) refuse("{} has two files or folders called {}; remove one", input.string(), split);
     Part part{split};
     for (const NamedEntry& entry : named) {
-      if (exact == 1 && !entry.is_exact) {
-        passed_over.push_back(entry.path);
-      } else {
-        add_files(entry.path, part);
-      }
+      if (exact == 0 || entry.is_exact) add_files(entry.path, schema, part);
     }
     if (!part.files.empty()) parts.push_back(std::move(part));
   }
   return parts;
 }
 
-}  // namespace
-
-std::vector<Part> find_parts(const fs::path& input) {
-  std::vector<fs::path> passed_over;
-  return parts_of(input, passed_over);
-}
-
 std::vector<Game> read_marked_games(const fs::path& input, const Schema& schema) {
-  std::vector<fs::path> passed_over;
+  const std::vector<Part> parts = find_parts(input, schema);
+  std::vector<fs::path> files;
+  for (const Part& part : parts) files.insert(files.end(), part.files.begin(), part.files.end());
+  note_skipped_files(input, files);
   std::vector<Game> games;
-  for (const Part& part : parts_of(input, passed_over)) {
+  for (const Part& part : parts) {
     if (!part.split.empty())
       note("{} is {}{}", part.split, part.files.front().string(),
            part.files.size() > 1 ? fmt::format(" and {} more", part.files.size() - 1) : "");
@@ -127,8 +124,7 @@ std::vector<Game> read_marked_games(const fs::path& input, const Schema& schema)
       games.push_back(std::move(game));
     }
   }
-  for (const fs::path& path : passed_over)
-    note("{} is not read, since the files called train, dev and test are the corpus", path.string());
+
   return games;
 }
 

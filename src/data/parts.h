@@ -16,8 +16,8 @@ struct Part {
 };
 
 // A name says so if it is, or has as one of its words, train, dev (or val or validation) or test. Where some names do,
-// the other tables are for training, unless there is a `train` itself: then they are passed over.
-std::vector<Part> find_parts(const fs::path& input);
+// the other files are for training, unless there is a `train` itself: then they are passed over.
+std::vector<Part> find_parts(const fs::path& input, const Schema& schema);
 
 // All of a corpus's games, each with the split that its file's name or its split column gives it. Refuses the two if
 // they disagree.

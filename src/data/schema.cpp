@@ -76,6 +76,22 @@ void describe(Fields& fields, Columns& columns) {
   fields.text("strategies", columns.strategies);
   fields.text("game", columns.game);
   fields.text("split", columns.split);
+  fields.text("end", columns.end);
+  fields.text("event", columns.event);
+  fields.text("targets", columns.targets);
+  fields.text("outcome", columns.outcome);
+  fields.text("channel", columns.channel);
+  fields.text("team", columns.team);
+  fields.text("role", columns.role);
+}
+
+void describe(Fields& fields, FileOptions& options) {
+  fields.text("encoding", options.encoding);
+  fields.choice("time_unit", options.time_unit, {"auto", "seconds", "milliseconds", "minutes", "spreadsheet"});
+  fields.choice("date_order", options.date_order, {"auto", "day_first", "month_first"});
+  fields.pairs("speakers", options.speakers);
+  fields.names("tiers", options.tiers);
+  check_encoding(options.encoding);
 }
 
 void read_roles(const Json& roles, const std::string& place, Schema& schema) {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,11 +46,35 @@ struct Columns {
   std::string strategies = "true_category";
   std::string game = "game";
   std::string split = "split";
+  std::string end = "End";
+  std::string event = "Event";
+  std::string targets = "Targets";
+  std::string outcome = "Outcome";
+  std::string channel = "Channel";
+  std::string team = "Team";
+  std::string role = "Role";
 
   bool operator==(const Columns&) const = default;
 };
 
 void describe(Fields& fields, Columns& columns);
+
+// What a corpus's files do not say of themselves. docs/transcripts.md explains each key.
+struct FileOptions {
+  std::string encoding;
+  std::string time_unit = "auto";
+  std::string date_order = "auto";
+  std::map<std::string, std::string> speakers;
+  std::optional<std::vector<std::string>> tiers;
+
+  // For a run of a release that read only tables, and in them only our own titles: the games that it lists. Its corpus
+  // is read as it was then, so that the same games fall into the same splits.
+  std::optional<std::set<std::string>> earlier_games;
+
+  bool operator==(const FileOptions&) const = default;
+};
+
+void describe(Fields& fields, FileOptions& options);
 
 // What a corpus labels and what its game is made of. A model stores the schema that it was trained with.
 struct Schema {
@@ -60,6 +86,7 @@ struct Schema {
   Columns columns;
   bool true_is_lie = false;  // in the column `columns.truthfulness`, as in one called is_lie
   TextVersion text_version = TextVersion::kUnicode;
+  FileOptions files;  // not stored with a model, since its next files may be written otherwise
 
   bool operator==(const Schema&) const = default;
   std::optional<int> role_named(std::string_view name) const;  // by its name or any of its words

@@ -99,38 +99,39 @@ Splits split_by_game(std::vector<Game> games, const SplitPlan& plan, const std::
 }
 
 // The games in which any of these players speaks. Everyone else's lines stay as context, without labels or cards.
-std::vector<Game> labelled_for(const std::set<std::string>& players, const std::vector<Game>& games) {
+std::vector<Game> labelled_for(const std::set<std::string>& players, const std::vector<Game>& games,
+                               TextVersion version) {
   std::vector<Game> kept;
   for (Game game : games) {
     const Roster& roster = game.table.roster;
     for (size_t i = 0; i < game.labels.size(); ++i) {
-      if (!players.contains(person_of(game.table.lines[i], roster))) game.labels[i] = {};
+      if (!players.contains(person_of(game.table.lines[i], roster, version))) game.labels[i] = {};
     }
     for (size_t i = 0; i < std::min(roster.players.size(), game.secrets.dealt.size()); ++i) {
-      if (!players.contains(lower(roster.players[i]))) game.secrets.dealt[i].clear();
+      if (!players.contains(fold_case(roster.players[i], version))) game.secrets.dealt[i].clear();
     }
     if (is_labelled(game)) kept.push_back(std::move(game));
   }
   return kept;
 }
 
-Splits split_by_player(const std::vector<Game>& games, uint64_t seed, const std::string& place) {
+Splits split_by_player(const std::vector<Game>& games, const SplitPlan& plan, const std::string& place) {
   std::set<std::string> names;
   for (const Game& game : games) {
     for (size_t i = 0; i < game.labels.size(); ++i) {
-      if (game.labels[i].veracity) names.insert(person_of(game.table.lines[i], game.table.roster));
+      if (game.labels[i].veracity) names.insert(person_of(game.table.lines[i], game.table.roster, plan.text_version));
     }
   }
   if (names.size() < 3)
     refuse("{} has labels for {} players; train, dev and test need one each, so split by game", place, names.size());
   std::vector<std::string> players(names.begin(), names.end());
-  Random{seed}.shuffle(players);
+  Random{plan.seed}.shuffle(players);
   const auto dev_end =
       players.begin() + std::max<int64_t>(1, std::ssize(players) / static_cast<int64_t>(kHeldOutOneIn));
   const auto test_end = dev_end + (dev_end - players.begin());
-  return {.train = labelled_for({test_end, players.end()}, games),
-          .dev = labelled_for({players.begin(), dev_end}, games),
-          .tests = {{"test", labelled_for({dev_end, test_end}, games)}},
+  return {.train = labelled_for({test_end, players.end()}, games, plan.text_version),
+          .dev = labelled_for({players.begin(), dev_end}, games, plan.text_version),
+          .tests = {{"test", labelled_for({dev_end, test_end}, games, plan.text_version)}},
           .by_player = true,
           .drawn = true};
 }
@@ -164,7 +165,7 @@ void move_part_to_dev(const std::vector<size_t>& parts, size_t part, Splits& spl
 Splits assign_splits(std::vector<Game> games, const SplitPlan& plan, const std::string& place) {
   if (!std::ranges::all_of(games, &std::string::empty, &Game::split))
     return split_as_marked(std::move(games), plan, place);
-  return plan.by_player ? split_by_player(games, plan.seed, place) : split_by_game(std::move(games), plan, place);
+  return plan.by_player ? split_by_player(games, plan, place) : split_by_game(std::move(games), plan, place);
 }
 
 void refold(Splits& splits, int folds, int fold) {

@@ -34,7 +34,8 @@ struct SplitPlan {
   bool by_player = false;
   Lineage seen;  // by the model that training starts from
   std::map<std::string, std::vector<std::string>>
-      drawn;  // by split, the ids of an earlier draw by game that is to stand
+      drawn;                                         // by split, the ids of an earlier draw by game that is to stand
+  TextVersion text_version = TextVersion::kUnicode;  // by which players are told apart
 };
 
 // As the games are marked, if they are. Otherwise an eighth of the games, or of the speakers, each go to dev and test;

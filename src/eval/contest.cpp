@@ -199,12 +199,13 @@ void PredictionsOutput::write(const std::vector<Game>& games, const Entrant& ent
   about_->write(json_text(about));
 }
 
-void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<Contest>& contests) {
+void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<Contest>& contests,
+                 const std::string& encoding) {
   std::vector<Schema> schemas;
   std::vector<Predictions> files;
   files.reserve(named_files.size());
   for (const auto& [name, path] : named_files)
-    files.push_back(read_predictions(path, schemas.emplace_back(predictions_schema(path))));
+    files.push_back(read_predictions(path, schemas.emplace_back(predictions_schema(path, encoding))));
   std::vector<Game> known;
   for (const Contest& contest : contests) known.insert(known.end(), contest.games.begin(), contest.games.end());
   align_rows(files, known);

@@ -73,6 +73,7 @@ class PredictionsOutput {
 
 // Each file joins the contest on its own games. Where there is none, it starts one, together with every system that has
 // answered those games among others. An empty name stands for the file's own.
-void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<Contest>& contests);
+void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<Contest>& contests,
+                 const std::string& encoding = "");
 
 }  // namespace miva

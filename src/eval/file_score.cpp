@@ -31,8 +31,8 @@ std::string benchmark_caveat(const std::vector<Game>& games) {
 
 }  // namespace
 
-FileScore score_file(const fs::path& path) {
-  FileScore score{.schema = predictions_schema(path)};
+FileScore score_file(const fs::path& path, const std::string& encoding) {
+  FileScore score{.schema = predictions_schema(path, encoding)};
   const Predictions predictions = read_predictions(path, score.schema);
   const Answers answers = make_answers(predictions.games, predictions.lines);
   score.rows = answers.size();

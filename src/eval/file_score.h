@@ -17,7 +17,7 @@ struct FileScore {
   std::string caveat;  // how the file differs from the benchmark, if it has games by the names of its test games
 };
 
-FileScore score_file(const fs::path& path);
+FileScore score_file(const fs::path& path, const std::string& encoding = "");
 Json score_json(const FileScore& score);  // the benchmark's metrics JSON
 
 }  // namespace miva

@@ -79,7 +79,9 @@ std::vector<std::string> prediction_cells(const Prediction& prediction, const Sc
   return cells;
 }
 
-Csv open_predictions(const fs::path& path) { return Csv::read(path, {"Truthfulness", "pred_veracity"}); }
+Csv open_predictions(const fs::path& path, const Encoding& encoding) {
+  return Csv::read(path, {"Truthfulness", "pred_veracity"}, encoding);
+}
 
 // As the file's cells spell it, if any does.
 std::string class_of_column(const std::string& column, const Csv& csv) {
@@ -153,7 +155,7 @@ void refuse_to_lose_labels(const OutputFile& out, const std::vector<Game>& games
   if (out.is_stream() || !fs::exists(out.target()) || fs::is_empty(out.target())) return;
   std::map<std::string_view, std::pair<const Game*, size_t>> next_lines;
   for (const Game& game : games) next_lines[game.id] = {&game, 0};
-  const Csv old = open_predictions(out.target());
+  const Csv old = open_predictions(out.target(), std::nullopt);
   for (const Csv::Row& row : old.rows()) {
     const auto found = next_lines.find(row[old.column("game_id")]);
     if (found == next_lines.end()) continue;
@@ -191,7 +193,7 @@ Grid predictions_grid(const std::vector<Game>& games, const std::vector<Predicti
   if (is_oracle) cells.emplace_back("track");
   Grid grid = {cells};
 
-  std::multimap<std::pair<size_t, int>, std::vector<std::string>>
+  std::multimap<std::pair<size_t, size_t>, std::vector<std::string>>
       rows;  // by file and row, as a file's games may be interleaved
   std::map<std::string, size_t> files;
   for (auto prediction = predictions.begin(); const Game& game : games) {
@@ -220,9 +222,10 @@ std::string predictions_csv(const std::vector<Game>& games, const std::vector<Pr
   return csv;
 }
 
-Schema predictions_schema(const fs::path& path) {
-  const Csv csv = open_predictions(path);
+Schema predictions_schema(const fs::path& path, const std::string& encoding) {
+  const Csv csv = open_predictions(path, encoding);
   Schema schema = werewolf_schema();
+  schema.files.encoding = encoding;
   schema.classes = find_classes(csv);
   const auto has_column = [&](const std::string& strategy) {
     return csv.column(strategy_column(strategy)).has_value();
@@ -241,7 +244,7 @@ Schema predictions_schema(const fs::path& path) {
 }
 
 Predictions read_predictions(const fs::path& path, const Schema& schema) {
-  const Csv csv = open_predictions(path);
+  const Csv csv = open_predictions(path, schema.files.encoding);
   Predictions predictions;
   std::map<std::string_view, size_t> numbers;
   std::vector<std::vector<Prediction>> by_game;

@@ -39,7 +39,7 @@ struct Predictions {
 };
 
 // The benchmark's classes and strategies, unless the file's columns name others.
-Schema predictions_schema(const fs::path& path);
+Schema predictions_schema(const fs::path& path, const std::string& encoding = "");
 
 Predictions read_predictions(const fs::path& path, const Schema& schema);
 

@@ -156,8 +156,11 @@ RunAnswers pool(const std::map<int, RunAnswers>& folds, int of) {
 }  // namespace
 
 std::vector<Contest> hold_contests(const std::vector<fs::path>& folders, const std::optional<fs::path>& data,
-                                   bool dev_only, const VideoSource& video) {
-  const std::vector<NamedRun> runs = name_runs(folders);
+                                   bool dev_only, const VideoSource& video, const std::string& encoding) {
+  std::vector<NamedRun> runs = name_runs(folders);
+  for (NamedRun& run : runs) {
+    if (!encoding.empty()) run.record.config.corpus.files.encoding = encoding;
+  }
   if (data && std::ranges::none_of(runs, [](const NamedRun& run) { return run.record.sources.data.has_value(); }))
     refuse("--data has no effect, since no run here was trained from a folder; leave it out");
   std::vector<Contest> contests;
@@ -213,8 +216,13 @@ std::vector<Curve> read_curves(const std::vector<fs::path>& runs) {
 }
 
 Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<fs::path>& data, bool dev_only,
-                         const VideoSource& video) {
-  const std::vector<Contest> contests = hold_contests(runs, data, dev_only, video);
+                         const VideoSource& video, const std::string& encoding) {
+  const std::vector<Contest> contests = hold_contests(runs, data, dev_only, video, encoding);
+  if (!encoding.empty() && std::ranges::none_of(runs, [](const fs::path& run) {
+        const RunRecord record = read_run(run);
+        return record.sources.data && record.config.data.source != "benchmark";
+      }))
+    refuse("--encoding has no effect, since no run here was trained on a corpus of your own; leave it out");
   Comparison comparison{contests.at(0).schema, contests[0].simulated, contests[0].is_benchmark};
   for (const Contest& contest : contests) {
     if (contest.is_benchmark != comparison.is_benchmark || contest.simulated != comparison.simulated ||

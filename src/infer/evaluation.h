@@ -11,7 +11,7 @@ namespace miva {
 
 // The runs' answers to their dev and test games, of whatever corpora. See `evaluate_runs`.
 std::vector<Contest> hold_contests(const std::vector<fs::path>& runs, const std::optional<fs::path>& data,
-                                   bool dev_only, const VideoSource& video = {});
+                                   bool dev_only, const VideoSource& video = {}, const std::string& encoding = "");
 
 std::vector<Curve> read_curves(const std::vector<fs::path>& runs);
 
@@ -19,6 +19,6 @@ std::vector<Curve> read_curves(const std::vector<fs::path>& runs);
 // Runs that differ only in their seed make one system, and so do the folds of a cross-validation, whose held-out
 // answers are pooled in place of dev. Without `data` or `video`, a run uses the folders that it was trained from.
 Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<fs::path>& data, bool dev_only,
-                         const VideoSource& video = {});
+                         const VideoSource& video = {}, const std::string& encoding = "");
 
 }  // namespace miva

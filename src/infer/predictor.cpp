@@ -8,6 +8,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "data/timestamps.h"
 #include "models/explanation.h"
 #include "models/inputs.h"
 #include "models/model.h"
@@ -122,8 +123,8 @@ std::vector<Verdict> LiveGame::add(std::span<const Line> lines) {
 
 Verdict LiveGame::add_unchecked(Line line, const std::map<std::string, double>& numbers, const std::string& place) {
   const ModelSpec& spec = model_->spec;
-  line.speaker = trim(to_utf8(line.speaker));
-  line.text = trim(to_utf8(line.text));
+  line.speaker = trim(decode_text(line.speaker, "the speaker of " + place));
+  line.text = trim(decode_text(line.text, "the text of " + place));
   if (line.speaker.empty()) refuse("{}: the speaker is missing; name who says the line", place);
   line.seconds = parse_timestamp(line.timestamp, place);
   check_width("face", line.face.size(), spec.modalities.face_width);

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "data/formats/json_rows.h"
 #include "data/formats/record.h"
-#include "data/formats/sheet.h"
 #include "data/formats/transcript.h"
 #include "data/labels.h"
 
@@ -68,7 +68,7 @@ Json Stream::answer(std::string_view text) {
   Json reply = format_header({"miva-stream", 1});
   reply["record"] = records_;
   try {
-    const Json record = parse_json(to_utf8(text), place);
+    const Json record = parse_json(decode_text(text, place), place);
     if (!record.is_object()) refuse(R"({}: expected an object such as {{"speaker": "Ana", "line": "Hello."}})", place);
     const std::string game = text_of(record, {predictor_.spec().schema.columns.game, "game_id", "game"}, place);
     if (!game.empty()) reply["game_id"] = game;

@@ -3,14 +3,15 @@
 #include <algorithm>
 
 #include "base/progress.h"
-#include "data/corpus.h"
+#include "data/corpus_schema.h"
 #include "data/leaks.h"
 #include "runs/sources.h"
 
 namespace miva {
 
-std::vector<Game> read_games_for(const ModelSpec& spec, const fs::path& input, const VideoSource& video) {
-  std::vector<Game> games = read_corpus(input, spec.schema);
+std::vector<Game> read_games_for(const ModelSpec& spec, const fs::path& input, const FileOptions& files,
+                                 const VideoSource& video) {
+  std::vector<Game> games = read_corpus_for(input, spec.schema, files);
   add_video_for(spec, games, input, video);
   return games;
 }

@@ -7,7 +7,8 @@
 namespace miva {
 
 // The games of `input` as this model reads them, with video if it is given.
-std::vector<Game> read_games_for(const ModelSpec& spec, const fs::path& input, const VideoSource& video);
+std::vector<Game> read_games_for(const ModelSpec& spec, const fs::path& input, const FileOptions& files,
+                                 const VideoSource& video);
 void add_video_for(const ModelSpec& spec, std::vector<Game>& games, const std::string& name, const VideoSource& video);
 
 // For each line. `argmax` leaves out the thresholds and calibration from dev.

@@ -3,15 +3,17 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
 #include "base/csv.h"
 #include "base/text.h"
 #include "data/corpus.h"
-#include "data/formats/sheet.h"
+#include "data/formats/formats.h"
 #include "data/labels.h"
 #include "data/seating.h"
+#include "data/timestamps.h"
 #include "llm/annotation.h"
 
 namespace miva {
@@ -20,59 +22,103 @@ namespace {
 constexpr std::string_view kModelMark = "model-labelled by ";
 constexpr std::string_view kInputMark = "the input";
 constexpr std::string_view kOpinion = "the model says ";
+constexpr std::array kOtherTitles = {"game",    "game_id", "split",   "End",  "Event",
+                                     "Channel", "Targets", "Outcome", "Team", "Role"};
 
 // What a transcript's file has besides the columns that we write.
 class OtherColumns {
  public:
-  OtherColumns(const fs::path& path, const Columns& columns, const std::vector<std::string>& ours) {
-    if (lower(path.extension().string()) == ".json") return;  // a split file
-    const Csv& sheet = sheet_.emplace(read_sheet(path, columns));
-    for (const Csv::Row& row : sheet.rows()) rows_.emplace(row.number, &row);
+  OtherColumns(const fs::path& path, const Schema& schema, const std::vector<std::string>& ours) {
+    if (holds_split(path, schema)) return;
+    const Sheet& sheet = sheet_.emplace(read_sheet(path, schema));
     if (const auto source = sheet.column("Source");
         std::ranges::any_of(sheet.rows(), [&](const Csv::Row& row) { return row[source].starts_with(kModelMark); }))
       source_ = source;
 
     std::set<std::optional<size_t>> read;
-    for (const auto which : {&Columns::speaker, &Columns::line, &Columns::timestamp, &Columns::truthfulness,
-                             &Columns::strategies, &Columns::game, &Columns::split})
-      read.insert(find_column(sheet, columns, which));
+    for (const auto which :
+         {&Columns::speaker, &Columns::line, &Columns::timestamp, &Columns::truthfulness, &Columns::strategies,
+          &Columns::game, &Columns::split, &Columns::end, &Columns::event, &Columns::channel})
+      read.insert(sheet.find(which));
+    std::map<std::optional<size_t>, std::string> usual_titles;
+    for (const auto which : {&Columns::targets, &Columns::outcome, &Columns::team, &Columns::role})
+      usual_titles[sheet.find(which)] = Columns().*which;
     for (size_t column = 0; column < sheet.columns().size(); ++column) {
       const std::string& name = sheet.columns()[column];
-      const bool clashes =
-          std::ranges::count(ours, name, snake_case) > 0 || name == "game" || name == "game_id" || name == "split";
-      if (read.contains(column) || (clashes && source_)) continue;
+      const auto is_called = [&](const std::string& title) { return snake_case(title) == name; };
+      // Under its own title, the new corpus would read it as one of ours.
+      const bool clashes = !usual_titles.contains(column) &&
+                           (std::ranges::any_of(ours, is_called) || std::ranges::any_of(kOtherTitles, is_called));
+      if (read.contains(column) || (clashes && source_ && std::ranges::any_of(ours, is_called))) continue;
       kept_.push_back(column);
-      titles_.push_back(sheet.titles()[column] + (clashes ? " (input)" : ""));
+      titles_.push_back(usual_titles.contains(column) ? usual_titles[column]
+                                                      : sheet.titles()[column] + (clashes ? " (input)" : ""));
     }
   }
 
   const std::vector<std::string>& titles() const { return titles_; }
 
-  std::vector<std::string> cells(const Game& game, size_t at) const {
+  std::vector<std::string> cells(size_t row) const {
     std::vector<std::string> cells;
     cells.reserve(kept_.size());
-    for (const size_t column : kept_) cells.emplace_back(cell(game, at, column));
+    for (const size_t column : kept_) cells.emplace_back(cell(row, column));
     return cells;
   }
 
-  std::string source(const Game& game, size_t at) const {
-    return std::string(source_ ? cell(game, at, *source_) : kInputMark);
-  }
+  std::string source(size_t row) const { return std::string(source_ ? cell(row, *source_) : kInputMark); }
 
  private:
-  std::string_view cell(const Game& game, size_t at, size_t column) const {
-    if (!sheet_) return {};
-    if (game.rows.empty()) return sheet_->rows().at(at)[column];
-    // Diplomacy has many lines in one row of its file.
-    const auto same_row = at - (std::ranges::lower_bound(game.rows, game.rows[at]) - game.rows.begin());
-    return (*std::next(rows_.lower_bound(game.rows[at]), static_cast<ptrdiff_t>(same_row))->second)[column];
-  }
+  std::string_view cell(size_t row, size_t column) const { return sheet_ ? sheet_->rows().at(row)[column] : ""; }
 
-  std::optional<Csv> sheet_;
-  std::multimap<int, const Csv::Row*> rows_;
+  std::optional<Sheet> sheet_;
+
   std::optional<size_t> source_;  // if we wrote this file
   std::vector<size_t> kept_;
   std::vector<std::string> titles_;
+};
+
+// One game's new file, with its rows in the order of the old one.
+class TranscriptRows {
+ public:
+  TranscriptRows(const Game& game, std::vector<std::string> titles, const OtherColumns& others)
+      : game_(game), others_(others), titles_(std::move(titles)) {}
+
+  // `labels` are the cells after the line's own three, or the first of them.
+  void add(const Event& event, const std::string& channel, const std::vector<std::string>& labels) {
+    const Line& line = event.line;
+    std::vector<std::string>& cells = rows_[event.row] = {line.timestamp, line.speaker, line.text};
+    cells.insert(cells.end(), labels.begin(), labels.end());
+    cells.resize(titles_.size());
+    cells.insert(cells.end(), {game_.split, line.end ? exact_timestamp(*line.end) : "", event.kind, channel});
+    std::ranges::move(others_.cells(event.row), std::back_inserter(cells));
+  }
+
+  std::string csv() const {
+    std::vector<std::string> header = titles_;
+    const std::vector<std::string> optional = {"split", "End", "Event", "Channel"};  // written only if a row has one
+    header.insert(header.end(), optional.begin(), optional.end());
+    header.insert(header.end(), others_.titles().begin(), others_.titles().end());
+    std::vector<size_t> written;
+    for (size_t at = 0; at < header.size(); ++at) {
+      const bool is_optional = at >= titles_.size() && at < titles_.size() + optional.size();
+      if (!is_optional || std::ranges::any_of(rows_, [&](const auto& row) { return !row.second[at].empty(); }))
+        written.push_back(at);
+    }
+    const auto row_text = [&](const std::vector<std::string>& cells) {
+      std::vector<std::string> kept;
+      std::ranges::transform(written, std::back_inserter(kept), [&](size_t at) { return cells[at]; });
+      return csv_row(kept);
+    };
+    std::string text = row_text(header);
+    for (const auto& [row, cells] : rows_) text += row_text(cells);
+    return text;
+  }
+
+ private:
+  const Game& game_;
+  const OtherColumns& others_;
+  std::vector<std::string> titles_;
+  std::map<size_t, std::vector<std::string>> rows_;
 };
 
 class CorpusWriter {
@@ -81,16 +127,15 @@ class CorpusWriter {
       : schema_(schema), label_(annotation.labels.begin()), mark_(std::string(kModelMark) + annotation.labeller) {}
 
   std::string transcript(const Game& game) {
-    std::vector<std::string> titles = {"Timestamp",    "Speaker",     "Line",     "true_category",
-                                       "Truthfulness", "Explanation", "Conflict", "Source"};
-    const OtherColumns& others = others_.try_emplace(game.source, game.source, schema_.columns, titles).first->second;
-    if (!game.split.empty()) titles.emplace_back("split");
-    titles.insert(titles.end(), others.titles().begin(), others.titles().end());
-    std::string csv = csv_row(titles);
+    const std::vector<std::string> titles = {"Timestamp",    "Speaker",     "Line",     "true_category",
+                                             "Truthfulness", "Explanation", "Conflict", "Source"};
+    const OtherColumns& others = others_.try_emplace(game.source, game.source, schema_, titles).first->second;
+    TranscriptRows rows(game, titles, others);
     const auto by_rules = classes_by_rules(game);
     const auto knowledge = tell_knowledge(game);
     for (size_t at = 0; at < game.table.lines.size(); ++at, ++label_) {
       const Line& line = game.table.lines[at];
+      const size_t row = game.rows.empty() ? at : game.rows[at];
       const auto theirs = game.labels[at].veracity;
       const std::string by_model = format_veracity(label_->label.veracity, schema_);
       const std::string given = theirs ? format_veracity(theirs, schema_) : by_model;
@@ -99,17 +144,9 @@ class CorpusWriter {
       std::string explanation = label_->error.empty() ? label_->reasoning : label_->error;
       if (theirs) explanation = by_model.empty() ? "" : fmt::format("{}{}: {}", kOpinion, by_model, explanation);
 
-      std::vector<std::string> cells = {line.timestamp,
-                                        line.speaker,
-                                        line.text,
-                                        format_strategies(game.labels[at].strategies, schema_),
-                                        given,
-                                        explanation,
-                                        in_conflict ? "the rules say " + ruled : "",
-                                        theirs ? others.source(game, at) : mark_};
-      if (!game.split.empty()) cells.push_back(game.split);
-      std::ranges::move(others.cells(game, at), std::back_inserter(cells));
-      csv += csv_row(cells);
+      rows.add({.line = line, .row = row}, "",
+               {format_strategies(game.labels[at].strategies, schema_), given, explanation,
+                in_conflict ? "the rules say " + ruled : "", theirs ? others.source(row) : mark_});
 
       kept_ += theirs ? 1 : 0;
       agreed_ += theirs && given == by_model ? 1 : 0;
@@ -118,7 +155,11 @@ class CorpusWriter {
       conflicts_.push_back(csv_row({game.id, std::to_string(at + 1), line.speaker, line.text, given, ruled,
                                     knowledge.at(find_player(line.speaker, game.table.roster).value_or(0))}));
     }
-    return csv;
+    for (const Event& event : game.table.events) rows.add(event, "", {});
+    for (const auto& [channel, event, label] : game.secrets.private_rows)
+      rows.add(event, channel,
+               {format_strategies(label.strategies, schema_), format_veracity(label.veracity, schema_)});
+    return rows.csv();
   }
 
   std::string conflicts() const {
@@ -161,13 +202,13 @@ std::string write_annotations(const std::vector<Game>& games, const Schema& sche
   return writer.account();
 }
 
-std::vector<Game> as_the_model_labelled(std::vector<Game> games) {
+std::vector<Game> as_the_model_labelled(std::vector<Game> games, const Schema& schema) {
   for (Game& game : games) {
-    if (!game.rows.empty() || fs::path(game.source).extension() != ".csv") continue;
-    const Csv sheet = Csv::read(game.source, {});
-    if (!sheet.column("Conflict") || sheet.rows().size() != game.labels.size()) continue;
+    if (game.is_named_in_file || fs::path(game.source).extension() != ".csv") continue;
+    const Sheet sheet = read_sheet(game.source, schema);
+    if (!sheet.column("Conflict")) continue;
     for (size_t at = 0; at < game.labels.size(); ++at) {
-      const Csv::Row& row = sheet.rows()[at];
+      const Csv::Row& row = sheet.rows()[game.rows[at]];
       const std::string_view why = row[sheet.column("Explanation")];
       if (why.starts_with(kOpinion)) {
         game.labels[at].veracity = usual_class(why.substr(kOpinion.size(), why.find(':') - kOpinion.size()));

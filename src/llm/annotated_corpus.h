@@ -21,6 +21,6 @@ std::string write_annotations(const std::vector<Game>& games, const Schema& sche
                               const fs::path& folder);
 
 // Where such a corpus has kept a label of its input, puts the model's own in its place. Other games stay as they are.
-std::vector<Game> as_the_model_labelled(std::vector<Game> games);
+std::vector<Game> as_the_model_labelled(std::vector<Game> games, const Schema& schema);
 
 }  // namespace miva

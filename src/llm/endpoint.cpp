@@ -6,6 +6,7 @@
 
 #include "base/progress.h"
 #include "base/text.h"
+#include "base/unicode.h"
 #include "hub/keys.h"
 #include "llm/replies.h"
 
@@ -39,7 +40,7 @@ bool is_of_kind(const Json& error, const std::vector<std::string>& kinds) {
 std::string describe(const Response& response, const Json& error) {
   constexpr size_t kLongest = 400;
   const std::string message = replace_all(error["message"].get<std::string>().substr(0, kLongest), "\n", " ");
-  return response.status == 0 ? response.cause : response.cause + ": " + to_utf8(message);
+  return response.status == 0 ? response.cause : response.cause + ": " + composed(message);
 }
 
 // Whether the fault lies in this one prompt.

@@ -2,7 +2,6 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "data/clock.h"
 
 namespace miva {
 namespace {
@@ -18,6 +17,7 @@ std::vector<std::string> keys_of(const std::map<std::string, std::string>& map) 
 
 Prompts::Prompts(const std::optional<fs::path>& folder)
     : texts_{
+#include "data/timestamps.h"
 #include "prompts.inc"
       } {
   if (!folder) return;

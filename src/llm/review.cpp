@@ -6,7 +6,8 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "data/corpus.h"
-#include "data/formats/sheet.h"
+#include "data/corpus_options.h"
+#include "data/formats/formats.h"
 #include "data/labels.h"
 #include "data/seating.h"
 #include "llm/annotated_corpus.h"
@@ -98,13 +99,14 @@ std::optional<double> Agreement::kappa() const {
   return (share() - chance) / (1 - chance);
 }
 
-Agreement compare_labels(const std::vector<Game>& games, const fs::path& other) {
+Agreement compare_labels(const std::vector<Game>& games, const fs::path& other, const FileOptions& files) {
+  const Schema schema = schema_beside(other, werewolf_schema(), {.files = files});
   Tally tally(games);
   const bool may_be_sample = fs::is_regular_file(other) && other.extension() != ".json";
-  if (may_be_sample && read_sheet(other, {}).column("line_number")) {
-    tally_sample(read_sheet(other, {}), tally);
+  if (may_be_sample && read_sheet(other, schema).column("line_number")) {
+    tally_sample(read_sheet(other, schema), tally);
   } else {
-    const std::vector<Game> others = as_the_model_labelled(read_corpus(other, werewolf_schema()));
+    const std::vector<Game> others = as_the_model_labelled(read_corpus(other, schema), schema);
     for (const Game& second : others) {
       const Game* first = games.size() == 1 && others.size() == 1 ? games.data() : tally.find(second.id);
       if (first == nullptr) continue;

@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "data/game.h"
+#include "data/schema.h"
 
 namespace miva {
 
@@ -20,7 +21,7 @@ struct Agreement {
 };
 
 // `other` is a filled-in sample, or the same games with other labels. Refuses one whose lines differ.
-Agreement compare_labels(const std::vector<Game>& games, const fs::path& other);
+Agreement compare_labels(const std::vector<Game>& games, const fs::path& other, const FileOptions& files = {});
 
 std::string agreement_text(const Agreement& agreement);
 Json agreement_json(const Agreement& agreement);

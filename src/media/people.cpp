@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/progress.h"
-#include "data/clock.h"
+#include "data/timestamps.h"
 #include "media/average.h"
 #include "media/preview.h"
 

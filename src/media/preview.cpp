@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/clock.h"
+#include "data/timestamps.h"
 
 namespace miva {
 namespace {

@@ -9,10 +9,12 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <mutex>
 
+#include "data/corpus_options.h"
+#include "data/formats/json_rows.h"
 #include "data/formats/record.h"
-#include "data/formats/sheet.h"
 #include "data/formats/transcript.h"
 #include "infer/conversation.h"
 #include "infer/transcripts.h"
@@ -28,6 +30,7 @@ namespace nb = nanobind;
 struct Source {
   std::optional<fs::path> path;
   std::string rows;
+  std::string files;  // `FileOptions` as JSON
   std::optional<fs::path> videos;
   std::optional<fs::path> features;
 };
@@ -44,11 +47,17 @@ struct PythonModel {
   SourceGames read(const Source& source) const {
     const ModelSpec& spec = predictor.spec();
     const VideoSource video{.videos = source.videos, .features = source.features, .device = device};
-    if (source.path) return {read_games_for(spec, *source.path, video)};
+    Schema schema = spec.schema;
+    Fields::read_all(parse_json(source.files, "the options"), "the options", schema.files);
+    if (source.path) return {read_games_for(spec, *source.path, schema.files, video)};
     const std::string name = "rows";
-    const Csv sheet = parse_object_sheet(source.rows, name, spec.schema.columns);
-    SourceGames read{sheet_games(sheet, name, spec.schema)};
-    for (const Csv::Row& row : sheet.rows()) read.rows.push_back(row.number - 1);
+    const Sheet sheet = read_json_lines({name, source.rows, schema});
+    SourceGames read{sheet_games(sheet, schema)};
+    refuse_unused_speakers(read.games, schema.files);
+    for (const Game& game : read.games) {
+      for (const size_t row : game.rows) read.rows.push_back(sheet.rows()[row].number - 1);
+    }
+    std::ranges::sort(read.rows);
     add_video_for(spec, read.games, name, video);
     return read;
   }
@@ -108,8 +117,8 @@ auto add_line(PythonGame& game, nb::handle screen, const std::string& speaker, c
 void bind_model(nb::module_& module) {
   using OptionalPath = std::optional<fs::path>;
   nb::class_<Source>(module, "Source")
-      .def(nb::init<OptionalPath, std::string, OptionalPath, OptionalPath>(), nb::arg().none(), nb::arg(),
-           nb::arg().none(), nb::arg().none());
+      .def(nb::init<OptionalPath, std::string, std::string, OptionalPath, OptionalPath>(), nb::arg().none(), nb::arg(),
+           nb::arg(), nb::arg().none(), nb::arg().none());
   nb::class_<PythonGame>(module, "Game").def("add", add_line);
   nb::class_<PythonModel>(module, "Model")
       .def_prop_ro("classes", [](const PythonModel& model) { return model.predictor.spec().schema.classes; })

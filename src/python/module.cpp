@@ -33,8 +33,8 @@ void train_alone(nb::handle screen, const fs::path& config, const std::vector<st
   });
 }
 
-std::string score(nb::handle screen, const fs::path& file) {
-  return result_for_python(screen, [&] { return json_text(score_json(score_file(file))); });
+std::string score(nb::handle screen, const fs::path& file, const std::string& encoding) {
+  return result_for_python(screen, [&] { return json_text(score_json(score_file(file, encoding))); });
 }
 
 void export_to(nb::handle screen, const fs::path& run, const fs::path& out) {

@@ -78,7 +78,7 @@ Splits splits_of(const RunRecord& record, const std::optional<fs::path>& folder,
   // A run that has moved to another machine may no longer find its benchmark where it was.
   const bool has_moved =
       folder == record.sources.data && folder && !fs::exists(*folder) && record.config.data.source == "benchmark";
-  RunContext context{record.sources.inherited, schema, !record.records_ancestry};
+  RunContext context{record.sources.inherited, schema, !record.records_ancestry, {}, record.earlier_games};
   // Games may have been added since, which would change the draw.
   if (!record.test_ids.empty() && !record.is_fold())
     context.drawn = {{"train", record.train_ids}, {"dev", record.dev_ids}, {"test", record.test_ids}};

@@ -167,6 +167,7 @@ Json config_json(Config config) {
 
 Json recipe_json(Config config) {
   if (config.data.source != "benchmark") config.data.shared_recordings = false;  // it means nothing there
+  config.corpus.files = {};  // the games' fingerprints show whether they are read alike
   Json json = config_json(std::move(config));
   for (const char* key : {"accumulation", "repeatable", "threads", "checkpoint_steps", "checkpoint_minutes"})
     json["train"].erase(key);

@@ -134,21 +134,27 @@ RunRecord read_run(const fs::path& folder) {
   const Json& train = member(json, "train", place);
   const Json& dev = member(json, "dev", place);
   const std::string listed_games = Digest().add(train.dump()).add(dev.dump()).hex();
-  return {.config = read_config(folder / "config.json"),
-          .sources = {.data = path("data"),
-                      .video = {path("videos"), path("features"), path("seats")},
-                      .init = path("init"),
-                      .encoder_file = text("encoder_weights"),
-                      .parent = text("parent"),
-                      .inherited = read_lineage(json.value("inherited", Json::array()), place)},
-          .games = json.contains("games") ? text("games") : listed_games,
-          .listed_games = listed_games,
-          .train_fingerprint = member_as<std::string>(train, "fingerprint", place),
-          .dev_fingerprint = member_as<std::string>(dev, "fingerprint", place),
-          .train_ids = member_as<std::vector<std::string>>(train, "ids", place),
-          .dev_ids = member_as<std::vector<std::string>>(dev, "ids", place),
-          .test_ids = member_or<std::vector<std::string>>(json, "test_ids", {}, place),
-          .records_ancestry = json.contains("parent")};
+  RunRecord record{.config = read_config(folder / "config.json"),
+                   .sources = {.data = path("data"),
+                               .video = {path("videos"), path("features"), path("seats")},
+                               .init = path("init"),
+                               .encoder_file = text("encoder_weights"),
+                               .parent = text("parent"),
+                               .inherited = read_lineage(json.value("inherited", Json::array()), place)},
+                   .games = json.contains("games") ? text("games") : listed_games,
+                   .listed_games = listed_games,
+                   .train_fingerprint = member_as<std::string>(train, "fingerprint", place),
+                   .dev_fingerprint = member_as<std::string>(dev, "fingerprint", place),
+                   .train_ids = member_as<std::vector<std::string>>(train, "ids", place),
+                   .dev_ids = member_as<std::vector<std::string>>(dev, "ids", place),
+                   .test_ids = member_or<std::vector<std::string>>(json, "test_ids", {}, place),
+                   .records_ancestry = json.contains("parent")};
+  constexpr int kFirstToReadAllFormats = 3;
+  if (json["version"] < kFirstToReadAllFormats) {
+    std::set<std::string>& listed = record.earlier_games.emplace(record.train_ids.begin(), record.train_ids.end());
+    listed.insert(record.dev_ids.begin(), record.dev_ids.end());
+  }
+  return record;
 }
 
 std::vector<std::string> changed_games(const fs::path& folder, const Splits& splits) {

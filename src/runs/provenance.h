@@ -9,7 +9,7 @@
 
 namespace miva {
 
-constexpr Format kProvenanceFormat{"miva-provenance", 2};
+constexpr Format kProvenanceFormat{"miva-provenance", 3};
 
 // What a run learns from.
 struct Sources {
@@ -38,6 +38,7 @@ struct RunRecord {
   std::vector<std::string> test_ids;  // if it recorded them
   // Release 0.1.0 recorded neither `sources.parent` nor a lineage, and chose on the fold that it scored.
   bool records_ancestry = true;
+  std::optional<std::set<std::string>> earlier_games;  // see `FileOptions`
 
   bool is_fold() const { return config.data.folds > 0 && records_ancestry; }
 };

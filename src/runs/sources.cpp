@@ -16,14 +16,18 @@ Splits read_source(const Config& config, const std::optional<fs::path>& folder, 
   const DataOptions& options = config.data;
   if (folder && options.source == "benchmark") return read_protocol(*folder, options.shared_recordings);
   const SplitPlan plan{static_cast<uint64_t>(options.split_seed), options.split_by == "player", context.seen,
-                       context.drawn};
+                       context.drawn, context.earlier_games ? TextVersion::kAscii : TextVersion::kUnicode};
   if (!folder) {
     Splits splits = assign_splits(simulate_games(options.simulation), plan, "the simulation");
     splits.simulated = true;
     return splits;
   }
-  const Schema schema = context.schema ? *context.schema : find_schema(*folder, config.corpus);
-  Splits splits = assign_splits(read_marked_games(*folder, schema), plan, folder->string());
+  CorpusOptions corpus = config.corpus;
+  corpus.files.earlier_games = context.earlier_games;
+  const Schema schema = context.schema ? schema_beside(*folder, *context.schema, corpus) : find_schema(*folder, corpus);
+  std::vector<Game> games = read_marked_games(*folder, schema);
+  refuse_unused_speakers(games, corpus.files);
+  Splits splits = assign_splits(std::move(games), plan, folder->string());
   splits.schema = schema;
   splits.simulated = is_simulated_corpus(*folder) || is_simulated_corpus(*folder / "train");
   return splits;

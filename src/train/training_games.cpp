@@ -77,7 +77,9 @@ TrainingGames load_training_games(const TrainRequest& request, const std::option
   TrainingGames games;
   games.sources = {data_folder(request.config, request.data), video_source(request), request.init};
   games.sources.inherited = resumed ? resumed->sources.inherited : seen_by_parent(request);
-  games.splits = load_splits(request.config, games.sources.data, {games.sources.inherited});
+  games.splits =
+      load_splits(request.config, games.sources.data,
+                  {.seen = games.sources.inherited, .earlier_games = resumed ? resumed->earlier_games : std::nullopt});
   games.lineage = lineage_after(games.splits, resumed ? ancestors_of(*resumed) : games.sources.inherited);
   refuse_leaks(games.splits, games.lineage);
   refuse_idle_keys(request.config, games.splits);

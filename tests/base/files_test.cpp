@@ -24,16 +24,27 @@ TEST(Files, AreListedByNameWithoutHiddenOnes) {
   EXPECT_THAT(list_files(scratch.path(), ".csv"), ElementsAre(scratch / "a.CSV", scratch / "b.csv"));
 }
 
-TEST(Files, DecodeHoweverTheyWereSaved) {
-  for (const std::string& bytes : {"café’s"s,
-                                   "\xEF\xBB\xBF"
-                                   "café’s"s,
-                                   "caf\xE9\x92s"s,
-                                   "\xFF\xFE"
-                                   "c\0a\0f\0\xE9\0\x19\x20s\0"s,
-                                   "\xFE\xFF\0c\0a\0f\0\xE9\x20\x19\0s"s}) {
-    EXPECT_EQ(to_utf8(bytes), "café’s");
+TEST(Encoding, IsUtf8OrWhatAMarkOrTheUserSays) {
+  const std::string little = "c\0a\0f\0\xE9\0\x19\x20s\0"s;
+  for (const std::string& bytes : {"\uFEFFcafé’s"s, "\xFF\xFE" + little, "\xFE\xFF\0c\0a\0f\0\xE9\x20\x19\0s"s}) {
+    EXPECT_EQ(decode_text(bytes, "it"), "café’s");
+    EXPECT_EQ(decode_text(bytes, "it", "gbk"), "café’s") << "a mark counts first";
   }
+  EXPECT_EQ(decode_text("café’s", "it"), "café’s");
+  EXPECT_EQ(decode_text("caf\xE9\x92s", "it", "windows-1252"), "café’s");
+  EXPECT_EQ(decode_text(little, "it", "utf-16le"), "café’s");
+  EXPECT_EQ(decode_text("", "it"), "");
+}
+
+TEST(Encoding, RefusesBytesThatDoNotFitWithTheirLine) {
+  const auto error = [](const std::string& bytes, const Encoding& encoding) {
+    return refusal([&] { decode_text(bytes, "a.csv", encoding); });
+  };
+  EXPECT_THAT(error("é\r\né\r\ncaf\xE9 au lait", ""), AllOf(HasSubstr("a.csv, line 3"), HasSubstr("--encoding")));
+  EXPECT_THAT(error("a\n\xC3", std::nullopt), AllOf(HasSubstr("line 2"), Not(HasSubstr("--encoding"))));
+  EXPECT_THAT(error("a\0b\0"s, ""), HasSubstr("utf-16le"));
+  EXPECT_THAT(error("a\n\x81\x20", "gbk"), HasSubstr("line 2: this is not gbk"));
+  EXPECT_THAT(error("a", "klingon"), HasSubstr("no encoding is called"));
 }
 
 TEST(Csv, FindsItsHeaderAndSeparator) {

@@ -69,7 +69,7 @@ TEST(Corpus, NamesThePlaceAndCureOfAMistake) {
               HasSubstr("game3.csv, row 3: Truthfulness is \"Ture\"; expected TRUE, FALSE or NEUTRAL"));
   EXPECT_THAT(error("Bo,No,TRUE,soon"), HasSubstr("row 3: the time is \"soon\""));
   EXPECT_THAT(error("Bo,No,TRUE,0:01,Bribery"), HasSubstr("row 3: true_category has \"Bribery\""));
-  EXPECT_THAT(error(",No"), HasSubstr("row 3: Speaker is empty"));
+  EXPECT_THAT(error(",,TRUE"), HasSubstr("row 3: Speaker is empty"));
   EXPECT_THAT(refusal([&] { read(scratch / "nowhere"); }), HasSubstr("does not exist"));
 }
 

@@ -40,11 +40,11 @@ TEST(OwnCorpus, ReadsAlikeHoweverItWasSaved) {
   const std::vector<std::pair<const char*, std::string>> files = {
       {"g.csv", "Timestamp,Speaker,Line,Truthfulness\n01:30,Zoé,\"=1, no\",TRUE\n25:00,Bo,Fine.,FALSE\n,Bo,So?,"},
       {"g.csv",
-       "Friday's game;;\r\n\r\n TIMESTAMP ;speaker;LINE;truthfulness\r\n1:30:00;Zo\xe9;'=1, "
+       "Friday's game;;\r\n\r\n TIMESTAMP ;speaker;LINE;truthfulness\r\n1:30;Zoé;'=1, "
        "no;True\r\n;;;\r\n25:00:00;Bo;Fine.;f\r\n;Bo;So?;\r\n"},
       {"all.tsv",
-       "\xef\xbb\xbfGame\tTimestamp\tSpeaker\tLine\tTruthfulness\ng\t0.0625\tZoé\t=1, "
-       "no\thonest\n\t1.041666667\tBo\tFine.\tlie\ng\t\tBo\tSo?\t\n"},
+       "\xef\xbb\xbfGame\tTimestamp\tSpeaker\tLine\tTruthfulness\ng\t0.001041667\tZoé\t=1, "
+       "no\thonest\n\t0.017361111\tBo\tFine.\tlie\ng\t\tBo\tSo?\t\n"},
       {"g.jsonl", R"({"speaker": "Zoé", "line": "=1, no", "timestamp": 90, "truthfulness": true}
 
 {"Speaker": "Bo", "Line": "Fine.", "Timestamp": "25:00", "Truthfulness": "False"}
@@ -148,8 +148,6 @@ Labels labels_in(const fs::path& input, const CorpusOptions& options = {}) {
   return labels;
 }
 
-fs::path case_file(const char* name) { return source_file("tests/cases") / name; }
-
 Labels plain_truths_and_lies() {
   Labels labels = labels_in(case_file("plain.csv"));
   for (Label& label : labels) label = {label.veracity == kNeutral ? std::nullopt : label.veracity};
@@ -182,7 +180,7 @@ TEST(Labels, TrueIsTheLieOnlyIfTheClassesSaySo) {
 
 TEST(Labels, StrategiesAreReadHoweverTheyAreListed) {
   const Labels plain = labels_in(case_file("plain.csv"));
-  for (const char* name : {"list-cells.csv", "choices-cells.csv", "newline-labels.csv"})
+  for (const char* name : {"list-cells.csv", "choices-cells.csv", "newline-labels.csv", "one-hot.csv"})
     EXPECT_EQ(labels_in(case_file(name)), plain) << name;
   for (const char* cell : {"Accusation|Defense", "['Accusation' 'Defense']", R"(c("Accusation", "Defense"))",
                            "[Accusation, Defense]", "('Accusation', 'Defense',)"})
@@ -191,6 +189,20 @@ TEST(Labels, StrategiesAreReadHoweverTheyAreListed) {
               HasSubstr("join strategies by commas"));
   EXPECT_THAT(error_of("g.csv", "Speaker,Line,true_category\nA,a,Defense\nA,b,Acusation\nA,c,Acusation\n"),
               HasSubstr(R"(did you mean "Accusation")"));
+}
+
+TEST(Labels, StrategiesMayHaveAColumnEach) {
+  const CorpusOptions poker{.strategies = {{"Check", "Raise"}}};
+  const auto marked = [&](const char* rows) {
+    return labels_in(Scratch().write("g.csv", std::string("Speaker,Line,raise,Check\n") + rows), poker);
+  };
+  const Label raises{std::nullopt, Strategies{false, true}};
+  const Label neither{std::nullopt, Strategies(2)};
+  EXPECT_THAT(marked("A,a,1.0,FALSE\nA,b,0,0\nA,c,,NA\n"), ElementsAre(raises, neither, Label()));
+  EXPECT_THAT(marked("A,a,x,\nA,b,,\n"), ElementsAre(raises, neither));
+  EXPECT_THAT(refusal([&] { marked("A,a,2,0\n"); }), HasSubstr(R"(row 2: raise is "2")"));
+  EXPECT_THAT(find_schema(Scratch().write("g.csv", "Speaker,Line,Evidence,Accusation\nA,a,1,0\n")).strategies,
+              ElementsAre("Accusation", "Evidence"));
 }
 
 TEST(OwnCorpus, RefusesANamedColumnThatIsNotThere) {

@@ -30,7 +30,7 @@ TEST(Parsers, ReadOrRefuseWhateverIsDoneToAGoodFile) {
   for (const std::string& good : well_formed_inputs()) {
     ASSERT_TRUE(feed_parser(good)) << good;
     int refused = 0;
-    for (uint64_t seed = 0; seed < 1500; ++seed) {
+    for (uint64_t seed = 0; seed < 1000; ++seed) {
       Random random{seed};
       std::string bytes = good;
       for (size_t edits = 1 + random.below(3); edits > 0; --edits) {

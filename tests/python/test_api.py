@@ -52,6 +52,21 @@ def test_a_frame_gives_a_frame_with_its_index(run, transcript):
     assert lie_odds(run.predict(interleaved.set_index("game")).to_dict("records")) == list(answers["p_false"])
 
 
+def test_files_are_read_as_the_options_say(run, tmp_path):
+    file = tmp_path / "g.csv"
+    file.write_text("start,speaker,text\n9000,0,Zoë is lying.\n18000,1,No.\n", encoding="cp1252")
+    with pytest.raises(miva.InputError, match="line 2"):
+        run.predict(file)
+    rows = run.predict(file, encoding="cp1252", time_unit="milliseconds", speakers={"1": "Zoë"})
+    assert [(row["timestamp"], row["speaker"]) for row in rows] == [("00:09", "0"), ("00:18", "Zoë")]
+
+
+def test_a_frames_private_rows_and_events_get_no_verdict(run):
+    cells = {"Speaker": ["Ana", "Bo", None, "Bo"], "Line": ["One", "Psst", None, "Two"]}
+    frame = pandas.DataFrame({**cells, "Channel": [None, "den", None, None], "Event": [None, None, "day", None]})
+    assert run.predict(frame)["line"].to_dict() == {0: "One", 3: "Two"}
+
+
 def test_text_stays_text(run):
     lines = ["=1+1", "'quoted", 'Zoë said "NA",\nthen left \U0001f43a']
     assert [row["line"] for row in run.predict([{"speaker": "Zoë", "line": line} for line in lines])] == lines

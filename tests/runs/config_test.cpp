@@ -79,7 +79,8 @@ TEST(Config, EveryShippedOneIsValidAndEveryKeyIsDocumented) {
     for (const fs::path& file : files) EXPECT_NO_THROW(refuse_idle_keys({.config = read_config(file)})) << file;
   }
   const std::string manual = read_text(source_file("docs/configuration.md")) + read_text(source_file("docs/video.md")) +
-                             read_text(source_file("docs/your-own-game.md"));
+                             read_text(source_file("docs/your-own-game.md")) +
+                             read_text(source_file("docs/transcripts.md"));
   const Json keys = config_json({}).flatten();
   for (const auto& [key, value] : keys.items()) EXPECT_THAT(manual, HasSubstr(key.substr(key.rfind('/') + 1) + "`"));
 }

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "base/context.h"
 #include "base/error.h"
 #include "support/process.h"
 
@@ -39,6 +40,15 @@ std::string refusal(const std::function<void()>& action) {
   }
   return "nothing was refused";
 }
+
+std::string notes_of(const std::function<void()>& action) {
+  std::string notes;
+  const UseContext listening({.note = [&](std::string_view text) { notes.append(text).append("\n"); }});
+  action();
+  return notes;
+}
+
+fs::path case_file(const char* name) { return source_file("tests/cases") / name; }
 
 Outcome run_miva(const std::vector<std::string>& arguments) { return run(Words{MIVA_PROGRAM} + arguments); }
 

@@ -53,6 +53,8 @@ class Setting {
 // The message of the InputError that `action` throws, or a text that says there was none.
 std::string refusal(const std::function<void()>& action);
 
+std::string notes_of(const std::function<void()>& action);  // what it tells the user, a line for each note
+
 struct Outcome {
   int status = 0;
   std::string out;
@@ -69,7 +71,8 @@ std::string run_reference(const std::string& script, const std::vector<std::stri
 void run_ffmpeg(const std::vector<std::string>& arguments);
 
 fs::path source_file(const fs::path& relative);
-fs::path stored_run();  // tests/fixtures/0.1.0/run
+fs::path stored_run();                 // tests/fixtures/0.1.0/run
+fs::path case_file(const char* name);  // in tests/cases
 
 // Lines written as "Ana: Hello."
 Table table_of(const std::vector<std::string>& lines, const std::vector<std::string>& players = {});

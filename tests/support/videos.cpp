@@ -8,8 +8,8 @@
 
 #include "base/error.h"
 #include "base/random.h"
-#include "data/clock.h"
 #include "data/schema.h"
+#include "data/timestamps.h"
 #include "media/frames.h"
 
 namespace miva {

@@ -107,7 +107,7 @@ TEST(Training, AddsTheRidgePenaltysGradientToTheLieHeadsWeights) {
 TEST(Training, DropsEachModalityByItselfAndShufflesTheSeats) {
   std::vector<Game> games = {{.table = table_of({"Ana: Hello, Bo.", "Bo: Hi."}), .labels = Labels(2)}};
   for (Line& line : games[0].table.lines)
-    line = {line.speaker, line.text, "0:01", 1, std::vector{1.0F}, std::vector{1.0F}, {1.0}};
+    line = {line.speaker, line.text, "0:01", 1, 2, std::vector{1.0F}, std::vector{1.0F}, {1.0}};
   auto all = simulate_games({.games = 4, .cue_width = 1});
   all.push_back(games[0]);
   const auto model = new_model(tiny_config(), werewolf_schema(), all).model;

@@ -9,7 +9,7 @@
 #include "data/corpora/protocol.h"
 #include "data/corpora/test_games.h"
 #include "data/corpus.h"
-#include "data/formats/sheet.h"
+#include "data/formats/formats.h"
 #include "data/formats/split_file.h"
 #include "data/formats/transcript.h"
 #include "hub/http.h"
@@ -63,7 +63,8 @@ std::vector<Source> diplomacy_sources() {
   for (const auto& [name, lines] : {std::pair{"train", 13132}, {"validation", 1416}, {"test", 2741}}) {
     const std::string path = fmt::format("diplomacy/{}.jsonl", name);
     sources.push_back({path, [path, messages = lines](const fs::path& file) {
-                         expect_count(parse_sheet(read_text(file), path, {}).rows().size(), messages, "messages", file);
+                         expect_count(parse_sheet(read_bytes(file), path, {}).rows().size(), messages, "messages",
+                                      file);
                        }});
   }
   return sources;

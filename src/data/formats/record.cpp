@@ -56,7 +56,10 @@ void read_record(const Json& record, const std::string& place, Game& game) {
            roster.players.size());
   }
   check_roster(roster, place);
-  game.secrets = {.dealt = names(record, "startRoles", place), .held = names(record, "endRoles", place)};
+  game.secrets.dealt = names(record, "startRoles", place);
+  game.secrets.held = names(record, "endRoles", place);
+  game.secrets.votes.clear();
+  game.secrets.targets.clear();
   read_targets(member_or(record, "nightActions", Json::object(), place), game.secrets);
   for (const Json& json : member_or(record, "votingOutcome", Json::array(), place)) {
     game.secrets.votes.push_back(vote(json));

@@ -1,20 +1,44 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "base/csv.h"
 #include "data/schema.h"
 
 namespace miva {
 
-// A transcript's cells, whatever it was stored as: CSV or TSV, JSON Lines (.jsonl, with an object for each line or, as
-// the Diplomacy corpus has it, for each dialogue), or "Name (MM:SS): text" (.txt).
-Csv parse_sheet(std::string_view text, const fs::path& path, const Columns& columns);
-Csv read_sheet(const fs::path& path, const Columns& columns);
-Csv parse_object_sheet(std::string_view text, const fs::path& path, const Columns& columns);  // JSON Lines, by any name
+// A decoded file, as each format's reader is given it.
+struct TextFile {
+  std::string name;
+  std::string text;
+  const Schema& schema;
+};
 
-// One of the columns by the corpus's name for it, or else by ours.
-std::optional<size_t> find_column(const Csv& sheet, const Columns& columns, std::string Columns::* which);
+// A transcript's cells, whatever it was stored as. Each format's reader makes one, and `sheet_games` does the rest.
+class Sheet : public Csv {
+ public:
+  Sheet(Csv cells, const Schema& schema);  // with columns that the user chose
+  Sheet(Csv cells, Columns titles);        // with those that a format always has
 
-// A JSON value as a cell would hold it.
-std::string cell_text(const nlohmann::ordered_json& value);
+  static Header header(const Schema& schema);  // a speaker and a line, by any title that `find` knows
+
+  // One of the columns by the corpus's title for it, or else by ours, or by one that other programs use.
+  std::optional<size_t> find(std::string Columns::* which) const;
+  std::string time_unit(size_t column) const;  // if the format or the title gives one
+
+  bool has_chosen_columns = true;
+  bool merges_cells = false;  // an empty Speaker cell means the one above
+  bool counts_seconds = false;
+  bool may_tell_time_of_day = false;
+  std::vector<std::string> notes;  // for the user, once its games are read
+
+ private:
+  std::optional<size_t> find_time(const std::vector<std::string>& words) const;
+
+  Columns names_;
+  bool knows_other_titles_ = true;
+};
 
 }  // namespace miva

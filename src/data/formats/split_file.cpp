@@ -2,10 +2,10 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "data/clock.h"
 #include "data/formats/record.h"
 #include "data/labels.h"
 #include "data/limits.h"
+#include "data/timestamps.h"
 
 namespace miva {
 namespace {
@@ -31,7 +31,7 @@ void add_line(const Json& json, const Schema& schema, const std::string& place, 
 }  // namespace
 
 std::vector<Game> read_split_file(const fs::path& path, const Schema& schema) {
-  const Json json = read_json(path);
+  const Json json = parse_json(read_text(path, schema.files.encoding), path.string());
   if (!json.is_array()) refuse("{} is not a split file, which is a JSON list of games", path.string());
   std::vector<Game> games;
   for (const Json& entry : json) {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "base/csv.h"
 #include "base/files.h"
+#include "data/formats/sheet.h"
 #include "data/game.h"
 #include "data/schema.h"
 
@@ -11,7 +11,7 @@ namespace miva {
 
 // The games of a sheet: one, or several if it has a game column. Only Speaker and Line are required, and Explanation
 // is never read.
-std::vector<Game> sheet_games(const Csv& sheet, const fs::path& path, const Schema& schema);
+std::vector<Game> sheet_games(const Sheet& sheet, const Schema& schema);
 std::vector<Game> read_transcripts(const fs::path& path, const Schema& schema);
 Game read_transcript(const fs::path& path, const Schema& schema);  // refuses a file of several games
 

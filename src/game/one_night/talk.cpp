@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "data/clock.h"
 #include "data/labels.h"
+#include "data/timestamps.h"
 #include "game/one_night/phrases.h"
 
 namespace miva {
