@@ -1,6 +1,7 @@
 #include "base/context.h"
 
 #include <utility>
+#include "base/error.h"
 
 namespace miva {
 namespace {
@@ -26,7 +27,7 @@ UseContext::~UseContext() { current_context = before_; }
 bool wants_stop() { return context().wants_stop && context().wants_stop(); }
 
 void stop_if_asked() {
-  if (!context().defers_stops && wants_stop()) throw Stopped("stopped, as asked");
+  if (!context().defers_stops && wants_stop()) fail("stopped, as asked");
 }
 
 std::shared_ptr<void> catch_signals() { return context().catch_signals ? context().catch_signals() : nullptr; }

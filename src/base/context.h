@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
-#include <stdexcept>
 #include <string_view>
 
 namespace miva {
@@ -43,13 +42,10 @@ class UseContext {
   const Context* before_;
 };
 
-class Stopped : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+
 
 bool wants_stop();
-void stop_if_asked();  // throws `Stopped`, unless stops are deferred
+void stop_if_asked();  // throws, unless stops are deferred
 std::shared_ptr<void> catch_signals();
 
 // For work that has something to save before it stops, and so asks `wants_stop` itself.

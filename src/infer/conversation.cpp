@@ -13,22 +13,25 @@ Roster checked_roster(const Roster& roster) {
 
 }  // namespace
 
+NamedVerdict name_verdict(const Verdict& verdict, const Thresholds& thresholds, const Schema& schema) {
+  const Label label = decide(verdict, thresholds);
+  NamedVerdict named{.veracity = format_veracity(label.veracity, schema), .reasoning = verdict.reasoning};
+  for (size_t i = 0; const double probability : calibrated(verdict, thresholds.calibration))
+    named.probabilities.emplace_back(schema.classes[i++], probability);
+  const Strategies used = label.strategies.value_or(Strategies());
+  for (size_t i = 0; i < used.size(); ++i) {
+    if (used[i]) named.strategies.push_back(schema.strategies[i]);
+  }
+  return named;
+}
+
 Conversation::Conversation(const Predictor& predictor, const Roster& roster)
     : spec_(&predictor.spec()), live_(predictor, checked_roster(roster)) {}
 
 NamedVerdict Conversation::add(const Line& line, const std::map<std::string, double>& numbers) {
   const Verdict heard = live_.add_unchecked(line, numbers, fmt::format("line {}", lines_ + 1));
   ++lines_;
-  const Schema& schema = spec_->schema;
-  const Label label = decide(heard, spec_->thresholds);
-  NamedVerdict verdict{.veracity = format_veracity(label.veracity, schema), .reasoning = heard.reasoning};
-  for (size_t i = 0; const double probability : calibrated(heard, spec_->thresholds.calibration))
-    verdict.probabilities.emplace_back(schema.classes[i++], probability);
-  const Strategies used = label.strategies.value_or(Strategies());
-  for (size_t i = 0; i < used.size(); ++i) {
-    if (used[i]) verdict.strategies.push_back(schema.strategies[i]);
-  }
-  return verdict;
+  return name_verdict(heard, spec_->thresholds, spec_->schema);
 }
 
 }  // namespace miva

@@ -12,6 +12,8 @@ struct NamedVerdict {
   std::string reasoning;
 };
 
+NamedVerdict name_verdict(const Verdict& verdict, const Thresholds& thresholds, const Schema& schema);
+
 // A live game as the C++ and Python APIs offer it: nothing that it is given has been checked.
 class Conversation {
  public:

@@ -7,7 +7,7 @@
 #include "data/formats/json_rows.h"
 #include "data/formats/record.h"
 #include "data/formats/transcript.h"
-#include "data/labels.h"
+#include "infer/conversation.h"
 
 namespace miva {
 namespace {
@@ -142,13 +142,11 @@ Json Stream::hear(const Json& record, const std::string& game, const std::string
   const Verdict verdict = live.add_unchecked(line, numbers, place);
   games_.merge(fresh);
 
-  const Label label = decide(verdict, thresholds_);
-  Json reply = {{"speaker", line.speaker}, {"pred_veracity", format_veracity(label.veracity, schema)}};
-  const std::vector<double> probabilities = calibrated(verdict, thresholds_.calibration);
-  for (size_t i = 0; i < probabilities.size(); ++i) reply["p_" + snake_case(schema.classes[i])] = probabilities[i];
-  for (size_t i = 0; const bool used : label.strategies.value_or(Strategies()))
-    reply["pred_" + snake_case(schema.strategies[i++])] = used;
-  reply["pred_reasoning"] = verdict.reasoning;
+  const NamedVerdict named = name_verdict(verdict, thresholds_, schema);
+  Json reply = {{"speaker", line.speaker}, {"pred_veracity", named.veracity}};
+  for (const auto& [name, probability] : named.probabilities) reply["p_" + snake_case(name)] = probability;
+  for (const std::string& name : schema.strategies) reply["pred_" + snake_case(name)] = std::ranges::count(named.strategies, name) > 0;
+  reply["pred_reasoning"] = named.reasoning;
   return reply;
 }
 

@@ -98,11 +98,13 @@ Json describe_estimate(const Estimate& estimate) {
 
 Json dev_figures(const std::vector<fs::path>& runs) {
   Json json = {{"scored_on", "dev"}};
+  std::vector<Json> best;
+  best.reserve(runs.size());
+  for (const fs::path& run : runs) best.push_back(read_json(run / "summary.json").at("best"));
   for (const char* rule : {"dev_argmax", "dev_tuned"}) {
     std::map<std::string, std::vector<double>> samples;
-    for (const fs::path& run : runs) {
-      const Json summary = read_json(run / "summary.json");
-      for (const auto& [name, value] : summary.at("best").at(rule).items()) samples[name].push_back(value);
+    for (const Json& epoch : best) {
+      for (const auto& [name, value] : epoch.at(rule).items()) samples[name].push_back(value);
     }
     for (const auto& [name, values] : samples) json[rule][name] = describe_estimate(estimate_of(values));
   }
