@@ -1,6 +1,7 @@
 #include "base/context.h"
 
 #include <utility>
+
 #include "base/error.h"
 
 namespace miva {

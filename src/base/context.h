@@ -42,8 +42,6 @@ class UseContext {
   const Context* before_;
 };
 
-
-
 bool wants_stop();
 void stop_if_asked();  // throws, unless stops are deferred
 std::shared_ptr<void> catch_signals();

@@ -1,6 +1,8 @@
 #include "base/csv.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "base/error.h"
@@ -77,13 +79,6 @@ Parse parse_rows(std::string_view text, char separator, size_t most_rows) {
   return result;
 }
 
-bool has_title(const Csv::Row& row, const std::string& title) {
-  const auto is_it = [wanted = snake_case(title)](const std::string& cell) {
-    return cell.size() < 2 * wanted.size() + 8 && snake_case(cell) == wanted;
-  };
-  return std::ranges::any_of(row.cells, is_it);
-}
-
 struct FoundHeader {
   std::vector<std::string> missing;
   char separator = ',';
@@ -127,6 +122,22 @@ bool swallows_rows(const Csv::Row& row) {
   });
 }
 
+// As `missing_from`, but quick enough to ask of every row. One title alone may well be a cell.
+auto later_header_test(const Csv::Header& header) {
+  std::map<std::string, size_t> column_of;
+  for (size_t column = 0; column < header.columns.size(); ++column) {
+    for (const std::string& title : header.columns[column]) column_of.emplace(snake_case(title), column);
+  }
+  column_of.erase("");
+  return [column_of, wanted = header.columns.size()](const Csv::Row& row) {
+    std::set<size_t> found;
+    for (const std::string& cell : row.cells) {
+      if (const auto title = column_of.find(snake_case(cell)); title != column_of.end()) found.insert(title->second);
+    }
+    return wanted > 1 && found.size() == wanted;
+  };
+}
+
 Csv::Header header_of(const std::vector<std::string>& titles) {
   Csv::Header header;
   for (const std::string& title : titles) header.columns.push_back({title});
@@ -140,10 +151,14 @@ std::string_view Csv::Row::operator[](std::optional<size_t> column) const {
 }
 
 std::vector<std::string> Csv::Header::missing_from(const Row& row) const {
+  std::vector<std::string> cells;
+  std::ranges::transform(row.cells, std::back_inserter(cells), snake_case);
   std::vector<std::string> missing;
   for (const std::vector<std::string>& titles : columns) {
-    if (std::ranges::none_of(titles, [&](const std::string& title) { return has_title(row, title); }))
-      missing.push_back(titles.front());
+    const auto is_there = [&](const std::string& title) {
+      return !title.empty() && std::ranges::count(cells, snake_case(title)) > 0;
+    };
+    if (std::ranges::none_of(titles, is_there)) missing.push_back(titles.front());
   }
   return missing;
 }
@@ -169,12 +184,7 @@ Csv Csv::parse(std::string_view text, std::string name, const Header& header) {
   if (const auto row = std::ranges::find_if(rows, swallows_rows); found.separator == '\t' && row != rows.end())
     refuse("{}: a quote runs over several rows; if it is a part of the text, {}", csv.place(*row), kCure);
 
-  // A later header has the titles by which the first was found. One alone may well be a cell.
-  Header again;
-  for (const std::vector<std::string>& titles : header.columns)
-    again.columns.push_back(
-        {*std::ranges::find_if(titles, [&](const auto& title) { return has_title(rows.at(found.row), title); })});
-  const auto is_header = [&](const Row& row) { return again.columns.size() > 1 && again.missing_from(row).empty(); };
+  const auto is_header = later_header_test(header);
   for (auto start = rows.begin() + static_cast<ptrdiff_t>(found.row); start != rows.end();) {
     const auto end = std::find_if(start + 1, rows.end(), is_header);
     csv.add_part(*start, {start + 1, end});
@@ -217,6 +227,7 @@ void Csv::add_part(const Row& header, std::span<Row> rows) {
   if (columns_.size() > before) {
     for (Row& row : rows_) row.cells.resize(columns_.size());
   }
+  if (!rows.empty()) rows.front().opens_part = true;
   for (Row& row : rows) {
     if (row.cells == header.cells) continue;
     while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
@@ -232,6 +243,15 @@ void Csv::add_part(const Row& header, std::span<Row> rows) {
 }
 
 void Csv::append(Csv other) { add_part({.cells = other.titles_}, other.rows_); }
+
+void Csv::merge_columns(size_t into, size_t from) {
+  if (into == from ||
+      std::ranges::any_of(rows_, [&](const Row& row) { return !row[into].empty() && !row[from].empty(); }))
+    return;
+  for (Row& row : rows_) {
+    if (row[into].empty()) row.cells[into].swap(row.cells[from]);
+  }
+}
 
 void Csv::remove_rows_without(size_t column) {
   std::erase_if(rows_, [&](const Row& row) { return row[column].empty(); });

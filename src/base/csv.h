@@ -22,6 +22,7 @@ class Csv {
     int number = 0;                  // as a spreadsheet counts
     std::vector<std::string> cells;  // one for each column
     std::string tab;                 // of a workbook that has several
+    bool opens_part = false;         // it is the first under a header
 
     std::string_view operator[](std::optional<size_t> column) const;  // empty for a column that is not there
   };
@@ -43,6 +44,7 @@ class Csv {
 
   void append(Csv other);  // its columns go by their titles
   void remove_rows_without(size_t column);
+  void merge_columns(size_t into, size_t from);  // unless a row has both
 
   std::optional<size_t> column(std::string_view name) const;            // whatever its case and spacing
   const std::vector<std::string>& columns() const { return columns_; }  // in snake case

@@ -38,7 +38,7 @@ std::string normalized(std::string_view text, const icu::Normalizer2* (*form)(UE
 UChar32 take_character(std::string_view text, size_t& at) {
   UChar32 character = 0;
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  if (at < text.size()) U8_NEXT_OR_FFFD(bytes, at, text.size(), character);
+  if (at < text.size()) U8_NEXT_OR_FFFD(bytes, at, text.size(), character);  // NOLINT: ICU's own macro
   return character;
 }
 
@@ -107,7 +107,7 @@ std::vector<std::string_view> unicode_words(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   thread_local const std::unique_ptr<icu::BreakIterator> breaks(
       icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
-  const icu::LocalUTextPointer view(utext_openUTF8(nullptr, text.data(), std::ssize(text), &status));
+  const icu::LocalUTextPointer view(utext_openUTF8(nullptr, text.data(), static_cast<int64_t>(text.size()), &status));
   check_icu(status);
   breaks->setText(view.getAlias(), status);
   check_icu(status);

@@ -5,13 +5,16 @@
 #include <memory>
 #include <span>
 
+#include "base/text.h"
 #include "cli/games.h"
 #include "cli/terminal.h"
 #include "data/check.h"
 #include "data/corpora/fetch.h"
 #include "data/corpus.h"
 #include "data/parts.h"
+#include "data/seating.h"
 #include "data/stats.h"
+#include "data/timestamps.h"
 #include "game/one_night/replay.h"
 #include "runs/sources.h"
 
@@ -41,6 +44,17 @@ std::string name_some(std::span<const std::string> games) {
   return games.size() > kMostNamed ? fmt::format("{} and {} more games", named, games.size() - kMostNamed) : named;
 }
 
+// As in "friday: 6 lines by Ana, Bram; 00:04 to 01:10; the first is "Who woke?""
+std::string describe_game(const Game& game) {
+  const std::vector<Line>& lines = game.table.lines;
+  const auto time = [](const Line& line) { return line.seconds ? exact_timestamp(*line.seconds) : "no time"; };
+  return fmt::format(
+      "{}: {} lines by {}; {}; the first is {}", game.id, lines.size(),
+      fmt::join(roster_of({.lines = lines}).players, ", "),
+      lines.front().seconds || lines.back().seconds ? time(lines.front()) + " to " + time(lines.back()) : "no times",
+      quote(lines.front().text));
+}
+
 void print_stats(const DataArguments& arguments) {
   const Schema schema = arguments.schema();
   const auto games = arguments.games(schema);
@@ -52,6 +66,9 @@ void print_findings(const DataArguments& arguments) {
   const Schema schema = arguments.schema();
   const auto games = arguments.games(schema);
   note("the corpus has {}", schema_summary(schema));
+  constexpr size_t kMostDescribed = 20;
+  for (const Game& game : std::span(games).first(std::min(games.size(), kMostDescribed)))
+    note("{}", describe_game(game));
   std::vector<std::string> findings;
   std::map<std::string, std::vector<std::string>> games_with;
   for (const Game& game : games) {

@@ -107,6 +107,10 @@ void refuse_missing_columns(const Survey& survey, const CorpusOptions& said, con
   const Json named = Fields::write_all(said.columns);
   std::set<std::string> taken;
   for (const auto& [key, name] : named.items()) {
+    // These give way, as to a game column that is called Event.
+    if (name == usual[key] &&
+        std::set<std::string>{"end", "event", "targets", "outcome", "channel", "team", "role"}.contains(key))
+      continue;
     if (!name.get<std::string>().empty() && !taken.insert(snake_case(name.get<std::string>())).second)
       refuse("corpus.columns gives {} two jobs; name another column, or \"\" for none", name.dump());
     if (name != usual[key] && !name.get<std::string>().empty())

@@ -11,6 +11,7 @@ namespace {
 // With the private rows in their places, which runs of 0.1.0 took for lines.
 std::vector<std::pair<const Line*, const Label*>> all_talk(const Game& game) {
   std::vector<std::pair<const Line*, const Label*>> rows;
+  rows.reserve(game.table.lines.size() + game.secrets.private_rows.size());
   for (size_t at = 0; at < game.table.lines.size(); ++at) rows.emplace_back(&game.table.lines[at], &game.labels.at(at));
   for (ptrdiff_t added = 0; const PrivateRow& row : game.secrets.private_rows)
     rows.emplace(rows.begin() + static_cast<ptrdiff_t>(row.event.lines_before) + added++, &row.event.line, &row.label);

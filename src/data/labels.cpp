@@ -45,7 +45,8 @@ bool is_boolean(std::string_view word) {
 }
 
 bool is_missing(std::string_view cell) {
-  static const std::set<std::string> words = {"", "na", "n/a", "#n/a", "#na", "<na>", "nan", "null", "\\n", "-", "?"};
+  static const std::set<std::string> words = {"",    "na",  "n/a",  "#n/a", "#na", "<na>",
+                                              "nan", "nat", "null", "\\n",  "-",   "?"};
   return words.contains(lower(trim(cell)));
 }
 

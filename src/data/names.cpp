@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "base/unicode.h"
@@ -25,11 +26,20 @@ std::vector<std::string> name_parts(std::string_view name) {
                                                "the",     "mr",     "mrs",         "ms",      "dr",   "spk"};
   // What follows a bracket or "'s" is no name: "Odile's Laptop".
   name = name.substr(0, std::min(name.find('(', 1), name.find("'s ")));
+  const std::string spaced = replace_all(replace_all(name, "\u202F", " "), "·", " ");  // ICU joins words at both
+  std::vector<std::string> words;
+  for (const char* end = nullptr; const std::string_view word : unicode_words(spaced)) {
+    (word.data() == end ? words.back() : words.emplace_back()) += word;  // its dictionary cuts Chinese names up
+    end = word.data() + word.size();
+  }
+  const bool has_capitals = std::ranges::any_of(words, starts_in_upper_case);
   std::vector<std::string> parts;
-  const std::string spaced = replace_all(replace_all(name, "·", " "), "・", " ");
-  for (const std::string_view part : split(spaced, " ,._#@0123456789")) {
-    const bool is_particle = starts_in_lower_case(part) && (!parts.empty() || starts_in_upper_case(name));
-    if (count_letters(part) > 1 && !is_particle && !nobody.contains(folded(part))) parts.emplace_back(part);
+  for (const std::string& word : words) {
+    for (bool is_first = true; const std::string_view part : split(word, "._0123456789")) {
+      const bool is_filler = !std::exchange(is_first, false) || has_capitals;  // "van", or the "real" of "ana_real"
+      if (count_letters(part) > 1 && !(is_filler && starts_in_lower_case(part)) && !nobody.contains(folded(part)))
+        parts.emplace_back(part);
+    }
   }
   return parts;
 }

@@ -13,7 +13,19 @@ namespace {
 
 constexpr size_t kLongestTime = 64;  // bytes
 
-std::string plain_time(std::string_view text) { return replace_all(lower(trim(text)), "\u202f", " "); }
+std::string plain_time(std::string_view text) {
+  std::string time = lower(trim(text));
+  for (const auto& [from, to] : {std::pair{"\u202f", " "}, {"\u00a0", " "}, {". m.", "m"}, {".m.", "m"}})
+    time = replace_all(time, from, to);
+  return time;
+}
+
+// "20:15, 08/03/2024" and "mar 8, 2024 20:15" with the date as `dated_time` takes it.
+std::string date_in_front(const std::string& text) {
+  static const std::regex time_first(R"(^(\d\d?:[\d:]+(?: ?[ap]m)?),? +(\d+[-/.]\d+[-/.]\d+)$)");
+  static const std::regex month_first(R"(^([a-z]{3})[a-z]* (\d\d?), (\d{4}))");
+  return std::regex_replace(std::regex_replace(text, time_first, "$2 $1"), month_first, "$2-$1-$3");
+}
 
 std::optional<double> seconds_since_1970(int year, int month, int day, double time) {
   constexpr int kCentury = 2000;
@@ -48,7 +60,8 @@ std::optional<double> clock_seconds(std::string_view text) {
   if (text.starts_with("0 days ")) text.remove_prefix(text.rfind(' '));  // as pandas writes a duration
   if (text.ends_with('s')) text.remove_suffix(1);
   const std::string time = replace_all(without_meridiem(text), ",", ".");
-  std::vector<std::string_view> parts = split(time, std::ranges::count(time, ':') > 1 ? ":;" : ":");
+  std::vector<std::string_view> parts =
+      split(time, std::ranges::count(time, ':') + std::ranges::count(time, ';') == 3 ? ":;" : ":");
   if (parts.size() == 4 && parse_whole(parts.back())) parts.pop_back();
   if (parts.size() > 3) return std::nullopt;
   double seconds = 0;
@@ -63,12 +76,15 @@ std::optional<double> clock_seconds(std::string_view text) {
 std::optional<DatedTime> dated_time(std::string_view text) {
   static const std::regex pattern(
       R"((\d{1,4})[-/.](\d\d?|[a-z]{3})[-/.](\d{1,4})(?:t|,? +))"
-      R"((\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?) ?(?:z|utc|([+-])(\d\d):?(\d\d)?)?)");
-  const std::string plain = plain_time(text);
+      R"((\d\d?[:.]\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?) ?(?:z|utc|([+-])(\d\d):?(\d\d)?)?)");
+  if (text.size() > kLongestTime) return std::nullopt;
+  const std::string plain = date_in_front(plain_time(text));
   std::smatch found;
-  if (plain.size() > kLongestTime || !std::regex_match(plain, found, pattern)) return std::nullopt;
+  if (!std::regex_match(plain, found, pattern)) return std::nullopt;
   const auto number = [&](int group) { return parse_whole(found.str(group)).value_or(0); };
-  const std::string clock = without_meridiem(found.str(4));
+  std::string clock = found.str(4);
+  clock[clock.find_first_of(":.")] = ':';
+  clock = without_meridiem(clock);
   const auto local = clock_seconds(std::ranges::count(clock, ':') == 1 ? clock + ":00" : clock);
   if (!local) return std::nullopt;
   const int offset = (found[5] == "-" ? -1 : 1) * ((3600 * number(6)) + (60 * number(7)));

@@ -145,7 +145,8 @@ Json Stream::hear(const Json& record, const std::string& game, const std::string
   const NamedVerdict named = name_verdict(verdict, thresholds_, schema);
   Json reply = {{"speaker", line.speaker}, {"pred_veracity", named.veracity}};
   for (const auto& [name, probability] : named.probabilities) reply["p_" + snake_case(name)] = probability;
-  for (const std::string& name : schema.strategies) reply["pred_" + snake_case(name)] = std::ranges::count(named.strategies, name) > 0;
+  for (const std::string& name : schema.strategies)
+    reply["pred_" + snake_case(name)] = std::ranges::count(named.strategies, name) > 0;
   reply["pred_reasoning"] = named.reasoning;
   return reply;
 }

@@ -165,7 +165,8 @@ std::vector<std::string> changed_games(const fs::path& folder, const Splits& spl
     if (stored.contains(key))
       std::ranges::move(changes_in_split(stored[key], *games, key), std::back_inserter(changes));
   }
-  if (changes.empty() && stored.contains("games") && stored["games"] != digest_games(splits))
+  // An earlier version's digest is of a schema with fewer keys.
+  if (changes.empty() && stored["version"] == kProvenanceFormat.version && stored["games"] != digest_games(splits))
     changes.emplace_back("the corpus's classes, strategies, roles or numbers have changed");
   return changes;
 }

@@ -118,6 +118,12 @@ void announce(const Config& config, const Splits& splits, const std::string& pre
   }
 }
 
+void refuse_illegible_games(const Splits& splits, const Model& model) {
+  for (const auto* games : {&splits.train, &splits.dev, &splits.fold}) {
+    for (const Game& game : *games) refuse_illegible(game, model.spec.schema, model.tokenizer);
+  }
+}
+
 void get_ready(const Config& config, const std::shared_ptr<Model>& model, const std::vector<Game>& games,
                const Ranks& ranks) {
   freeze_encoder(config, *model);
@@ -172,9 +178,7 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
       if (ranks.leads()) games.sources.parent = parent_identity(config, request.init);
       const NewModel made = new_model(config, games.splits.schema, games.splits.train, games.video, request.init);
       refuse_idle_keys(request, made.model->spec);
-      for (const auto* split : {&games.splits.train, &games.splits.dev, &games.splits.fold}) {
-        for (const Game& game : *split) refuse_illegible(game, made.model->spec.schema, made.model->tokenizer);
-      }
+      refuse_illegible_games(games.splits, *made.model);
       start.model = made.model;
       games.sources.encoder_file = made.encoder_file;
     }

@@ -11,6 +11,7 @@ TEST(Folder, IsReadWholeAndNamesWhatItSkips) {
   scratch.write("b.txt", "Bo (00:04): Two\n");
   for (const char* name : {"teams.vtt", "whisperx.json", "workbook.xlsx"}) fs::copy(case_file(name), scratch / name);
   scratch.write("notes.txt", "Date: Friday\nPlayers: Ana, Bo\nIt rained.\n");
+  scratch.write("train.log", "epoch 1: loss 3.0\nepoch 2: loss 2.2\n");
   scratch.write("a.seats.json", R"({"Ana": 1})");
   scratch.write("old/c.csv", "Speaker,Line\nAna,One\n");
   scratch.write("out.csv", "game_id,speaker,line,Truthfulness,pred_veracity\na,Ana,One,,TRUE\n");
@@ -19,12 +20,13 @@ TEST(Folder, IsReadWholeAndNamesWhatItSkips) {
     for (const Game& game : read_marked_games(scratch.path(), find_schema(scratch.path()))) ids.push_back(game.id);
   });
   EXPECT_THAT(ids, ElementsAre("a", "b", "teams", "whisperx", "workbook"));
-  EXPECT_THAT(notes, HasSubstr(": a.seats.json, notes.txt, old/, out.csv\n"));
+  EXPECT_THAT(notes, HasSubstr(": a.seats.json, notes.txt, old/, out.csv, train.log\n"));
 
   for (const auto& [name, text] : {std::pair{"z.vtt", "WEBVTT\n\n00:01.000 --> 00:02.000\nHello\n"},
                                    {"z.json", R"({"segments": [)"},
                                    {"z.csv", "who,said\nAna,Hi\n"}}) {
-    EXPECT_THAT(refusal([&] { games_in(scratch.write(name, text).parent_path()); }), HasSubstr(name));
+    scratch.write(name, text);
+    EXPECT_THAT(refusal([&] { games_in(scratch.path()); }), HasSubstr(name));
     fs::remove(scratch / name);
   }
 }
@@ -68,6 +70,10 @@ TEST(OtherRows, EventsAndPrivateRowsAreNoLines) {
   EXPECT_EQ(game.secrets.teams, (std::map<std::string, std::string>{{"Ana", "town"}, {"Cleo", "mafia"}}));
   EXPECT_EQ(game.secrets.roles.at("Ana"), "Doctor");
 
+  const Scratch scratch;
+  scratch.write("corpus.json", R"({"columns": {"game": "Event", "speaker": "Role"}})");
+  EXPECT_THAT(talk_in(scratch.write("g.csv", "Event,Role,Line\nfriday,Host,One\n")), ElementsAre("Host: One"))
+      << "a column has one job";
   EXPECT_THAT(refusal_of("g.csv", replace_all(text, "Town", "mafia")),
               AllOf(HasSubstr("row 7"), HasSubstr("columns.team")));
   EXPECT_THAT(refusal_of("g.csv", "Speaker,Line,Channel\nAna,One,general\n"), HasSubstr("columns.channel"));

@@ -127,6 +127,47 @@ TEST(Formats, ChatLogsMayHaveDatesAndDirectMessages) {
   EXPECT_EQ(game.secrets.private_rows.at(0).event.line.text, "Psst");
 }
 
+TEST(Formats, NothingInAChatMessageOpensATurn) {
+  EXPECT_THAT(talk_of("g.txt",
+                      "20:15:01 From Cleo to Everyone:\n\tPlan: none\n20:15:09 From Bo to Ana:\n\tour plan\nCleo: "
+                      "dies\n20:15:20 From Cleo to Everyone:\n\tBo: no\n"),
+              ElementsAre("72901 Cleo: Plan: none", "72920 Cleo: Bo: no"));
+  EXPECT_THAT(talk_of("g.txt",
+                      "8/3/24, 8:15 p. m. - Ana: My list\nBo: wolf\n8/3/24 20.16 - Bo: No\n[20:17, 8/3/24] Bo: "
+                      "\u200Eimage omitted\n"),
+              ElementsAre("0 Ana: My list Bo: wolf", "60 Bo: No"));
+  EXPECT_THAT(talk_of("g.txt", "Ana: One.\nBo -> Ana: Psst.\nBo (whisper): Psst.\nBo: Two.\n"),
+              ElementsAre("Ana: One.", "Bo: Two."));
+  const std::string german = "20:15:09 Von Bo an Ana (Direktnachricht):\n\tPsst\n";
+  EXPECT_THAT(refusal_of("g.txt", german + german), HasSubstr("name no speakers"));
+}
+
+TEST(Formats, TwoTurnsAreFoundInEachLayout) {
+  for (const char* text :
+       {"Ana 00:00\nOne.\nBo 00:07\nTwo.\n", "0:00\nAna: One.\n0:07\nBo: Two.\n", "Ana 00:00: One.\nBo 00:07: Two.\n",
+        "00:00 <@Ana> One.\n00:07 <+Bo> Two.\n", "[3/8/2024 8:15:00 PM] Ana\nOne.\n\n[3/8/2024 8:15:07 PM] Bo\nTwo.\n",
+        "Line,Speaker,Text,Start\n1,Ana,One.,00;00;00;06\n2,Bo,Two.,00;00;07;06\n",
+        "Timestamp,Speaker,Line\n0,Ana,One.\nName,Text,Start\nBo,Two.,7\n",
+        "Name,Text,Start\nAna,One.,\"Mar 8, 2024 8:15 PM\"\nBo,Two.,\"March 8, 2024 8:15:07 PM\"\n"})
+    EXPECT_THAT(talk_of("g.txt", text), ElementsAre("0 Ana: One.", "7 Bo: Two.")) << text;
+  for (const char* text :
+       {"0:0:1.0 --> 0:0:2.0\nAna\nOne.\n\n0:0:1.0 --> 0:0:2.0\nBo\nTwo.\n", "1\n0:01 --> 0:02\nAna: One.\nBo: Two.\n",
+        "\"Ana\"\t1.0\t2.0\t\"One.\"\n\"Lie\"\t1.0\t2.0\t\"FALSE\"\n\"Bo\"\t1.0\t2.0\t\"Two.\"\n"})
+    EXPECT_THAT(talk_of("g.txt", text), ElementsAre("1-2 Ana: One.", "1-2 Bo: Two.")) << text;
+  EXPECT_THAT(talk_of("g.txt", "A\t2\t1000\t2000\tOne.\nB\t1\t3000\t4000\tTwo.\n"),
+              ElementsAre("1-2 2: One.", "3-4 1: Two."));
+}
+
+TEST(Formats, ARowThatMayBeAScrapIsRefused) {
+  EXPECT_THAT(refusal_of("g.csv", "Speaker,Line\nBo,I was the Seer\nand Ana lies\n"), HasSubstr("row 3"));
+  EXPECT_THAT(refusal_of("g.csv", "Speaker,Line\nBo,One\nSpeaker;Line\nAna;Two\n"), HasSubstr("row 3"));
+  EXPECT_THAT(refusal_of("g.csv", "game,Speaker,Line\ng,Bo,One\nSpeaker,Line\nAna,Two\n"), HasSubstr("names no game"));
+  EXPECT_THAT(refusal_of("g.csv", "Ana,00:01,00:02,One\nBo,00:07,00:09,Me, and Ana lies\n"), HasSubstr("line 2"));
+  EXPECT_THAT(refusal_of("g.txt", "Ana\t4\t6\tOne\n"), HasSubstr("add a header"));
+  EXPECT_THAT(notes_of([] { talk_of("g.txt", "Ana: One.\nben: no\nBo: Two.\n"); }),
+              HasSubstr("the turn above goes on (line 2)"));
+}
+
 TEST(Formats, OtherTextIsRefusedWithItsLineAndTheFormats) {
   for (const char* text : {"\nWe met on Friday.\nNote: it rained.\n", "\n4.2 6.1 hello\n", "\n{\"a\": 1,\n\"b\": 2}\n"})
     EXPECT_THAT(refusal_of("g.txt", text), AllOf(HasSubstr("g.txt, line 2"), HasSubstr("WebVTT, SRT"))) << text;

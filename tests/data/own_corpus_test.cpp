@@ -224,7 +224,7 @@ TEST(OwnCorpus, RefusesANamedColumnThatIsNotThere) {
 }
 
 TEST(OwnCorpus, RefusesWhatWouldBeLostWithoutAWord) {
-  EXPECT_THAT(error_of("g.csv", "Speaker,Line,Text\nAna,,Hi\nBo,,Ho\n"), HasSubstr("Line is empty in every row"));
+  EXPECT_THAT(error_of("g.csv", "Speaker,Line,Words\nAna,,Hi\nBo,,Ho\n"), HasSubstr("Line is empty in every row"));
   EXPECT_THAT(refusal([] { check_roster({{"Ana", "Bo", "ana"}}, "it"); }), HasSubstr("two players are called"));
   for (const char* link : {"corpus.json", "metadata/vote_outcome/g.json", "metadata", "test"}) {
     const Scratch scratch;

@@ -49,6 +49,9 @@ TEST(Seating, MasksThePartsOfAName) {
                   {"Odile Marsh", "Ruben van Vale (she/her)", "Ann Lee", "Ann Roe", "Speaker 2", "Tamsin's Laptop"})),
               ElementsAre("0: <1> van <1>, <1> or <1>? The marsh.", "2: She and <0>, someone, <0>.",
                           "3: Speaker, <4>, Laptop."));
+  for (const char* name :
+       {"~\u202FOdile", "Odile\u00A0Marsh", "Odile🐺", "Odile|Acme", "Odile-Jane Vale", "odile#12", "ana odile"})
+    EXPECT_THAT(masked(table_of({"Bo: Odile is."}, {"Bo", name})), ElementsAre("0: <1> is.")) << name;
   EXPECT_THAT(masked(table_of({"Odile: Odile Marsh, Odile."}, {"Odile Marsh", "Odile"})), ElementsAre("0: <1>, <0>."));
 }
 

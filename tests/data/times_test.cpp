@@ -34,7 +34,7 @@ TEST(Times, TimecodesAndMillisecondsGivePlainsPauses) {
 TEST(Times, RealOnesAreNotRepaired) {
   EXPECT_THAT(starts_of({"00:01:00", "00:02:00"}), ElementsAre(60, 120));
   EXPECT_THAT(starts_of({"59:30", "1:00:00", "NA"}), ElementsAre(3570, 3600, -1));
-  EXPECT_THAT(starts_of({"8:15 PM", "8:15 PM", "8:17 PM"}), ElementsAre(72900, 72900, 73020));
+  EXPECT_THAT(starts_of({"8:15 PM", "8:15 PM", "8:20 PM"}), ElementsAre(72900, 72900, 73200));
   EXPECT_THAT(starts_of({"night", "day"}, {}, "Time"), ElementsAre(-1, -1));
 }
 
@@ -66,6 +66,8 @@ TEST(Times, WhatIsInDoubtIsRefusedWithItsKey) {
   EXPECT_THAT(refusal([&] { starts_of(dates); }), HasSubstr("date_order"));
   EXPECT_THAT(starts_of(dates, {.date_order = "day_first"}), ElementsAre(0, 120));
 
+  EXPECT_THAT(refusal_of("g.csv", "Date,Time,Speaker,Line\n2024-03-08,20:15,Ana,One\n2024-03-08,20:17,Bo,Two\n"),
+              HasSubstr("time_unit"));
   const char* chat = "[20:15] Ana: One\n[20:16] Bo: Two\n";
   EXPECT_THAT(refusal_of("g.txt", chat), HasSubstr("time_unit"));
   EXPECT_THAT(talk_of("g.txt", chat, {.time_unit = "minutes"}), ElementsAre("72900 Ana: One", "72960 Bo: Two"));

@@ -27,7 +27,7 @@ void read_table(std::string_view bytes, const fs::path& name) {
   schema.numbers = {"coins"};
   for (const Game& game : sheet_games(parse_sheet(bytes, name, schema), schema)) {
     for (const Line& line : game.table.lines) {
-      if (line.seconds && !(std::isfinite(*line.seconds) && *line.seconds >= 0)) fail("{} is no time", *line.seconds);
+      if (line.seconds && (!std::isfinite(*line.seconds) || *line.seconds < 0)) fail("{} is no time", *line.seconds);
       if (line.text.find_first_of(std::string("\r\0", 2)) != std::string::npos) continue;
       const Csv again(csv_row({"a", "b"}) + csv_row({"x", line.text}), "again", {"a"});
       if (again.rows().at(0).cells.at(1) != line.text) fail("{} does not read back", quote(line.text));
@@ -76,26 +76,27 @@ bool feed_parser(std::string_view bytes) try {
 }
 
 std::vector<std::string> well_formed_inputs() {
-  return {
-      std::string("0game,Timestamp,Speaker,Line,true_category,Truthfulness,coins\r\ng,0:04,Ana,\"=1, "
-                  "\"\"é\"\"\",Defense,T,2\n,1:02:03,Bo,No.,,,\n"),
-      R"(1{"Speaker": "Ana", "Line": "Hi", "true_category": ["Defense"], "coins": 1.5}
-{"messages": ["a"], "speakers": ["italy"], "sender_labels": [false]})",
-      "2Title\nAna (01:30): Hello.\nmore\nBo [1:31]: Yes: no\n",
-      "0Start,End,Speaker,Text,Channel,Event\n1:30:10 AM,25:10:00,A,a,,\n08/03/24 8:15,,B,b,x,\n12.5,,,,,day\n",
-      "2WEBVTT\n\nNOTE a\n\n1\n00:01.000 --> 00:02.000\n<v Ana>a &amp; b</v>\n- Bo: c\n",
-      "21\n00:00:01,000 --> 00:00:02,000\n[SPEAKER_00]: a\n",
-      "2[8/3/24, 8:15 PM] Ana: a\n20:16:00 From Bo to Ana: b\nmore\n",
-      "2Ana Marsh  0:04\na\n\nBo  0:05\nb\n",
-      "2Ana\tAna\t1000\t2000\ta\nBo\tBo\t500\t900\tb\n",
-      R"(2{"segments": [{"start": 1, "end": 2, "text": "a", "speaker": "A"}]})",
+  const std::string eaf =
       R"(2<ANNOTATION_DOCUMENT><TIME_ORDER><TIME_SLOT TIME_SLOT_ID="a" TIME_VALUE="5"/></TIME_ORDER><TIER TIER_ID="A">)"
       R"(<ANNOTATION><A TIME_SLOT_REF1="a" TIME_SLOT_REF2="a"><ANNOTATION_VALUE>a</ANNOTATION_VALUE></A></ANNOTATION>)"
-      R"(</TIER></ANNOTATION_DOCUMENT>)",
-      "3" + read_bytes(MIVA_SOURCE "/tests/cases/workbook.xlsx"),
-      "4" + after_length(R"({"a":{"dtype":"F32","shape":[1,2],"data_offsets":[0,8]}})", 8) + std::string(8, 'x'),
-      std::string("5\x93NUMPY\x01\0", 9) +
-          after_length("{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1), }", 2) + std::string(8, 'x')};
+      R"(</TIER></ANNOTATION_DOCUMENT>)";
+  return {std::string("0game,Timestamp,Speaker,Line,true_category,Truthfulness,coins\r\ng,0:04,Ana,\"=1, "
+                      "\"\"é\"\"\",Defense,T,2\n,1:02:03,Bo,No.,,,\n"),
+          R"(1{"Speaker": "Ana", "Line": "Hi", "true_category": ["Defense"], "coins": 1.5}
+{"messages": ["a"], "speakers": ["italy"], "sender_labels": [false]})",
+          "2Title\nAna (01:30): Hello.\nmore\nBo [1:31]: Yes: no\n",
+          "0Start,End,Speaker,Text,Channel,Event\n1:30:10 AM,25:10:00,A,a,,\n08/03/24 8:15,,B,b,x,\n12.5,,,,,day\n",
+          "2WEBVTT\n\nNOTE a\n\n1\n00:01.000 --> 00:02.000\n<v Ana>a &amp; b</v>\n- Bo: c\n",
+          "21\n00:00:01,000 --> 00:00:02,000\n[SPEAKER_00]: a\n",
+          "2[8/3/24, 8:15 PM] Ana: a\n20:16:00 From Bo to Ana: b\nmore\n",
+          "2Ana Marsh  0:04\na\n\nBo  0:05\nb\n",
+          "2Ana\tAna\t1000\t2000\ta\nBo\tBo\t500\t900\tb\n",
+          R"(2{"segments": [{"start": 1, "end": 2, "text": "a", "speaker": "A"}]})",
+          eaf,
+          "3" + read_bytes(MIVA_SOURCE "/tests/cases/workbook.xlsx"),
+          "4" + after_length(R"({"a":{"dtype":"F32","shape":[1,2],"data_offsets":[0,8]}})", 8) + std::string(8, 'x'),
+          std::string("5\x93NUMPY\x01\0", 9) +
+              after_length("{'descr': '<f4', 'fortran_order': False, 'shape': (2, 1), }", 2) + std::string(8, 'x')};
 }
 
 }  // namespace miva

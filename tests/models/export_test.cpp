@@ -47,7 +47,7 @@ TEST(Export, AgreesInPlainPythonWithAndWithoutVideo) {
   games.push_back({.table = table_of({"Ana: "})});
   Game& crowd = games.emplace_back();
   for (int i = 0; i < 400; ++i)
-    crowd.table.lines.push_back({fmt::format("P{}", i % 17), std::string(i % 90, 'x') + " I saw P3."});
+    crowd.table.lines.push_back({fmt::format("P{}", i % 17), std::string(i % 90, 'e') + " I saw P3."});
   expect_python_agrees(scratch / "run", games);
 }
 

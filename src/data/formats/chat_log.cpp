@@ -21,7 +21,8 @@ std::string take_bare_time(std::string_view& text) {
   for (size_t end = std::min(text.size(), kLongest); end > 0; --end) {
     if (end < text.size() && std::string_view(" \t|").find(text[end]) == std::string_view::npos) continue;
     const std::string_view time = trim(text.substr(0, end));
-    if (time.find(':') == std::string_view::npos || !is_time(time)) continue;
+    const bool is_clock = time.find(':') != std::string_view::npos && clock_seconds(time);
+    if (!is_clock && !dated_time(time)) continue;
     text = trim(text.substr(end));
     return std::string(time);
   }
@@ -37,17 +38,21 @@ bool take_dash(std::string_view& text) {
   return false;
 }
 
-// Zoom's "From Ana to Bo (direct message)".
-void read_addressee(Turn& turn) {
-  static const std::regex pattern(R"(From +(.+?)(?: +[Tt]o +(.+))?)");
-  const std::string head = turn.speaker;
-  std::smatch found;
-  if (head.size() > kLongestLogHead || !std::regex_match(head, found, pattern)) return;
-  turn.speaker = found.str(1);
-  if (found[2].matched && !lower(found.str(2)).starts_with("everyone")) turn.channel = "to " + found.str(2);
-}
-
 }  // namespace
+
+void read_addressee(Turn& turn) {
+  static const std::regex zoom(R"(From +(.+?)(?: +[Tt]o +(.+))?)");
+  static const std::regex whisper(R"((.+?) *(?:->|→|\((?=[Ww]hisper|[Pp]rivate|DM)) *(.+?)\)?)");
+  const std::string head = turn.speaker;
+
+  std::smatch found;
+  if (head.size() > kLongestLogHead ||
+      (!std::regex_match(head, found, zoom) && !std::regex_match(head, found, whisper)))
+    return;
+  turn.speaker = found.str(1);
+  const std::string addressee = lower(found.str(2));
+  if (!addressee.starts_with("everyone") && addressee != "all") turn.channel = found.str(2);
+}
 
 bool take_bracketed_time(std::string_view& text, Turn& turn) {
   const size_t close = text.substr(0, kLongestLogHead).find_first_of(")]");
@@ -71,7 +76,7 @@ bool take_bracketed_time(std::string_view& text, Turn& turn) {
 }
 
 std::optional<Turn> open_logged_turn(std::string_view line) {
-  constexpr std::string_view kLeftToRight = "\u200E";  // with which WhatsApp starts some lines
+  constexpr std::string_view kLeftToRight = "\u200E";  // with which WhatsApp marks its own notices
   if (line.starts_with(kLeftToRight)) line.remove_prefix(kLeftToRight.size());
   Turn turn;
   const bool is_bracketed = take_bracketed_time(line, turn);
@@ -88,13 +93,15 @@ std::optional<Turn> open_logged_turn(std::string_view line) {
     // "8:30 was when I woke" goes on from the line above.
     if (!is_bracketed && !has_dash && std::ranges::count(turn.start, ':') == 1 && starts_in_lower_case(line))
       return std::nullopt;
-    turn.text = line;
+    // DiscordChatExporter's text has the name here, and the message below.
+    const bool is_name = is_bracketed && dated_time(turn.start) && looks_like_name(line) && !line.ends_with('.');
+    (is_name ? turn.speaker : turn.text) = line;
     return turn;
   }
-  turn.speaker = said->speaker;
+  if (!said->text.starts_with(kLeftToRight)) turn.speaker = said->speaker;
   turn.text = said->text;
   if (tab != std::string_view::npos) turn.go_on(trim(line.substr(tab)));
-  read_addressee(turn);
+
   return turn;
 }
 

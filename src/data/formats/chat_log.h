@@ -8,6 +8,9 @@ namespace miva {
 // chat.
 std::optional<Turn> open_logged_turn(std::string_view line);
 
+// Makes a speaker and a channel of "From Ana to Bo (direct message)", "Ana -> Bo" and "Ana (whisper)".
+void read_addressee(Turn& turn);
+
 // Takes "(00:04)" or "[00:04 - 00:06]" off the front of `text`, into `turn`.
 bool take_bracketed_time(std::string_view& text, Turn& turn);
 

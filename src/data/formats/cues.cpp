@@ -1,8 +1,10 @@
 #include "data/formats/cues.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
+#include "base/unicode.h"
 #include "data/timestamps.h"
 
 namespace miva {
@@ -51,24 +53,35 @@ void add_pieces(const Cue& cue, std::string (*plain)(std::string_view), std::vec
   }
 }
 
+// Teams' transcript for reading has each cue's speaker on a line of their own.
+void take_names_above(const std::vector<Cue>& cues, std::vector<CuePiece>& pieces) {
+  const auto has_name = [](const Cue& cue) {
+    return cue.lines.size() > 1 && cue.lines[0].text.find_first_of(":<") == std::string_view::npos &&
+           !cue.lines[0].text.ends_with('.') && !starts_in_lower_case(cue.lines[0].text) &&
+           looks_like_name(cue.lines[0].text);
+  };
+  if (cues.size() < 2 || !std::ranges::all_of(cues, has_name)) return;
+  for (CuePiece& piece : pieces) {
+    if (piece.opens_cue) piece.voice = std::exchange(piece.text, "");
+  }
+}
+
 // The names that stand in front of a cue's text. In a file that marks its names, no other word before a colon is one.
 std::set<std::string> names_in_text(const std::vector<CuePiece>& pieces) {
   std::vector<std::string> found;
   std::set<std::string> bracketed;
-  for (const CuePiece& piece : pieces) {
+  for (bool follows_sentence = true; const CuePiece& piece : pieces) {
     if (!piece.voice.empty()) return {};
-    const auto said = piece.opens_cue || piece.has_dash ? split_speaker(piece.text) : std::nullopt;
+    const bool may_open = std::exchange(follows_sentence, piece.text.find_last_of(".?!") == piece.text.size() - 1);
+    const auto said = may_open || piece.opens_cue || piece.has_dash ? split_speaker(piece.text) : std::nullopt;
     if (said) found.push_back(said->speaker);
     if (said && piece.text.starts_with("[" + said->speaker + "]:")) bracketed.insert(said->speaker);
   }
   if (!bracketed.empty()) return bracketed;
   std::set<std::string> names = real_speakers(found);
-  // Where every cue has a name, as Zoom's do, even an odd one that is there only once counts.
-  constexpr long kMostWords = 3;
-  if (std::ssize(found) == std::ranges::count_if(pieces, &CuePiece::opens_cue) && !names.empty()) {
-    std::ranges::copy_if(found, std::inserter(names, names.end()),
-                         [](const std::string& name) { return std::ranges::count(name, ' ') < kMostWords; });
-  }
+  // Where most cues have a name, as Zoom's do, even one in lower case that is there only once counts.
+  if (2 * std::ssize(found) > std::ranges::count_if(pieces, &CuePiece::opens_cue) && !names.empty())
+    std::ranges::copy_if(found, std::inserter(names, names.end()), looks_like_name);
   return names;
 }
 
@@ -94,14 +107,13 @@ std::vector<Cue> parse_cues(const TextFile& file, const std::vector<std::string_
     const TextLine& line = lines[at];
     const bool is_before_timing = at + 1 < lines.size() && !lines[at + 1].follows_blank &&
                                   lines[at + 1].text.find("-->") != std::string_view::npos;
+    const bool names_next_cue = is_before_timing && (line.follows_blank || parse_whole(line.text));
     const auto starts = [&](std::string_view word) { return line.text.starts_with(word); };
     if (auto cue = parse_timing(line.text)) {
       cues.push_back(std::move(*cue));
       in_cue = true;
-    } else if (line.follows_blank && std::ranges::any_of(other_blocks, starts)) {
+    } else if (names_next_cue || (line.follows_blank && std::ranges::any_of(other_blocks, starts))) {
       in_cue = false;
-    } else if (is_before_timing && (line.follows_blank || parse_whole(line.text))) {
-      in_cue = false;  // the next cue's number or name
     } else if (in_cue && (!line.follows_blank || (cues.back().lines.empty() && !parse_whole(line.text)))) {
       cues.back().lines.push_back(line);
     } else if (line.follows_blank || line.text.find("-->") != std::string_view::npos) {
@@ -118,6 +130,7 @@ std::vector<Cue> parse_cues(const TextFile& file, const std::vector<std::string_
 Sheet cue_sheet(const TextFile& file, const std::vector<Cue>& cues, std::string (*plain)(std::string_view)) {
   std::vector<CuePiece> pieces;
   for (const Cue& cue : cues) add_pieces(cue, plain, pieces);
+  take_names_above(cues, pieces);
   const std::set<std::string> names = names_in_text(pieces);
   std::vector<Turn> turns;
   for (const CuePiece& piece : pieces) {

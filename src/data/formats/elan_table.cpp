@@ -1,6 +1,7 @@
 #include "data/formats/elan_table.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/text.h"
 #include "data/formats/elan_tiers.h"
@@ -17,7 +18,12 @@ std::vector<Csv::Row> elan_rows(std::string_view text) {
     if (line.text.starts_with('#') || line.text.starts_with("\"#")) continue;  // the names of its media
     Csv::Row& row = rows.emplace_back(line.number, has_tabs ? std::vector<std::string>() : csv_cells(line.text));
     if (!has_tabs) continue;
-    for (const std::string_view cell : split(line.text, "\t")) row.cells.emplace_back(trim(cell));
+    for (const std::string_view cell : split(line.text, "\t")) {
+      const bool is_quoted =
+          line.text.starts_with('"') && cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"');
+      row.cells.push_back(is_quoted ? replace_all(cell.substr(1, cell.size() - 2), "\"\"", "\"")
+                                    : std::string(trim(cell)));
+    }
   }
   return rows;
 }
@@ -47,9 +53,15 @@ std::optional<ElanLayout> layout_of(const std::vector<std::string>& cells) {
   const auto notation = [](const std::string& cell) {
     return std::pair{std::ranges::count(cell, ':'), is_milliseconds(cell)};
   };
-  const auto start = std::ranges::find_if(cells, is_elan_time);
+  auto start = std::ranges::find_if(cells, is_elan_time);
   if (start == cells.begin() || start == cells.end() || start > cells.begin() + kMostNames) return std::nullopt;
   const auto text = std::find_if_not(start, cells.end(), is_elan_time);
+  // A participant may be called by a number. The third of three times is the duration.
+  const auto seconds = [&](int at) { return clock_seconds(start[at]).value_or(0); };
+  const auto alike =
+      std::count_if(start, text, [&](const std::string& cell) { return notation(cell) == notation(*start); });
+  const bool has_duration = text - start == 3 && std::abs(seconds(1) - seconds(0) - seconds(2)) < 0.01;
+  if (text - start > 2 && (alike == 1 || (alike == text - start && !has_duration))) ++start;
   const auto end =
       std::find_if(start + 1, text, [&](const std::string& cell) { return notation(cell) == notation(*start); });
   if (end == text || text == cells.end() || clock_seconds(*end) < clock_seconds(*start)) return std::nullopt;
@@ -105,7 +117,16 @@ Sheet read_elan_table(const TextFile& file) {
   const auto layout = find_layout(rows);
   if (!layout) return tier_sheet(file, entries_by_column(file, rows), "line");
   std::vector<TierEntry> entries;
+  std::optional<std::vector<std::string>> first_tail;  // after the text, the name of the file that was exported
   for (const Csv::Row& row : rows) {
+    const std::vector tail(row.cells.begin() + static_cast<ptrdiff_t>(std::min(row.cells.size(), layout->text + 1)),
+                           row.cells.end());
+    if (!first_tail) first_tail = tail;
+    if (tail != first_tail)
+      refuse(
+          "{}, line {}: the cells after the text are not those of the first row; export one file at a time, and put "
+          "quotes around text that holds the separator",
+          file.name, row.number);
     TierEntry entry{.number = row.number,
                     .start = elan_seconds(file, row, layout->start),
                     .end = elan_seconds(file, row, layout->end)};
@@ -114,6 +135,14 @@ Sheet read_elan_table(const TextFile& file) {
     if (layout->text < row.cells.size()) entry.text = row.cells[layout->text];
     entries.push_back(std::move(entry));
   }
+  // Whole numbers are milliseconds to ELAN, but in a table made by hand they may be seconds.
+  constexpr double kShortestWord = 0.1;
+  if (is_milliseconds(rows.front().cells[layout->start]) &&
+      std::ranges::all_of(entries, [](const TierEntry& entry) { return entry.end - entry.start < kShortestWord; }))
+    refuse(
+        "{}: as ELAN's milliseconds, these times are too short for speech; add a header, such as Speaker, Start, End "
+        "and Line",
+        file.name);
   return tier_sheet(file, std::move(entries), "line");
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "data/formats/turns.h"
+#include "data/labels.h"
 #include "data/timestamps.h"
 
 namespace miva {
@@ -18,10 +19,15 @@ std::set<std::string> speech_tiers(const TextFile& file, const std::vector<TierE
   // Beside tiers that have a participant, one that has none holds remarks.
   const bool names_participants = std::ranges::any_of(
       entries, [](const TierEntry& entry) { return !entry.has_parent && !entry.participant.empty(); });
+  std::set<std::string> with_words;  // the others hold only labels, such as TRUE and FALSE
+  for (const TierEntry& entry : entries) {
+    if (!usual_class(entry.text)) with_words.insert(entry.tier);
+  }
   std::set<std::string> tiers;
   std::map<std::string, std::string> tier_of;
   for (const TierEntry& entry : entries) {
-    if (entry.has_parent || (names_participants && entry.participant.empty())) continue;
+    if (entry.has_parent || !with_words.contains(entry.tier) || (names_participants && entry.participant.empty()))
+      continue;
     tiers.insert(entry.tier);
     const std::string& first = tier_of.emplace(entry.participant, entry.tier).first->second;
     if (!names_participants || first == entry.tier) continue;

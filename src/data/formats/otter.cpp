@@ -1,5 +1,7 @@
 #include "data/formats/otter.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "data/formats/turns.h"
 #include "data/timestamps.h"
@@ -7,7 +9,7 @@
 namespace miva {
 namespace {
 
-std::optional<Turn> open_otter_turn(const TextLine& line) {
+std::optional<Turn> open_otter_turn(const TextLine& line, bool is_compact) {
   const size_t gap = line.text.find_last_of(" \t") + 1;
   const std::string_view time = line.text.substr(gap);
   const std::string_view name = trim(line.text.substr(0, gap));
@@ -15,14 +17,16 @@ std::optional<Turn> open_otter_turn(const TextLine& line) {
     return std::nullopt;
   // A sentence may end in a time too, but after only one space.
   const bool is_set_apart = name.empty() || gap > name.size() + 1 || line.text[gap - 1] == '\t';
-  if (!is_set_apart && !(line.follows_blank && looks_like_name(name))) return std::nullopt;
+  if (!is_set_apart && !((line.follows_blank || is_compact) && looks_like_name(name))) return std::nullopt;
   return Turn{.number = line.number, .speaker = std::string(name), .start = std::string(time)};
 }
 
 std::vector<Turn> otter_turns(std::string_view text) {
   std::vector<Turn> turns;
+  bool is_compact = false;  // with one space before the time, and perhaps no blank line between turns
   for (const TextLine& line : text_lines(text)) {
-    if (auto turn = open_otter_turn(line)) {
+    if (auto turn = open_otter_turn(line, is_compact)) {
+      is_compact = line.text == turn->speaker + " " + turn->start;
       turns.push_back(std::move(*turn));
     } else if (!turns.empty() && !line.text.starts_with("Transcribed by http")) {
       turns.back().go_on(line.text);
@@ -34,7 +38,9 @@ std::vector<Turn> otter_turns(std::string_view text) {
 
 }  // namespace
 
-size_t count_signs_of_otter(const TextFile& file) { return 2 * otter_turns(file.text).size(); }
+size_t count_signs_of_otter(const TextFile& file) {
+  return 2 * std::ranges::count_if(otter_turns(file.text), [](const Turn& turn) { return !turn.speaker.empty(); });
+}
 
 Sheet read_otter(const TextFile& file) { return turn_sheet(file, otter_turns(file.text)); }
 

@@ -8,7 +8,8 @@ namespace miva {
 // above.
 Sheet read_script(const TextFile& file);
 
-// One for each turn, and one more if it has a time. None if the text is mostly something else.
+// One for each turn, and one more if it has a time. None if the text is mostly something else, and one in all if it
+// has the form of talk but not the sound.
 size_t count_signs_of_script(const TextFile& file);
 
 }  // namespace miva

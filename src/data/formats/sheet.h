@@ -35,6 +35,7 @@ class Sheet : public Csv {
   std::vector<std::string> notes;  // for the user, once its games are read
 
  private:
+  void settle_titles();
   std::optional<size_t> find_time(const std::vector<std::string>& words) const;
 
   Columns names_;

@@ -93,6 +93,7 @@ class TimeReader {
     for (const Csv::Row& row : sheet.rows()) {
       starts_.push_back(is_missing(row[start]) ? "" : without_meridiem(row[start]));
       ends_.push_back(is_missing(row[end]) ? "" : without_meridiem(row[end]));
+      has_meridiem_ = has_meridiem_ || (!starts_.back().empty() && starts_.back() != row[start]);
     }
     unit_ = options.earlier_games ? "spreadsheet" : options.time_unit;
     const std::string own = start && !options.earlier_games ? sheet.time_unit(*start) : "";
@@ -145,7 +146,9 @@ class TimeReader {
     if (std::ranges::count(starts_, 1, colons_in) > 0) return true;
     const std::vector<double> times = values_of(starts_);
     const std::vector<double> steps = steps_of(times);
-    // No table says a line in every second, so this is a clock that counts minutes.
+    if (has_meridiem_ && !times.empty() && times.front() >= 5 * kHour)
+      return false;  // a recording's clock starts near 00:00
+                     // No table says a line in every second, so this is a clock that counts minutes.
     if (std::reduce(steps.begin(), steps.end()) <= kMinute * static_cast<double>(steps.size())) return false;
     // And no recording runs for hours with every line on the minute.
     if (times.size() >= kManyLines && times.front() < kHour && std::ranges::max(times) > 3 * kHour) return true;
@@ -221,6 +224,7 @@ class TimeReader {
   std::string unit_;
   bool keeps_text_ = true;
   bool month_first_ = false;
+  bool has_meridiem_ = false;
 };
 
 }  // namespace

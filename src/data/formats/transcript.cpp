@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <map>
 
 #include "base/csv.h"
@@ -12,6 +13,7 @@
 #include "data/formats/formats.h"
 #include "data/formats/label_columns.h"
 #include "data/formats/time_columns.h"
+#include "data/formats/turns.h"
 #include "data/labels.h"
 #include "data/limits.h"
 #include "data/timestamps.h"
@@ -64,6 +66,9 @@ class GameReader {
     std::vector<Draft*> owners;
     for (size_t at = 0; at < times_.size(); ++at) {
       const std::string_view named = sheet_.rows()[at][game_];
+      if (named.empty() && game_ && at > 0 && sheet_.rows()[at].opens_part)
+        refuse("{}: this part of the table names no game, and the one above does; give it a game column",
+               sheet_.place(sheet_.rows()[at]));
       if (!named.empty()) id = named;  // merged cells are saved as empty below their first row
       Draft& draft = drafts_.try_emplace(id, games_.size()).first->second;
       if (draft.number == games_.size()) start_game(id, sheet_.rows()[at]);
@@ -151,7 +156,14 @@ class GameReader {
                 .lines_before = game.table.lines.size(),
                 .row = at};
     Line& line = event.line;
-    std::string channel(filled(row[channel_]));
+    std::string channel(row[channel_] == "?" ? "?" : filled(row[channel_]));
+    if (!schema_.files.earlier_games && sheet_.merges_cells) {
+      if (line.speaker == "NA") line.speaker.clear();  // as R writes an empty cell
+      if (row.opens_part) draft.speaker.clear();
+      if (!line.speaker.empty() && std::ranges::count_if(row.cells, std::not_fn(&std::string::empty)) == 1 &&
+          !looks_like_name(line.speaker))
+        refuse("{}: {} is all that the row holds; join it to the row above, or remove it", place, quote(line.speaker));
+    }
     if (event.kind.empty() && line.speaker.empty()) {
       if (!sheet_.merges_cells || draft.speaker.empty() || line.text.empty())
         refuse("{}: {} is empty; name who says the line", place, title(speaker_));

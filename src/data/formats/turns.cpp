@@ -22,6 +22,12 @@ bool is_heading(std::string_view words) {
   return headings.contains(lower(words));
 }
 
+// "iPhone" is not.
+bool is_lower_word(std::string_view words) {
+  const std::string_view first = words.substr(0, words.find(' '));
+  return starts_in_lower_case(first) && folded(first) == composed(first);
+}
+
 }  // namespace
 
 std::vector<TextLine> text_lines(std::string_view text) {
@@ -31,7 +37,7 @@ std::vector<TextLine> text_lines(std::string_view text) {
     if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
     const size_t end = std::min(text.find_first_of("\r\n"), text.size());
     if (const std::string_view line = trim(text.substr(0, end)); !line.empty())
-      lines.push_back({number, line, lines.empty() || lines.back().number < number - 1});
+      lines.push_back({number, line, lines.empty() || lines.back().number < number - 1, line.data() != text.data()});
     text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
   }
   return lines;
@@ -54,7 +60,9 @@ std::optional<Turn> split_speaker(std::string_view line) {
     return std::nullopt;  // a link, or "at 8:30"
   if (name.starts_with("**") && text.starts_with("**")) text.remove_prefix(2);
   if (name.starts_with('[') && name.ends_with(']')) name = name.substr(1, name.size() - 2);
-  name = name.substr(std::min(name.size(), name.find_first_not_of("<*")));
+  name = name.substr(std::min(name.size(), name.find_first_not_of(mark == ">" ? "<@+% " : "*")));  // with IRC's ranks
+  if (const size_t dot = name.find(". "); dot != std::string_view::npos && parse_whole(name.substr(0, dot)))
+    name.remove_prefix(dot + 2);  // a numbered list
   name = trim(name.substr(0, name.find_last_not_of('*') + 1));
   if (name.empty()) return std::nullopt;
   return Turn{.speaker = std::string(name), .text = std::string(trim(text))};
@@ -71,11 +79,11 @@ bool looks_like_name(std::string_view words) {
       std::ranges::any_of(std::array{"?", "!", "\"", "“", ";", "\t", "{", "=", "，", "。", "？", "！"}, has))
     return false;
   const std::vector<std::string_view> parts = split(words, " ");
-  if (parts.size() == 1 && folded(words) == words && !starts_in_lower_case(words))
-    return count_letters(words) <= kLongestUncased;
-  if (starts_in_lower_case(words)) return parts.size() <= 2;
+  if (folded(words) == words && !starts_in_lower_case(words))
+    return parts.size() <= 2 && count_letters(words) <= kLongestUncased * parts.size();
+  if (is_lower_word(words)) return parts.size() <= 2;
   return parts.size() <= kMostWords && std::ranges::none_of(parts, [](std::string_view part) {
-           return starts_in_lower_case(part) && !particles.contains(part);
+           return is_lower_word(part) && !particles.contains(part);
          });
 }
 
@@ -83,14 +91,22 @@ std::set<std::string> real_speakers(const std::vector<std::string>& found) {
   std::map<std::string, int> counts;
   for (const std::string& speaker : found) ++counts[speaker];
   // Among names with capitals, "story: I robbed Ana" goes on from the line above.
-  const bool has_lower_names = 2 * std::ranges::count_if(found, starts_in_lower_case) > std::ssize(found);
+  const bool has_lower_names = 2 * std::ranges::count_if(found, is_lower_word) > std::ssize(found);
   std::set<std::string> speakers;
   for (const auto& [speaker, count] : counts) {
-    const bool recurs = count > 1 && !is_heading(speaker) && !speaker.starts_with('"');
-    if (recurs || (looks_like_name(speaker) && (has_lower_names || !starts_in_lower_case(speaker))))
-      speakers.insert(speaker);
+    const bool recurs =
+        count > 1 && std::ranges::count(speaker, ' ') < 3 && !is_heading(speaker) && !speaker.starts_with('"');
+    if (recurs || (looks_like_name(speaker) && (has_lower_names || !is_lower_word(speaker)))) speakers.insert(speaker);
   }
   return speakers;
+}
+
+std::string name_places(const char* unit, std::vector<int> numbers) {
+  constexpr size_t kMostNamed = 10;
+  const size_t count = numbers.size();
+  numbers.resize(std::min(count, kMostNamed));
+  return fmt::format("{}{} {}{}", unit, count == 1 ? "" : "s", fmt::join(numbers, ", "),
+                     count > kMostNamed ? fmt::format(" and {} more", count - kMostNamed) : "");
 }
 
 Sheet turn_sheet(const TextFile& file, const std::vector<Turn>& turns, const char* unit) {
@@ -108,18 +124,13 @@ Sheet turn_sheet(const TextFile& file, const std::vector<Turn>& turns, const cha
         "{}, {} {}: these captions name no speakers{}, and miva must know who says each line. Transcribe the "
         "recording with a diariser such as WhisperX, or put \"Name: \" in front of each",
         file.name, unit, unattributed.front(),
-        named == 0 ? "" : fmt::format(" but in {} of {} turns", named, named + unattributed.size()));
+        named == 0 ? "" : fmt::format(" in {} of {} turns", unattributed.size(), named + unattributed.size()));
   }
   if (named == 0) refuse("{} holds no talk; add some, or remove the file", file.name);
   Sheet sheet(Csv(file.name, std::move(rows), unit), titles);
   sheet.counts_seconds = true;
-  if (unattributed.empty()) return sheet;
-  constexpr size_t kMostNamed = 10;
-  const size_t count = unattributed.size();
-  unattributed.resize(std::min(count, kMostNamed));
-  sheet.notes.push_back(fmt::format("what names no speaker is left out ({}{} {}{})", unit, count == 1 ? "" : "s",
-                                    fmt::join(unattributed, ", "),
-                                    count > kMostNamed ? fmt::format(" and {} more", count - kMostNamed) : ""));
+  if (!unattributed.empty())
+    sheet.notes.push_back(fmt::format("what names no speaker is left out ({})", name_places(unit, unattributed)));
   return sheet;
 }
 

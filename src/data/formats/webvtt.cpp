@@ -11,7 +11,7 @@ namespace {
 
 // Its escapes are XML's, and three more.
 std::string plain_webvtt(std::string_view marked) {
-  const std::string text = without_tags(marked);
+  std::string text = without_tags(marked);
   if (text.find('&') == std::string::npos) return text;
   const std::string xml =
       replace_all(replace_all(replace_all(replace_all(text, "<", "&lt;"), "&nbsp;", " "), "&lrm;", ""), "&rlm;", "");

@@ -39,8 +39,10 @@ Sheet read_whisperx_json(const TextFile& file) {
 }
 
 bool is_whisperx_text(const TextFile& file) {
-  return std::ranges::any_of(text_lines(file.text),
-                             [](const TextLine& line) { return segment_turn(line).speaker.starts_with("SPEAKER_"); });
+  const std::vector<TextLine> lines = text_lines(file.text);
+  const auto named =
+      std::ranges::count_if(lines, [](const TextLine& line) { return !segment_turn(line).speaker.empty(); });
+  return 2 * named > std::ssize(lines) || (named > 0 && file.text.find("[SPEAKER_") != std::string::npos);
 }
 
 Sheet read_whisperx_text(const TextFile& file) {

@@ -37,7 +37,7 @@ std::string rich_text(pugi::xml_node node) {
   return replace_all(text, "_x000D_", "");
 }
 
-// Which of the letters y, d, h, m and s a number format shows.
+// Which of the letters y, d, h, m and s a number format shows, and the p of AM/PM.
 std::string time_letters(std::string_view format) {
   std::string letters;
   for (size_t at = 0; at < format.size(); ++at) {
@@ -46,7 +46,7 @@ std::string time_letters(std::string_view format) {
       at = std::min(format.find(format[at] == '"' ? '"' : ']', at + 1), format.size());
     } else if (format[at] == '\\') {
       ++at;
-    } else if (std::string_view("ydhms").find(format[at]) != std::string_view::npos) {
+    } else if (std::string_view("ydhmsp").find(format[at]) != std::string_view::npos) {
       letters += format[at];
     }
   }
@@ -73,7 +73,31 @@ std::string number_text(double number, const std::string& letters) {
     return shows('h') ? day + " " + clock(minutes % kMinutesInADay) + seconds : day;
   }
   if (!shows('h')) return fmt::format("{:02}{}", minutes, seconds);
+  constexpr long kNoon = kMinutesInADay / 2;
+  if (shows('p')) return clock(minutes % kNoon) + seconds + (minutes % kMinutesInADay < kNoon ? " AM" : " PM");
   return clock(minutes) + (shows('s') || seconds != ":00" ? seconds : "");
+}
+
+// "C12" is column 3 and row 12.
+std::pair<size_t, int> cell_place(std::string_view name) {
+  const size_t digits = std::min(name.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"), name.size());
+  size_t column = 0;
+  for (const char letter : name.substr(0, digits)) column = (26 * column) + (letter - 'A' + 1);
+  return {column, parse_whole(name.substr(digits)).value_or(0)};
+}
+
+// A cell that is merged over several rows holds for each of them.
+void fill_merged_cells(pugi::xml_node merges, std::vector<Csv::Row>& rows) {
+  for (const pugi::xml_node merge : merges.children()) {
+    const std::vector<std::string_view> corners = split(merge.attribute("ref").value(), ":");
+    const auto [column, top] = cell_place(corners.front());
+    const auto first = std::ranges::lower_bound(rows, top, {}, &Csv::Row::number);
+    if (first == rows.end() || first->number != top || column == 0 || column > first->cells.size()) continue;
+    for (auto row = first + 1; row != rows.end() && row->number <= cell_place(corners.back()).second; ++row) {
+      row->cells.resize(std::max(row->cells.size(), column));
+      row->cells[column - 1] = first->cells[column - 1];
+    }
+  }
 }
 
 class Workbook {
@@ -135,9 +159,9 @@ class Workbook {
   }
 
   void read_styles(const pugi::xml_document& xml) {
-    std::map<int, std::string> formats = {{14, "ymd"},   {15, "ymd"}, {16, "md"},  {17, "ym"},
-                                          {18, "hm"},    {19, "hms"}, {20, "hm"},  {21, "hms"},
-                                          {22, "ymdhm"}, {45, "ms"},  {46, "hms"}, {47, "ms"}};  // built in
+    std::map<int, std::string> formats = {{14, "ymd"},   {15, "ymd"},  {16, "md"},  {17, "ym"},
+                                          {18, "hmp"},   {19, "hmsp"}, {20, "hm"},  {21, "hms"},
+                                          {22, "ymdhm"}, {45, "ms"},   {46, "hms"}, {47, "ms"}};  // built in
     for (const pugi::xml_node format : child_of(xml.document_element(), "numFmts").children())
       formats[format.attribute("numFmtId").as_int()] = time_letters(lower(format.attribute("formatCode").value()));
     for (const pugi::xml_node style : child_of(xml.document_element(), "cellXfs").children())
@@ -165,9 +189,7 @@ class Workbook {
       number = std::min(node.attribute("r").as_uint(number + 1), kMostRows);
       Csv::Row row{.number = static_cast<int>(number)};
       for (size_t column = 0; const pugi::xml_node cell : node.children()) {
-        size_t lettered = 0;  // A is 1
-        for (const char* at = cell.attribute("r").value(); *at >= 'A' && *at <= 'Z'; ++at)
-          lettered = (26 * lettered) + (*at - 'A' + 1);
+        const size_t lettered = cell_place(cell.attribute("r").value()).first;
         column = lettered > 0 ? lettered : column + 1;
         std::string text = composed(trim(text_of(cell)));
         if (text.empty()) continue;
@@ -178,6 +200,7 @@ class Workbook {
       }
       if (!row.cells.empty()) rows.push_back(std::move(row));
     }
+    fill_merged_cells(child_of(sheet.document_element(), "mergeCells"), rows);
     return rows;
   }
 
