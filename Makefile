@@ -81,7 +81,8 @@ test-torch: .deps/wheel/.installed ## install and test a wheel for each PyTorch 
 
 gpu-kit: .deps/wheel/.installed ## make build/gpu-kit, which checks and times a GPU on a machine without a network
 	rm -rf build/gpu-kit build-wheel/kit
-	scripts/wheel.sh $(WHEEL_PYTHON) 2.11 build-wheel/kit -C "build.targets=miva_python;miva_bench" -C "install.components=python;bench"
+	scripts/wheel.sh $(WHEEL_PYTHON) 2.11 build-wheel/kit -C "build.targets=miva_python;miva_bench" -C "install.components=python;bench" \
+	  -C cmake.define.MIVA_HTTP=OFF
 	$(WHEEL_PYTHON) -m pip install --quiet --root-user-action ignore --no-compile --no-deps --target build/gpu-kit build-wheel/kit/*.whl certifi tqdm
 	cp bench/gpu_*.py bench/peers.py bench/measuring.py examples/verdicts.py build/gpu-kit
 	@echo "On the GPU's machine: python build/gpu-kit/gpu_check.py"

@@ -12,7 +12,7 @@ dependencies:
   - cli11=2.7
   - xxhash=0.8
   - isa-l=2.32
-  - icu=73 # the last that GCC 12 built
-  - pugixml=1.14 # likewise
+  - icu=70 # later builds need a newer C++ runtime than RHEL 9 has
+  - pugixml=1.14 # the last that GCC 12 built
   - libzip=1.12
   - libcurl=8.18 # the last that needs no C++ runtime
