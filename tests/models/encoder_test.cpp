@@ -58,7 +58,8 @@ class TinyEncoder : public ::testing::TestWithParam<const char*> {};
 
 TEST_P(TinyEncoder, MatchesTransformers) { expect_same_as_transformers(GetParam(), true); }
 
-INSTANTIATE_TEST_SUITE_P(Families, TinyEncoder, ::testing::Values("t5", "gated_t5", "bert", "xlm_r"),
+INSTANTIATE_TEST_SUITE_P(Families, TinyEncoder,
+                         ::testing::Values("t5", "gated_t5", "gated_relu_t5", "gelu_t5", "bert", "xlm_r"),
                          [](const auto& test) { return std::string(test.param); });
 
 class HubEncoder : public ::testing::Test {
@@ -72,6 +73,15 @@ TEST_F(HubEncoder, FlanT5MatchesTransformers) { expect_same_as_transformers("goo
 
 TEST_F(HubEncoder, MultilingualMiniLmMatchesTransformers) {
   expect_same_as_transformers("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", false);
+}
+
+TEST(Pretrained, RefusesAKeyThatWouldChangeItsVectors) {
+  for (const char* key : {"is_decoder", "position_embedding_type"}) {
+    const Scratch scratch;
+    const Json values = {{"is_decoder", true}, {"position_embedding_type", "relative_key"}};
+    write_json(scratch / "config.json", {{"model_type", "bert"}, {key, values[key]}});
+    EXPECT_THAT(refusal([&] { load_pretrained(scratch.path()); }), HasSubstr(std::string(key) + " is"));
+  }
 }
 
 TEST(Pretrained, RefusesAnotherFamily) {

@@ -20,6 +20,8 @@ BERT = {"vocab_size": 256, "hidden_size": 32, "num_hidden_layers": 2, "num_atten
 TINY = {
     "t5": lambda: hf.T5ForConditionalGeneration(hf.T5Config(**T5)),
     "gated_t5": lambda: hf.T5EncoderModel(hf.T5Config(**T5, feed_forward_proj="gated-gelu")),
+    "gated_relu_t5": lambda: hf.T5EncoderModel(hf.T5Config(**T5, dense_act_fn="relu", is_gated_act=True)),
+    "gelu_t5": lambda: hf.T5EncoderModel(hf.T5Config(**T5, dense_act_fn="gelu")),
     "bert": lambda: hf.BertModel(hf.BertConfig(**BERT)),
     "xlm_r": lambda: hf.XLMRobertaForMaskedLM(hf.XLMRobertaConfig(**BERT, type_vocab_size=1)),
 }

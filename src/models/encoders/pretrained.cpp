@@ -17,15 +17,17 @@ namespace {
 
 std::string activation_named(const std::string& name, const std::string& place) {
   if (name == "relu" || name == "gelu") return name;
-  if (name == "gated-gelu" || name == "gelu_new" || name == "gelu_pytorch_tanh") return "gelu_tanh";
-  refuse("{}: the activation {} is not supported; choose a model with relu, gelu or gated-gelu", place, quote(name));
+  if (name == "gelu_new" || name == "gelu_pytorch_tanh") return "gelu_tanh";
+  refuse("{}: the activation {} is not supported; choose a model with relu, gelu or gelu_new", place, quote(name));
 }
 
-EncoderShape t5_shape(const Json& config, const std::string& place) {
-  const auto feed = member_or<std::string>(config, "feed_forward_proj", "relu", place);
+EncoderShape t5_shape(const Json& config, bool is_mt5, const std::string& place) {
+  // As in transformers, two other keys follow from this one, unless the config gives them.
+  const auto feed = member_or<std::string>(config, "feed_forward_proj", is_mt5 ? "gated-gelu" : "relu", place);
+  const std::string activation = feed == "gated-gelu" ? "gelu_new" : feed.substr(feed.find('-') + 1);
   return {.family = "t5",
-          .activation = activation_named(feed, place),
-          .gated = feed.starts_with("gated-"),
+          .activation = activation_named(member_or(config, "dense_act_fn", activation, place), place),
+          .gated = member_or(config, "is_gated_act", feed.starts_with("gated-"), place),
           .vocabulary = member_as<int>(config, "vocab_size", place),
           .width = member_as<int>(config, "d_model", place),
           .layers = member_as<int>(config, "num_layers", place),
@@ -62,7 +64,13 @@ EncoderShape read_shape(const fs::path& path) {
   if (type != "t5" && type != "mt5" && type != "bert" && type != "xlm-roberta") {
     refuse("{}: model_type is {}; choose a T5 or XLM-R model, such as google/flan-t5-small", place, quote(type));
   }
-  EncoderShape shape = type.ends_with("t5") ? t5_shape(config, place) : bert_shape(config, type != "bert", place);
+  if (member_or(config, "is_decoder", false, place))
+    refuse("{}: is_decoder is true, so its tokens see only those before them; choose an encoder", place);
+  if (const auto kind = member_or<std::string>(config, "position_embedding_type", "absolute", place);
+      kind != "absolute")
+    refuse("{}: position_embedding_type is {}; choose a model with absolute ones", place, quote(kind));
+  EncoderShape shape =
+      type.ends_with("t5") ? t5_shape(config, type == "mt5", place) : bert_shape(config, type != "bert", place);
   Fields::read_all(Fields::write_all(shape), place, shape);  // for its limits
   return shape;
 }
