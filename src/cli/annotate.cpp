@@ -74,7 +74,7 @@ std::vector<Game> read_with_records(const AnnotateArguments& arguments, const Sc
 
 std::vector<Prediction> ask_oracle(const std::string& run, const std::vector<Game>& games) {
   const Predictor predictor(run);
-  if (!predictor.spec().options.is_oracle())
+  if (predictor.spec().options.track != Track::kOracle)
     refuse("{} is a public model, which cannot see the cards; train one with configs/oracle.json", run);
   return decide_all(predictor.predict(games), predictor.spec().thresholds);
 }

@@ -7,7 +7,7 @@
 #include "data/corpora/protocol.h"
 #include "data/corpora/test_games.h"
 #include "data/parts.h"
-#include "eval/contest.h"
+#include "eval/eval_set.h"
 #include "llm/baseline.h"
 #include "report/tables.h"
 #include "runs/sources.h"
@@ -55,12 +55,12 @@ void run_baseline(const LlmArguments& arguments) {
   tell(chat.account());
   if (options.dry_run || !out) return;
   require_an_answer(predictions);
-  const Entrant entrant{
+  const Submission submission{
       .name = options.model, .rule = baseline.rule(), .sees = baseline.sees(), .seeds = {predictions}};
-  out->write(games, entrant, schema);
+  out->write(games, submission, schema);
   tell(fmt::format("{}.\nThe prompts are not those of the paper's authors, so figures may differ from theirs.\n",
                    count_unanswered(predictions)));
-  const Grid table = veracity_table(systems_of(entrant, games, schema));
+  const Grid table = veracity_table(systems_of(submission, games, schema));
   if (table.size() > 1) tell("\n" + markdown_table(table, kSystemColumns));
 }
 

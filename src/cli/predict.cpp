@@ -49,8 +49,10 @@ void predict(const PredictArguments& arguments) {
 
   refuse_to_lose_labels(out, games, spec.schema);
   const std::vector<Prediction> predictions = predict_games(predictor, games, arguments.argmax);
-  out.write(predictions_csv(games, predictions, spec.schema, spec.options.is_oracle()));
-  note("wrote {} {}predictions to {}", predictions.size(), spec.options.is_oracle() ? "oracle " : "", *arguments.out);
+  const Track track = spec.options.track;
+  out.write(predictions_csv(games, predictions, spec.schema, track));
+  note("wrote {} {}predictions to {}", predictions.size(), track == Track::kPublic ? "" : track_name(track) + " ",
+       *arguments.out);
 }
 
 }  // namespace

@@ -36,18 +36,18 @@ void report(const ReportArguments& arguments) {
   }
   if (runs.empty() && arguments.dev_only) refuse("--dev has no effect on files of predictions; leave it out");
   const std::string encoding = arguments.files.options().encoding;
-  std::vector<Contest> early;
+  std::vector<EvalSet> early;
   enter_files(files, early, encoding);  // so that a bad file is refused before the runs are scored
 
   runs = expand_sweeps(runs);
-  std::vector<Contest> contests = hold_contests(runs, arguments.data, arguments.dev_only,
-                                                arguments.video.source(choose_device(arguments.device)), encoding);
-  enter_files(files, contests, encoding);
+  std::vector<EvalSet> eval_sets = predict_eval_sets(runs, arguments.data, arguments.dev_only,
+                                                     arguments.video.source(choose_device(arguments.device)), encoding);
+  enter_files(files, eval_sets, encoding);
   // Dev is for choosing, and what a reader came for is the test games.
-  std::ranges::stable_partition(contests,
-                                [](const Contest& contest) { return contest.name != "dev" && !contest.is_pooled; });
+  std::ranges::stable_partition(eval_sets,
+                                [](const EvalSet& eval_set) { return eval_set.name != "dev" && !eval_set.is_pooled; });
 
-  out.write(make_report(contests, read_curves(runs)));
+  out.write(make_report(eval_sets, read_curves(runs)));
   say("wrote {}, with its tables and charts also in {}\n", page, out.folder().string());
 }
 

@@ -19,7 +19,8 @@ void score(const ScoreArguments& arguments) {
   if (arguments.json) return print_result(json_text(score_json(scored)));
   const auto& [schema, summary, answered, rows, errors, unanswered, track, caveat] = scored;
   if (!caveat.empty()) say("{}\n", caveat);
-  if (track) say("These are an oracle's predictions: it was told what each speaker knew.\n");
+  if (track == Track::kHindsight) say("These predictions were made in hindsight: they may draw on later lines.\n");
+  if (track == Track::kOracle) say("These are an oracle's predictions: it was told what each speaker knew.\n");
   say("{} lines of {} games scored, {} of them unanswered and so wrong; {} without a gold label\n\n{}\n{}\n{}",
       summary.lines, summary.games, unanswered, rows - summary.lines, markdown_table(figures_table(summary)),
       markdown_table(confusion_table(summary, schema)), markdown_table(by_strategy_table(summary, schema)));

@@ -48,7 +48,7 @@ FileScore score_file(const fs::path& path, const std::string& encoding) {
 Json score_json(const FileScore& score) {
   Json json = metrics_json(score.summary, score.schema, score.errors);
   if (score.unanswered > 0) json["benchmark_convention"] = metrics_json(score.answered, score.schema, score.errors);
-  if (score.track) json["track"] = *score.track;
+  if (score.track) json["track"] = track_name(*score.track);
   if (!score.caveat.empty()) json["caveat"] = score.caveat;
   return json;
 }

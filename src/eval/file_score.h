@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "data/track.h"
 #include "eval/summary.h"
 
 namespace miva {
@@ -13,7 +14,7 @@ struct FileScore {
   size_t rows = 0;
   size_t errors = 0;
   size_t unanswered = 0;
-  std::optional<std::string> track;
+  std::optional<Track> track;
   std::string caveat;  // how the file differs from the benchmark, if it has games by the names of its test games
 };
 

@@ -66,7 +66,7 @@ Scorer::Scorer(const Answers& answers, const Schema& schema) {
   std::ranges::sort(claims_, {}, &Claim::score);
   const Tally all = total(std::vector<int>(games(), 1));
   for (size_t i = 0; i < strategies_.size(); ++i) {
-    if (all.strategies[i][1] > 0) gold_strategies_.push_back(i);
+    if (all.strategies[i].gold > 0) gold_strategies_.push_back(i);
   }
 }
 
@@ -81,8 +81,8 @@ std::vector<size_t> Scorer::labelled_games() const {
 
 Scorer::Tally Scorer::empty_tally() const {
   return {.confusion = Counts(classes_.size(), std::vector<long>(classes_.size() + 1)),
-          .strategies = Counts(strategies_.size(), std::vector<long>(3)),
-          .by_strategy = Counts(strategies_.size() + 1, std::vector<long>(2)),
+          .strategies = std::vector<StrategyCounts>(strategies_.size()),
+          .by_strategy = std::vector<Accuracy>(strategies_.size() + 1),
           .gaps = Counts(classes_.size(), std::vector<long>(kBins))};
 }
 
@@ -99,31 +99,41 @@ void Scorer::count(const Answer& answer, Tally& tally) {
   if (!gold.strategies) return;
   const Strategies& used = *gold.strategies;
   for (size_t i = 0; gold.veracity && i <= used.size(); ++i) {
-    if (!(i < used.size() ? used[i] : std::ranges::none_of(used, std::identity()))) continue;
-    tally.by_strategy[i][0] += static_cast<long>(gold.veracity == predicted.veracity);
-    ++tally.by_strategy[i][1];
+    const bool applies = i < used.size() ? used[i] : std::ranges::none_of(used, std::identity());
+    if (!applies) continue;
+    if (gold.veracity == predicted.veracity) ++tally.by_strategy[i].right;
+    ++tally.by_strategy[i].lines;
   }
   Strategies all_wrong = used;
   all_wrong.flip();
   const Strategies& said = predicted.strategies ? *predicted.strategies : all_wrong;
   ++tally.strategy_lines;
-  tally.joint_hits += static_cast<long>(used == predicted.strategies);
+  if (used == predicted.strategies) ++tally.joint_hits;
   for (size_t i = 0; i < used.size(); ++i) {
-    tally.strategies[i][0] += static_cast<long>(used[i] && said[i]);
-    tally.strategies[i][1] += static_cast<long>(used[i]);
-    tally.strategies[i][2] += static_cast<long>(said[i]);
+    if (used[i] && said[i]) ++tally.strategies[i].true_positives;
+    if (used[i]) ++tally.strategies[i].gold;
+    if (said[i]) ++tally.strategies[i].predicted;
   }
 }
 
 Scorer::Tally Scorer::total(const std::vector<int>& copies) const {
   Tally total = empty_tally();
   for (size_t game = 0; game < games(); ++game) {
-    add(total.confusion, tallies_[game].confusion, copies[game]);
-    add(total.strategies, tallies_[game].strategies, copies[game]);
-    add(total.by_strategy, tallies_[game].by_strategy, copies[game]);
-    add(total.gaps, tallies_[game].gaps, copies[game]);
-    total.joint_hits += copies[game] * tallies_[game].joint_hits;
-    total.strategy_lines += copies[game] * tallies_[game].strategy_lines;
+    const Tally& tally = tallies_[game];
+    const long times = copies[game];
+    add(total.confusion, tally.confusion, times);
+    add(total.gaps, tally.gaps, times);
+    for (size_t i = 0; i < tally.strategies.size(); ++i) {
+      total.strategies[i].true_positives += times * tally.strategies[i].true_positives;
+      total.strategies[i].gold += times * tally.strategies[i].gold;
+      total.strategies[i].predicted += times * tally.strategies[i].predicted;
+    }
+    for (size_t i = 0; i < tally.by_strategy.size(); ++i) {
+      total.by_strategy[i].right += times * tally.by_strategy[i].right;
+      total.by_strategy[i].lines += times * tally.by_strategy[i].lines;
+    }
+    total.joint_hits += times * tally.joint_hits;
+    total.strategy_lines += times * tally.strategy_lines;
   }
   return total;
 }
@@ -159,14 +169,14 @@ void Scorer::score_veracity(const Counts& confusion, Figures& figures) const {
 void Scorer::score_strategies(const Tally& tally, Figures& figures) const {
   for (size_t i = 0; i < tally.by_strategy.size(); ++i) {
     const std::string name = i < strategies_.size() ? strategies_[i] : snake_case(kNoStrategy);
-    const auto& counts = tally.by_strategy[i];
-    if (counts[1] > 0) figures["accuracy_by_strategy." + name] = percent(counts[0], counts[1]);
+    const auto& [right, lines] = tally.by_strategy[i];
+    if (lines > 0) figures["accuracy_by_strategy." + name] = percent(right, lines);
   }
   if (tally.strategy_lines == 0 || strategies_.empty() || !says_strategies_) return;
   figures["strategy.avg_f1"] = 0;
   for (size_t i = 0; i < strategies_.size(); ++i) {
     const auto& counts = tally.strategies[i];
-    const double f1 = percent(2 * counts[0], counts[1] + counts[2]);
+    const double f1 = percent(2 * counts.true_positives, counts.gold + counts.predicted);
     figures["strategy.f1_" + strategies_[i]] = f1;
     if (std::ranges::count(gold_strategies_, i) > 0)
       figures["strategy.avg_f1"] += f1 / static_cast<double>(gold_strategies_.size());

@@ -47,11 +47,22 @@ class Scorer {
  private:
   using Counts = std::vector<std::vector<long>>;
 
+  struct StrategyCounts {
+    long true_positives = 0;
+    long gold = 0;
+    long predicted = 0;
+  };
+
+  struct Accuracy {
+    long right = 0;
+    long lines = 0;
+  };
+
   struct Tally {
     Counts confusion;
-    Counts strategies;   // [strategy]{hits, gold, predicted}
-    Counts by_strategy;  // [strategy, then none]{right veracity, lines}
-    Counts gaps;         // [class][tenth of probability]: what happened less what was expected, in billionths
+    std::vector<StrategyCounts> strategies;
+    std::vector<Accuracy> by_strategy;  // of veracity, on the lines of each strategy and then on those with none
+    Counts gaps;  // [class][tenth of probability]: what happened less what was expected, in billionths
     long joint_hits = 0;
     long strategy_lines = 0;
   };

@@ -50,25 +50,25 @@ Figures difference(Figures a, const Figures& b) {
   return a;
 }
 
-std::vector<Answers> answers_of(const Entrant& entrant, const Contest& contest) {
+std::vector<Answers> answers_of(const Submission& submission, const EvalSet& eval_set) {
   std::vector<Answers> seeds;
-  seeds.reserve(entrant.seeds.size());
-  for (const auto& predictions : entrant.seeds) seeds.push_back(make_answers(contest.games, predictions));
+  seeds.reserve(submission.seeds.size());
+  for (const auto& predictions : submission.seeds) seeds.push_back(make_answers(eval_set.games, predictions));
   return seeds;
 }
 
-void compare(const Entrant& a, const Entrant& b, const Contest& contest, Grid& grid) {
-  const std::vector<Answers> answers_a = answers_of(a, contest);
-  const std::vector<Answers> answers_b = answers_of(b, contest);
-  const std::vector<Scorer> seeds_a = make_scorers(answers_a, contest.schema);
-  const std::vector<Scorer> seeds_b = make_scorers(answers_b, contest.schema);
+void compare(const Submission& a, const Submission& b, const EvalSet& eval_set, Grid& grid) {
+  const std::vector<Answers> answers_a = answers_of(a, eval_set);
+  const std::vector<Answers> answers_b = answers_of(b, eval_set);
+  const std::vector<Scorer> seeds_a = make_scorers(answers_a, eval_set.schema);
+  const std::vector<Scorer> seeds_b = make_scorers(answers_b, eval_set.schema);
   const auto lead = [&](const std::vector<int>& copies) {
     return difference(mean_score(seeds_a, copies), mean_score(seeds_b, copies));
   };
   const Figures leads = lead(std::vector<int>(seeds_a.front().games(), 1));
   const auto intervals = jackknife(seeds_a.front(), lead);
   const bool has_enough = seeds_a.front().labelled_games().size() >= kFewestGamesForTest;
-  const Figures p_values = has_enough ? swap_test(answers_a, answers_b, contest.schema) : Figures();
+  const Figures p_values = has_enough ? swap_test(answers_a, answers_b, eval_set.schema) : Figures();
 
   for (const auto& [title, figure] : {std::pair<std::string, std::string>{"Macro-F1", "veracity.macro_f1"},
                                       {"Lie F1", "veracity.lie_f1"},
@@ -119,10 +119,10 @@ Figures swap_test(std::vector<Answers> a, std::vector<Answers> b, const Schema& 
   return p_values;
 }
 
-Grid paired_table(const Contest& contest) {
+Grid paired_table(const EvalSet& eval_set) {
   Grid grid = {{"A", "B", "Figure", "A less B", "95% interval", "p"}};
-  for (auto a = contest.entrants.begin(); a != contest.entrants.end(); ++a) {
-    for (auto b = a + 1; b != contest.entrants.end(); ++b) compare(*a, *b, contest, grid);
+  for (auto a = eval_set.submissions.begin(); a != eval_set.submissions.end(); ++a) {
+    for (auto b = a + 1; b != eval_set.submissions.end(); ++b) compare(*a, *b, eval_set, grid);
   }
   return grid;
 }

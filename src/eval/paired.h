@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/grid.h"
-#include "eval/contest.h"
+#include "eval/eval_set.h"
 
 namespace miva {
 
@@ -13,7 +13,7 @@ constexpr size_t kFewestGamesForTest = 6;
 // likely as what was seen. Beyond twelve games, 2,047 ways are drawn.
 Figures swap_test(std::vector<Answers> a, std::vector<Answers> b, const Schema& schema);
 
-// For each two entrants, the differences in their headline figures, with intervals and those p-values.
-Grid paired_table(const Contest& contest);
+// For each two systems, the differences in their headline figures, with intervals and those p-values.
+Grid paired_table(const EvalSet& eval_set);
 
 }  // namespace miva

@@ -185,12 +185,12 @@ std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const T
 }
 
 Grid predictions_grid(const std::vector<Game>& games, const std::vector<Prediction>& predictions, const Schema& schema,
-                      bool is_oracle) {
+                      Track track) {
   std::vector<std::string> cells = {"game_id", "timestamp", "speaker", "line", "true_category", "Truthfulness"};
   std::ranges::transform(schema.strategies, std::back_inserter(cells), strategy_column);
   cells.insert(cells.end(), {"pred_veracity", "pred_reasoning", "error"});
   std::ranges::transform(schema.classes, std::back_inserter(cells), probability_column);
-  if (is_oracle) cells.emplace_back("track");
+  if (track != Track::kPublic) cells.emplace_back("track");
   Grid grid = {cells};
 
   std::multimap<std::pair<size_t, size_t>, std::vector<std::string>>
@@ -207,7 +207,7 @@ Grid predictions_grid(const std::vector<Game>& games, const std::vector<Predicti
                format_strategies(game.labels[i].strategies, schema),
                format_veracity(game.labels[i].veracity, schema)};
       std::ranges::move(prediction_cells(*prediction++, schema), std::back_inserter(cells));
-      if (is_oracle) cells.emplace_back("oracle");
+      if (track != Track::kPublic) cells.push_back(track_name(track));
       rows.emplace(std::pair{file, game.rows.empty() ? 0 : game.rows[i]}, cells);
     }
   }
@@ -216,9 +216,9 @@ Grid predictions_grid(const std::vector<Game>& games, const std::vector<Predicti
 }
 
 std::string predictions_csv(const std::vector<Game>& games, const std::vector<Prediction>& predictions,
-                            const Schema& schema, bool is_oracle) {
+                            const Schema& schema, Track track) {
   std::string csv;
-  for (const auto& row : predictions_grid(games, predictions, schema, is_oracle)) csv += csv_row(row);
+  for (const auto& row : predictions_grid(games, predictions, schema, track)) csv += csv_row(row);
   return csv;
 }
 
@@ -257,7 +257,7 @@ Predictions read_predictions(const fs::path& path, const Schema& schema) {
     predictions.games[number].labels.push_back(read_gold(csv, row, schema));
     by_game[number].push_back(read_prediction(csv, row, schema));
 
-    if (lower(cell("track")) == "oracle") predictions.track = "oracle";
+    predictions.track = std::max(predictions.track, track_named(lower(cell("track"))));
   }
   for (auto& lines : by_game) std::ranges::move(lines, std::back_inserter(predictions.lines));
   const auto has_gold = [](const Game& game) {

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/grid.h"
 #include "base/output.h"
+#include "data/track.h"
 #include "eval/metrics.h"
 
 namespace miva {
@@ -21,11 +22,11 @@ struct Prediction {
 std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const Thresholds& thresholds);
 
 // The benchmark's predictions CSV, followed by a probability for each class. `predictions` follow the games' lines, and
-// the rows follow the files that the games came from.
+// the rows follow the files that the games came from. Any track but the public one is named in a last column.
 Grid predictions_grid(const std::vector<Game>& games, const std::vector<Prediction>& predictions, const Schema& schema,
-                      bool is_oracle);
+                      Track track);
 std::string predictions_csv(const std::vector<Game>& games, const std::vector<Prediction>& predictions,
-                            const Schema& schema, bool is_oracle = false);
+                            const Schema& schema, Track track = Track::kPublic);
 
 extern const OutputKind kPredictionsFile;
 
@@ -33,7 +34,7 @@ extern const OutputKind kPredictionsFile;
 void refuse_to_lose_labels(const OutputFile& out, const std::vector<Game>& games, const Schema& schema);
 
 struct Predictions {
-  std::optional<std::string> track;  // if the file says that an oracle made it
+  std::optional<Track> track;  // the highest that the file names
   std::vector<Game> games;
   std::vector<Prediction> lines;  // following the games' lines
 };

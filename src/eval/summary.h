@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/json.h"
+#include "data/track.h"
 #include "eval/intervals.h"
 #include "eval/metrics.h"
 
@@ -36,7 +37,7 @@ struct System {
   std::string rule;  // how it decides: "argmax", "tuned", "zero-shot"
   std::string sees;
   Summary summary;
-  std::string track = "public";
+  std::optional<Track> track = Track::kPublic;  // nothing if a file does not say
 };
 
 // Each seed answers the same lines.

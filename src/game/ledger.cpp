@@ -16,7 +16,9 @@ void add_once(std::vector<int>& items, int item) {
 void Ledger::record_role(int role, const std::string& timestamp) {
   Story& story = stories_[latest_.seat];
   if (story.roles.empty()) story.first_claim = lines_;
-  (has(story.roles, role) ? latest_.repeats : latest_.changes) = !story.roles.empty();
+  const bool claimed_before = has(story.roles, role);
+  latest_.repeats = claimed_before;
+  latest_.changes = !claimed_before && !story.roles.empty();
   if (story.role() != role) {
     story.target = story.second_target = story.seen = std::nullopt;
     story.claimed_at = timestamp;

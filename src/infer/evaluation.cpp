@@ -86,84 +86,84 @@ Splits checked_splits(const NamedRun& run, const ModelSpec& spec, const std::opt
 
 // One run's answers to one set of games.
 struct RunAnswers {
-  Contest contest;  // without entrants
-  Entrant entrant;  // with one seed
+  EvalSet eval_set;       // without submissions
+  Submission submission;  // with one seed
 };
 
 RunAnswers answer(const NamedRun& run, const Predictor& predictor, const Splits& splits, const TestSet& split) {
   const ModelSpec& spec = predictor.spec();
   const bool is_benchmark = run.record.config.data.source == "benchmark";
   const std::vector<Verdict> verdicts = predictor.predict(split.games);
-  return {.contest = {.name = split.name,
-                      .schema = splits.schema,
-                      .games = split.games,
-                      .simulated = splits.simulated,
-                      .is_benchmark = is_benchmark,
-                      .corpus = is_benchmark ? checked_corpus(split.name, split.games) : "",
-                      .habits = spec.habits},
-          .entrant = {.name = run.name,
-                      .rule = "tuned",
-                      .sees = what_it_sees(spec, has_video(split.games)),
-                      .track = spec.options.track,
-                      .seeds = {decide_all(verdicts, spec.thresholds)},
-                      .argmax = {decide_all(verdicts, {})}}};
+  return {.eval_set = {.name = split.name,
+                       .schema = splits.schema,
+                       .games = split.games,
+                       .simulated = splits.simulated,
+                       .is_benchmark = is_benchmark,
+                       .corpus = is_benchmark ? checked_corpus(split.name, split.games) : "",
+                       .priors = spec.priors},
+          .submission = {.name = run.name,
+                         .rule = "tuned",
+                         .sees = what_it_sees(spec, has_video(split.games)),
+                         .track = spec.options.track,
+                         .seeds = {decide_all(verdicts, spec.thresholds)},
+                         .argmax = {decide_all(verdicts, {})}}};
 }
 
-void enter(RunAnswers entry, std::vector<Contest>& contests) {
-  const std::string fingerprint = games_fingerprint(entry.contest.games);
-  auto contest = std::ranges::find_if(contests, [&](const Contest& other) {
-    return other.name == entry.contest.name && games_fingerprint(other.games) == fingerprint;
+void enter(RunAnswers entry, std::vector<EvalSet>& eval_sets) {
+  const std::string fingerprint = games_fingerprint(entry.eval_set.games);
+  auto eval_set = std::ranges::find_if(eval_sets, [&](const EvalSet& other) {
+    return other.name == entry.eval_set.name && games_fingerprint(other.games) == fingerprint;
   });
-  if (contest == contests.end()) contest = contests.insert(contest, entry.contest);
-  if (!contest->habits) contest->habits = entry.contest.habits;
-  const auto entrant = std::ranges::find(contest->entrants, entry.entrant.name, &Entrant::name);
-  if (entrant == contest->entrants.end()) return contest->entrants.push_back(std::move(entry.entrant));
-  entrant->seeds.push_back(std::move(entry.entrant.seeds.front()));
-  entrant->argmax.push_back(std::move(entry.entrant.argmax.front()));
+  if (eval_set == eval_sets.end()) eval_set = eval_sets.insert(eval_set, entry.eval_set);
+  if (!eval_set->priors) eval_set->priors = entry.eval_set.priors;
+  const auto submission = std::ranges::find(eval_set->submissions, entry.submission.name, &Submission::name);
+  if (submission == eval_set->submissions.end()) return eval_set->submissions.push_back(std::move(entry.submission));
+  submission->seeds.push_back(std::move(entry.submission.seeds.front()));
+  submission->argmax.push_back(std::move(entry.submission.argmax.front()));
 }
 
 // The folds of one seed as one entry. Its games are sorted, so that systems with other folds still meet on them.
 RunAnswers pool(const std::map<int, RunAnswers>& folds, int of) {
   struct HeldOut {
     const Game* game;
-    const Entrant* entrant;
+    const Submission* submission;
     ptrdiff_t start;
   };
   std::vector<HeldOut> all;
   std::vector<int> numbers;
   for (const auto& [number, fold] : folds) {
     numbers.push_back(number);
-    for (ptrdiff_t start = 0; const Game& game : fold.contest.games)
-      all.push_back({&game, &fold.entrant, std::exchange(start, start + std::ssize(game.labels))});
+    for (ptrdiff_t start = 0; const Game& game : fold.eval_set.games)
+      all.push_back({&game, &fold.submission, std::exchange(start, start + std::ssize(game.labels))});
   }
   std::ranges::stable_sort(all, {}, [](const HeldOut& held_out) { return held_out.game->id; });
 
   RunAnswers pooled = folds.begin()->second;
-  pooled.contest.name =
+  pooled.eval_set.name =
       std::ssize(folds) == of ? "cross-validation" : fmt::format("fold {} of {}", fmt::join(numbers, " and "), of);
-  pooled.contest.is_pooled = true;
-  pooled.contest.games.clear();
-  pooled.entrant.seeds = pooled.entrant.argmax = {{}};
-  for (const auto& [game, entrant, start] : all) {
-    pooled.contest.games.push_back(*game);
-    for (const auto rule : {&Entrant::seeds, &Entrant::argmax})
-      std::copy_n((entrant->*rule).front().begin() + start, game->labels.size(),
-                  std::back_inserter((pooled.entrant.*rule).front()));
+  pooled.eval_set.is_pooled = true;
+  pooled.eval_set.games.clear();
+  pooled.submission.seeds = pooled.submission.argmax = {{}};
+  for (const auto& [game, submission, start] : all) {
+    pooled.eval_set.games.push_back(*game);
+    for (const auto rule : {&Submission::seeds, &Submission::argmax})
+      std::copy_n((submission->*rule).front().begin() + start, game->labels.size(),
+                  std::back_inserter((pooled.submission.*rule).front()));
   }
   return pooled;
 }
 
 }  // namespace
 
-std::vector<Contest> hold_contests(const std::vector<fs::path>& folders, const std::optional<fs::path>& data,
-                                   bool dev_only, const VideoSource& video, const std::string& encoding) {
+std::vector<EvalSet> predict_eval_sets(const std::vector<fs::path>& folders, const std::optional<fs::path>& data,
+                                       bool dev_only, const VideoSource& video, const std::string& encoding) {
   std::vector<NamedRun> runs = name_runs(folders);
   for (NamedRun& run : runs) {
     if (!encoding.empty()) run.record.config.corpus.files.encoding = encoding;
   }
   if (data && std::ranges::none_of(runs, [](const NamedRun& run) { return run.record.sources.data.has_value(); }))
     refuse("--data has no effect, since no run here was trained from a folder; leave it out");
-  std::vector<Contest> contests;
+  std::vector<EvalSet> eval_sets;
   std::map<std::tuple<std::string, int, int>, std::map<int, RunAnswers>> folds;  // by system, seed and their number
   bool uses_video = false;
   Progress progress("scoring");
@@ -182,19 +182,19 @@ std::vector<Contest> hold_contests(const std::vector<fs::path>& folders, const s
       folds[{run.name, config.seed, config.data.folds}].emplace(config.data.fold,
                                                                 answer_to({"the held-out fold", splits.fold}));
     } else {
-      enter(answer_to({"dev", splits.dev}), contests);
+      enter(answer_to({"dev", splits.dev}), eval_sets);
     }
     for (const TestSet& test : splits.tests) {
       RunAnswers entry = answer_to(test);
-      if (run.record.is_fold()) entry.entrant.name += fmt::format(", fold {}", config.data.fold);
-      enter(std::move(entry), contests);
+      if (run.record.is_fold()) entry.submission.name += fmt::format(", fold {}", config.data.fold);
+      enter(std::move(entry), eval_sets);
     }
     progress.update(++done / static_cast<double>(runs.size()));
   }
   if (video && !uses_video) refuse("no run here was trained on video; leave out --videos and --features");
-  for (const auto& [key, entries] : folds) enter(pool(entries, std::get<2>(key)), contests);
-  std::ranges::stable_partition(contests, &Contest::is_pooled);
-  return contests;
+  for (const auto& [key, entries] : folds) enter(pool(entries, std::get<2>(key)), eval_sets);
+  std::ranges::stable_partition(eval_sets, &EvalSet::is_pooled);
+  return eval_sets;
 }
 
 std::vector<Curve> read_curves(const std::vector<fs::path>& runs) {
@@ -202,8 +202,8 @@ std::vector<Curve> read_curves(const std::vector<fs::path>& runs) {
   for (const fs::path& run : runs) {
     const RunRecord record = read_run(run);
     const Config& config = record.config;
-    Curve& curve = curves.emplace_back(config.name + (record.sources.init ? ", fine-tuned" : "") +
-                                       (config.model.is_oracle() ? " (oracle)" : ""));
+    const std::string name = config.name + (record.sources.init ? ", fine-tuned" : "");
+    Curve& curve = curves.emplace_back(with_track(name, config.model.track));
     const std::string place = run / "metrics.jsonl";
     const std::string log = read_text(place);
     for (const std::string_view line : split(trim(log), "\n")) {
@@ -217,21 +217,21 @@ std::vector<Curve> read_curves(const std::vector<fs::path>& runs) {
 
 Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<fs::path>& data, bool dev_only,
                          const VideoSource& video, const std::string& encoding) {
-  const std::vector<Contest> contests = hold_contests(runs, data, dev_only, video, encoding);
+  const std::vector<EvalSet> eval_sets = predict_eval_sets(runs, data, dev_only, video, encoding);
   if (!encoding.empty() && std::ranges::none_of(runs, [](const fs::path& run) {
         const RunRecord record = read_run(run);
         return record.sources.data && record.config.data.source != "benchmark";
       }))
     refuse("--encoding has no effect, since no run here was trained on a corpus of your own; leave it out");
-  Comparison comparison{contests.at(0).schema, contests[0].simulated, contests[0].is_benchmark};
-  for (const Contest& contest : contests) {
-    if (contest.is_benchmark != comparison.is_benchmark || contest.simulated != comparison.simulated ||
-        contest.schema.classes != comparison.schema.classes ||
-        contest.schema.strategies != comparison.schema.strategies) {
+  Comparison comparison{eval_sets.at(0).schema, eval_sets[0].simulated, eval_sets[0].is_benchmark};
+  for (const EvalSet& eval_set : eval_sets) {
+    if (eval_set.is_benchmark != comparison.is_benchmark || eval_set.simulated != comparison.simulated ||
+        eval_set.schema.classes != comparison.schema.classes ||
+        eval_set.schema.strategies != comparison.schema.strategies) {
       refuse("{} and {} were trained on different kinds of data; evaluate them apart, or use `miva report`",
-             contests[0].entrants[0].name, contest.entrants[0].name);
+             eval_sets[0].submissions[0].name, eval_set.submissions[0].name);
     }
-    comparison.splits.push_back(results_of(contest));
+    comparison.splits.push_back(results_of(eval_set));
   }
   return comparison;
 }

@@ -3,15 +3,15 @@
 #include <optional>
 #include <vector>
 
-#include "eval/contest.h"
+#include "eval/eval_set.h"
 #include "media/extract.h"
 #include "report/charts.h"
 
 namespace miva {
 
 // The runs' answers to their dev and test games, of whatever corpora. See `evaluate_runs`.
-std::vector<Contest> hold_contests(const std::vector<fs::path>& runs, const std::optional<fs::path>& data,
-                                   bool dev_only, const VideoSource& video = {}, const std::string& encoding = "");
+std::vector<EvalSet> predict_eval_sets(const std::vector<fs::path>& runs, const std::optional<fs::path>& data,
+                                       bool dev_only, const VideoSource& video = {}, const std::string& encoding = "");
 
 std::vector<Curve> read_curves(const std::vector<fs::path>& runs);
 

@@ -51,7 +51,7 @@ std::vector<Verdict> Predictor::predict(const Table& table) const {
 std::vector<Verdict> Predictor::predict(const Game& game) const {
   stop_if_asked();
   refuse_illegible(game, spec().schema, model_->tokenizer);
-  if (!spec().options.is_oracle()) return predict(game.table);
+  if (spec().options.track != Track::kOracle) return predict(game.table);
   return LiveGame(*this, game.table.roster, Oracle(game)).add(game.table.lines);
 }
 
@@ -67,12 +67,12 @@ struct LiveGame::Memory {
 
 LiveGame::LiveGame(const Predictor& predictor, const Roster& roster, std::optional<Oracle> oracle)
     : model_(predictor.model_),
-      listener_(roster, model_->spec.schema, model_->tokenizer, model_->spec.habits),
+      listener_(roster, model_->spec.schema, model_->tokenizer, model_->spec.priors),
       oracle_(std::move(oracle)),
       memory_(std::make_unique<Memory>(model_->network.empty_memory())) {
-  if (oracle_.has_value() != model_->spec.options.is_oracle()) {
+  if (oracle_.has_value() != (model_->spec.options.track == Track::kOracle)) {
     refuse("an oracle model must be given the dealt cards, and a public model must not; this one is {}",
-           model_->spec.options.track);
+           track_name(model_->spec.options.track));
   }
 }
 

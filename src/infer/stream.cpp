@@ -59,7 +59,7 @@ std::vector<float> features_of(const Json& record, const std::string& name, cons
 
 Stream::Stream(Predictor predictor, Thresholds thresholds)
     : predictor_(std::move(predictor)), thresholds_(std::move(thresholds)) {
-  if (predictor_.spec().options.is_oracle())
+  if (predictor_.spec().options.track == Track::kOracle)
     refuse("an oracle model needs the dealt cards, so it cannot follow a live game; use a public one");
 }
 

@@ -31,9 +31,8 @@ std::string tell_night(const Knowledge& knows, const Action& action, const std::
   if (knows.role == kSeer && action.first == kNowhere) text += "; what they looked at is not recorded";
   if (knows.role == kSeer && std::cmp_greater_equal(action.first, players.size()))
     text += "; looked at two centre cards, which are not recorded";
-  for (const Sight& sight : knows.seen) {
-    if (sight.card != kUnknown)
-      text += fmt::format("; saw that {} had the {}", name(sight.place), card_name(sight.card));
+  for (const SeenCard& seen : knows.seen) {
+    if (seen.card != kUnknown) text += fmt::format("; saw that {} had the {}", name(seen.place), card_name(seen.card));
   }
   if (knows.role == kWerewolf || knows.role == kMinion || knows.role == kMason) {
     std::vector<std::string> partners;

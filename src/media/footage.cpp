@@ -63,7 +63,7 @@ class Screening {
   // Those that the seat map names and the clips have not shown so far.
   std::set<int> unseen_tracks() const {
     std::set<int> unseen = mapped_tracks_;
-    for (const Track& track : watcher_.tracks()) unseen.erase(track.number);
+    for (const FaceTrack& track : watcher_.tracks()) unseen.erase(track.number);
     return unseen;
   }
 

@@ -39,7 +39,7 @@ std::vector<PersonOnScreen> find_people(const std::vector<fs::path>& clips, Vide
   if (preview) preview->finish();
 
   std::vector<PersonOnScreen> people;
-  for (const Track& track : watcher.tracks()) {
+  for (const FaceTrack& track : watcher.tracks()) {
     if (track.number == 0) continue;
     const Average& place = places[track.number];
     people.push_back({track.number, track.first_seconds, track.last_seconds, track.detections, {place[0], place[1]}});

@@ -56,10 +56,11 @@ bool is_on_chest(const Face& face, const Face& other) {
 
 void Tracker::cut() {
   ++shot_;
-  for (Track& track : tracks_) track.visible = false;
+  for (FaceTrack& track : tracks_) track.visible = false;
 }
 
-std::optional<double> Tracker::cost(const Track& track, const Face& face, const cv::Mat& looks, double seconds) const {
+std::optional<double> Tracker::cost(const FaceTrack& track, const Face& face, const cv::Mat& looks,
+                                    double seconds) const {
   const double unlike = cv::norm(track.looks, looks);
   const double distance = (cv::norm(face.centre() - track.face.centre()) / std::max(face.size(), track.face.size())) +
                           std::abs(std::log(face.size() / track.face.size()));
@@ -72,7 +73,7 @@ std::optional<double> Tracker::cost(const Track& track, const Face& face, const 
   return unlike + ((same_shot ? 0.15 : 0.03) * std::min(distance, 3.0)) + (track.number == 0 ? 0.1 : 0);
 }
 
-void Tracker::follow(Track& track, const Face& face, const cv::Mat& looks, double seconds) {
+void Tracker::follow(FaceTrack& track, const Face& face, const cv::Mat& looks, double seconds) {
   constexpr int kDetectionsToBelieve = 3;
   constexpr float kScoreToBelieve = 0.8F;
   constexpr double kSecondsToSettle = 10;
@@ -107,7 +108,7 @@ void Tracker::update(const cv::Mat& image, std::vector<Face> faces, double secon
   }
   std::ranges::sort(pairs);
 
-  for (Track& track : tracks_) track.visible = false;
+  for (FaceTrack& track : tracks_) track.visible = false;
   std::vector<std::optional<size_t>> owners(faces.size());
   for (const auto& [price, face, track] : pairs) {
     if (owners[face] || tracks_[track].visible) continue;
@@ -116,10 +117,10 @@ void Tracker::update(const cv::Mat& image, std::vector<Face> faces, double secon
   }
   for (size_t face = 0; face < faces.size(); ++face) {
     const std::optional<size_t> owner = owners[face];
-    follow(owner ? tracks_[*owner] : tracks_.emplace_back(Track{.first_seconds = seconds}), faces[face], looks[face],
-           seconds);
+    follow(owner ? tracks_[*owner] : tracks_.emplace_back(FaceTrack{.first_seconds = seconds}), faces[face],
+           looks[face], seconds);
   }
-  std::erase_if(tracks_, [](const Track& track) { return track.number == 0 && !track.visible; });
+  std::erase_if(tracks_, [](const FaceTrack& track) { return track.number == 0 && !track.visible; });
 }
 
 }  // namespace miva

@@ -8,7 +8,7 @@
 namespace miva {
 
 // One person, for as long as the game lasts.
-struct Track {
+struct FaceTrack {
   int number = 0;  // from 1, as people appear and from left to right; 0 until we are sure that it is a face
   Face face;
   bool visible = false;
@@ -30,14 +30,14 @@ class Tracker {
   // Positions from before no longer say who is who.
   void cut();
 
-  std::vector<Track>& tracks() { return tracks_; }
-  const std::vector<Track>& tracks() const { return tracks_; }
+  std::vector<FaceTrack>& tracks() { return tracks_; }
+  const std::vector<FaceTrack>& tracks() const { return tracks_; }
 
  private:
-  std::optional<double> cost(const Track& track, const Face& face, const cv::Mat& looks, double seconds) const;
-  void follow(Track& track, const Face& face, const cv::Mat& looks, double seconds);
+  std::optional<double> cost(const FaceTrack& track, const Face& face, const cv::Mat& looks, double seconds) const;
+  void follow(FaceTrack& track, const Face& face, const cv::Mat& looks, double seconds);
 
-  std::vector<Track> tracks_;
+  std::vector<FaceTrack> tracks_;
   int people_ = 0;
   int shot_ = 0;
 };

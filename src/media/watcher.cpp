@@ -20,7 +20,7 @@ std::array<float, 3> head_pose(const Face& face) {
   return {static_cast<float>(nose.cross(axis)) / length, nose.dot(axis) / length, frame_face(face).angle};
 }
 
-Person describe_person(const Track& track, const cv::Rect2f& body, const FaceMotion& motion,
+Person describe_person(const FaceTrack& track, const cv::Rect2f& body, const FaceMotion& motion,
                        std::function<BodyMotion()> arms) {
   const auto [yaw, pitch, roll] = head_pose(track.face);
   const cv::Point2f lean = (track.face.centre() - track.rest) / track.rest_size;
@@ -58,7 +58,7 @@ bool Watcher::is_cut(const cv::Mat& grey) {
 
 std::vector<Face> Watcher::visible_faces() const {
   std::vector<Face> faces;
-  for (const Track& track : tracks()) {
+  for (const FaceTrack& track : tracks()) {
     if (track.visible) faces.push_back(track.face);
   }
   return faces;
@@ -84,7 +84,7 @@ std::vector<Person> Watcher::watch(const Frame& frame) {
   const bool moving = !cut && !grey_.empty() && step < kLongestStep;
 
   std::map<int, FaceMotion> motions;
-  for (Track& track : tracker_.tracks()) {
+  for (FaceTrack& track : tracker_.tracks()) {
     if (!moving || !track.visible || track.number == 0) continue;
     motions[track.number] = face_motion(grey_, grey, track.face, step);
     track.face = track.face.moved(1, motions[track.number].shift);
@@ -93,7 +93,7 @@ std::vector<Person> Watcher::watch(const Frame& frame) {
 
   const std::vector<Face> faces = visible_faces();
   std::vector<Person> people;
-  for (const Track& track : tracks()) {
+  for (const FaceTrack& track : tracks()) {
     if (!track.visible || track.number == 0) continue;
     const cv::Rect2f body = body_region(track.face, faces, grey.size());
     const auto arms = [moving, before = grey_, grey, face = track.face, body, step] {

@@ -35,7 +35,7 @@ class Watcher {
 
   std::vector<Person> watch(const Frame& frame);  // who is in it
 
-  const std::vector<Track>& tracks() const { return tracker_.tracks(); }
+  const std::vector<FaceTrack>& tracks() const { return tracker_.tracks(); }
 
  private:
   bool is_cut(const cv::Mat& grey);

@@ -9,9 +9,9 @@
 namespace miva {
 
 Listener::Listener(const Roster& roster, const Schema& schema, const Tokenizer& tokenizer,
-                   const std::optional<Habits>& habits)
+                   const std::optional<Priors>& priors)
     : tokenizer_(&tokenizer), seating_(roster, schema), ledger_(schema), players_(roster.players.size()) {
-  if (habits) beliefs_.emplace(*habits, roster, schema);
+  if (priors) beliefs_.emplace(*priors, roster, schema);
 }
 
 HeardLine Listener::hear(const Line& line) {

@@ -34,8 +34,8 @@ struct HeardLine {
 // and one line at a time, so it cannot see cards, labels or the future.
 class Listener {
  public:
-  // It keeps beliefs if it is given habits.
-  Listener(const Roster& roster, const Schema& schema, const Tokenizer& tokenizer, const std::optional<Habits>& habits);
+  // It keeps beliefs if it is given priors.
+  Listener(const Roster& roster, const Schema& schema, const Tokenizer& tokenizer, const std::optional<Priors>& priors);
 
   HeardLine hear(const Line& line);
 

@@ -14,8 +14,8 @@ namespace miva {
 
 std::vector<HeardLine> hear_game(const Game& game, const Model& model) {
   refuse_illegible(game, model.spec.schema, model.tokenizer);
-  Listener listener(roster_for(game.table, model.spec), model.spec.schema, model.tokenizer, model.spec.habits);
-  const auto oracle = model.spec.options.is_oracle() ? std::optional<Oracle>(game) : std::nullopt;
+  Listener listener(roster_for(game.table, model.spec), model.spec.schema, model.tokenizer, model.spec.priors);
+  const auto oracle = model.spec.options.track == Track::kOracle ? std::optional<Oracle>(game) : std::nullopt;
   std::vector<HeardLine> lines;
   for (const Line& line : game.table.lines) {
     lines.push_back(listener.hear(line));

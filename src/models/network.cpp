@@ -39,8 +39,8 @@ at::Tensor sum_by_line(const at::Tensor& tokens, const Inputs& inputs) {
 std::vector<std::pair<std::string, int>> state_parts(const ModelSpec& spec) {
   std::vector<std::pair<std::string, int>> parts;
   if (spec.options.state) parts.emplace_back("claims", state_width(spec.schema));
-  if (spec.habits) parts.emplace_back("beliefs", kBeliefWidth);
-  if (spec.options.is_oracle()) parts.emplace_back("cards", Oracle::width());
+  if (spec.priors) parts.emplace_back("beliefs", kBeliefWidth);
+  if (spec.options.track == Track::kOracle) parts.emplace_back("cards", Oracle::width());
   return parts;
 }
 

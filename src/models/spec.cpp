@@ -38,7 +38,7 @@ void describe(Fields& fields, EncoderShape& shape) {
 }
 
 void describe(Fields& fields, ModelOptions& options) {
-  fields.choice("track", options.track, {"public", "oracle"});
+  describe(fields, options.track);
   fields.integer("width", options.width, 4, 4096);
   fields.integer("history_layers", options.history_layers, 0, 24);
   fields.integer("heads", options.heads, 1, 64);
@@ -62,7 +62,7 @@ void describe(Fields& fields, Modalities& modalities) {
 
 Json spec_json(ModelSpec spec) {
   Json json = format_header(kModelFormat);
-  json["track"] = spec.options.track;
+  json["track"] = track_name(spec.options.track);
   json["encoder"] = Fields::write_all(spec.encoder);
   json["model"] = Fields::write_all(spec.options);
   json["modalities"] = Fields::write_all(spec.modalities);
@@ -71,7 +71,7 @@ Json spec_json(ModelSpec spec) {
   const auto& [claim, lie] = spec.thresholds.calibration;
   json["calibration"] = {{"claim", {claim.slope, claim.shift}}, {"lie", {lie.slope, lie.shift}}};
   json["schema"] = schema_json(spec.schema);
-  if (spec.habits) json["habits"] = habits_json(*spec.habits);
+  if (spec.priors) json["habits"] = priors_json(*spec.priors);
   json["number_centres"] = spec.number_centres;
   json["roster_from_speakers"] = spec.roster_from_speakers;
   if (spec.lineage) json["lineage"] = lineage_json(*spec.lineage);
@@ -89,7 +89,7 @@ ModelSpec read_spec(const Json& json, const std::string& place) {
                      read_thresholds(json, "strategies", spec.schema.strategies.size(), place)};
   if (json.contains("calibration"))
     spec.thresholds.calibration = {read_scaling(json, "claim", place), read_scaling(json, "lie", place)};
-  if (json.contains("habits")) spec.habits = read_habits(json["habits"], spec.schema, place);
+  if (json.contains("habits")) spec.priors = read_priors(json["habits"], spec.schema, place);
   spec.number_centres = member_or<std::vector<double>>(json, "number_centres", {}, place);
   spec.number_centres.resize(spec.modalities.numbers_width);
   spec.roster_from_speakers = member_or(json, "roster_from_speakers", false, place);
@@ -105,7 +105,7 @@ std::string what_it_sees(const ModelSpec& spec, bool with_video) {
   if (with_video && spec.modalities.body_width > 0) sees += whole_frame ? " + frame" : " + body";
   if (with_video && spec.video && spec.video->view != "npy")
     sees += fmt::format(", {} frame{}", spec.video->frames, spec.video->frames == 1 ? "" : "s");
-  if (spec.options.is_oracle()) return "oracle: " + sees + " + what the speaker knew";
+  if (spec.options.track == Track::kOracle) return "oracle: " + sees + " + what the speaker knew";
   return sees == "the line" ? "the line alone" : sees;
 }
 

@@ -9,9 +9,10 @@
 #include "base/json.h"
 #include "data/lineage.h"
 #include "data/schema.h"
+#include "data/track.h"
 #include "data/verdict.h"
 #include "data/video_settings.h"
-#include "game/one_night/habits.h"
+#include "game/one_night/priors.h"
 #include "models/encoders/tokenizer.h"
 
 namespace miva {
@@ -41,7 +42,7 @@ struct EncoderShape {
 };
 
 struct ModelOptions {
-  std::string track = "public";  // or "oracle", which is also told what the speaker knew
+  Track track = Track::kPublic;
   int width = 192;
   int history_layers = 2;  // 0 for no history
   int heads = 4;
@@ -54,8 +55,6 @@ struct ModelOptions {
   bool beliefs = true;               // about the deal, as a part of the state
   bool face = true;                  // if the training games have it
   bool body = true;
-
-  bool is_oracle() const { return track == "oracle"; }
 };
 
 // What the training games had, besides text. A width of 0 means that the model has never seen that modality.
@@ -74,7 +73,7 @@ struct ModelSpec {
   Modalities modalities;
   Thresholds thresholds;
   std::optional<VideoSettings> video;  // that made the face and body features, if they came from video
-  std::optional<Habits> habits;        // behind the beliefs, if the model has them
+  std::optional<Priors> priors;        // behind the beliefs, if the model has them
   // Taken off a corpus's numbers while they are doubles, since a float has too few digits for 1e9 and a little.
   std::vector<double> number_centres;
   // Without a record, whether it takes the roster from the Speaker column or gets to know each player as they speak.

@@ -83,7 +83,7 @@ std::pair<Grid, std::vector<int>> predict(const PythonModel& model, nb::handle s
     const ModelSpec& spec = model.predictor.spec();
     const auto [games, rows] = model.read(source);
     const std::vector<Prediction> predictions = predict_games(model.predictor, games, argmax);
-    return std::pair{predictions_grid(games, predictions, spec.schema, spec.options.is_oracle()), rows};
+    return std::pair{predictions_grid(games, predictions, spec.schema, spec.options.track), rows};
   });
 }
 
@@ -123,7 +123,7 @@ void bind_model(nb::module_& module) {
   nb::class_<PythonModel>(module, "Model")
       .def_prop_ro("classes", [](const PythonModel& model) { return model.predictor.spec().schema.classes; })
       .def_prop_ro("strategies", [](const PythonModel& model) { return model.predictor.spec().schema.strategies; })
-      .def_prop_ro("track", [](const PythonModel& model) { return model.predictor.spec().options.track; })
+      .def_prop_ro("track", [](const PythonModel& model) { return track_name(model.predictor.spec().options.track); })
       .def_prop_ro("device", [](const PythonModel& model) { return model.device.name(); })
       .def("predict", predict)
       .def("encode", encode)

@@ -67,12 +67,12 @@ class Plot {
 };
 
 // For each tenth of stated probability that has enough lines: its mean, and how often the class was right.
-std::vector<Point> reliability(const Entrant& entrant, const Contest& contest, int of_class) {
+std::vector<Point> reliability(const Submission& submission, const EvalSet& eval_set, int of_class) {
   constexpr size_t kFewestLines = 10;
   std::array<Point, 10> sums{};
   std::array<double, 10> counts{};
-  for (const auto& predictions : entrant.seeds) {
-    for (const Answer& answer : make_answers(contest.games, predictions)) {
+  for (const auto& predictions : submission.seeds) {
+    for (const Answer& answer : make_answers(eval_set.games, predictions)) {
       if (!answer.gold.veracity || answer.probabilities.empty()) continue;
       const size_t bin = std::min<size_t>(9, static_cast<size_t>(answer.probabilities[of_class] * 10));
       sums.at(bin).x += answer.probabilities[of_class];
@@ -82,7 +82,7 @@ std::vector<Point> reliability(const Entrant& entrant, const Contest& contest, i
   }
   std::vector<Point> points;
   for (size_t bin = 0; bin < sums.size(); ++bin) {
-    if (counts.at(bin) >= static_cast<double>(kFewestLines * entrant.seeds.size()))
+    if (counts.at(bin) >= static_cast<double>(kFewestLines * submission.seeds.size()))
       points.push_back({sums.at(bin).x / counts.at(bin), sums.at(bin).y / counts.at(bin)});
   }
   return points;
@@ -155,17 +155,17 @@ std::string confusion_chart(const System& system, const Schema& schema) {
   return svg.finish();
 }
 
-std::string calibration_chart(const Contest& contest, int of_class) {
-  const std::string& name = contest.schema.classes[of_class];
+std::string calibration_chart(const EvalSet& eval_set, int of_class) {
+  const std::string& name = eval_set.schema.classes[of_class];
   Plot plot({fmt::format("Stated probability of {}", name)}, {fmt::format("Share that are {}", name)});
   plot.svg.path({plot.at(0, 0), plot.at(1, 1)}, "#888", 1);
   std::vector<std::string> names;
   bool has_points = false;
-  for (const Entrant& entrant : contest.entrants) {
-    std::vector<Point> points = reliability(entrant, contest, of_class);
+  for (const Submission& submission : eval_set.submissions) {
+    std::vector<Point> points = reliability(submission, eval_set, of_class);
     for (Point& point : points) point = plot.at(point.x, point.y);
     plot.draw(points, names.size());
-    names.push_back(full_name(entrant) + (points.empty() ? ": none to draw" : ""));
+    names.push_back(full_name(submission) + (points.empty() ? ": none to draw" : ""));
     has_points = has_points || !points.empty();
   }
   plot.svg.legend(names);

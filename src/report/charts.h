@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "eval/contest.h"
+#include "eval/eval_set.h"
 
 namespace miva {
 
@@ -19,7 +19,7 @@ struct Curve {
 // The paper's Figure 4: veracity accuracy on the lines of each gold strategy.
 std::string radar_chart(const std::vector<System>& systems, const Schema& schema);
 std::string confusion_chart(const System& system, const Schema& schema);
-std::string calibration_chart(const Contest& contest, int of_class);
+std::string calibration_chart(const EvalSet& eval_set, int of_class);
 std::string training_chart(const std::vector<Curve>& curves, std::vector<double> Curve::* values,
                            const std::string& title);
 

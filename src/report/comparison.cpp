@@ -50,7 +50,7 @@ std::string comparison_digest(const Comparison& comparison) {
     const size_t column = std::ranges::find(grid[0], title) - grid[0].begin();
     if (column == grid[0].size()) grid[0].push_back(title);
     auto row = std::ranges::find(grid, system.name, [](const auto& cells) { return cells[0]; });
-    if (row == grid.end()) row = grid.insert(row, std::vector{system.name, system.track});
+    if (row == grid.end()) row = grid.insert(row, std::vector{system.name, track_name(system.track)});
     row->resize(std::max(row->size(), column + 1), "-");
     return (*row)[column];
   };
@@ -80,7 +80,7 @@ Json comparison_json(const Comparison& comparison) {
                   {"system", system.name},
                   {"rule", system.rule},
                   {"sees", system.sees},
-                  {"track", system.track}};
+                  {"track", track_name(system.track)}};
       row["metrics"] = metrics_json(system.summary, comparison.schema);
       json["results"].push_back(row);
     }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "eval/contest.h"
+#include "eval/eval_set.h"
 
 namespace miva {
 

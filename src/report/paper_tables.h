@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/grid.h"
-#include "eval/contest.h"
+#include "eval/eval_set.h"
 
 namespace miva {
 
@@ -13,6 +13,6 @@ struct PaperTable {
 };
 
 // The paper's Tables 1 to 5 for these games, with `ours` below the published rows. One without rows is left out.
-std::vector<PaperTable> paper_tables(const Contest& contest, const std::vector<System>& ours);
+std::vector<PaperTable> paper_tables(const EvalSet& eval_set, const std::vector<System>& ours);
 
 }  // namespace miva

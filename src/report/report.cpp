@@ -19,11 +19,11 @@ constexpr const char* kPage = R"(<!doctype html>
 <h1>miva report</h1>
 <nav>{links}<a href="#viewer">Game viewer</a></nav>
 <p class="faint">In percent, except AUC. Intervals are by the jackknife over games; ± is the standard deviation over seeds. A
-system on the oracle track was told the cards, so do not compare it with the others.</p>
+system on the hindsight track knows later lines, and one on the oracle track the cards, so compare within a track.</p>
 {sections}
 <h2 id="viewer">Game viewer</h2>
 <div id="choices">
-<label>Games <select id="contest"></select></label>
+<label>Games <select id="games-set"></select></label>
 <label>System <select id="system"></select></label>
 <label>Game <select id="game"></select></label>
 <label><input type="checkbox" id="missed"> Only missed lies</label>
@@ -35,44 +35,44 @@ system on the oracle track was told the cards, so do not compare it with the oth
 </html>
 )";
 
-std::string contest_caveat(const Contest& contest) {
-  return contest.simulated ? "These games are simulated, so the figures say nothing about real players."
-                           : caveat_of(contest);
+std::string report_caveat(const EvalSet& eval_set) {
+  return eval_set.simulated ? "These games are simulated, so the figures say nothing about real players."
+                            : caveat_of(eval_set);
 }
 
 class Writer {
  public:
-  void add(const Contest& contest) {
-    const std::string title = contest.name + (contest.name == contest.corpus ? " test" : "");
+  void add(const EvalSet& eval_set) {
+    const std::string title = eval_set.name + (eval_set.name == eval_set.corpus ? " test" : "");
     begin(title);
-    html_ += fmt::format("<p>{} {}games, {} lines.</p>\n", contest.games.size(), contest.simulated ? "simulated " : "",
-                         count_lines(contest.games));
-    if (const std::string text = contest_caveat(contest); !text.empty())
+    html_ += fmt::format("<p>{} {}games, {} lines.</p>\n", eval_set.games.size(),
+                         eval_set.simulated ? "simulated " : "", count_lines(eval_set.games));
+    if (const std::string text = report_caveat(eval_set); !text.empty())
       html_ += fmt::format("<p class=\"warning\">{}</p>\n", text);
-    std::vector<System> rows = constant_systems(contest.games, contest.schema);
-    std::vector<System> drawn;  // one for each entrant
-    for (const Entrant& entrant : contest.entrants) {
-      const std::vector<System> systems = systems_of(entrant, contest.games, contest.schema);
+    std::vector<System> rows = constant_systems(eval_set.games, eval_set.schema);
+    std::vector<System> drawn;  // one for each submission
+    for (const Submission& submission : eval_set.submissions) {
+      const std::vector<System> systems = systems_of(submission, eval_set.games, eval_set.schema);
       rows.insert(rows.end(), systems.begin(), systems.end());
-      drawn.emplace_back(entrant.argmax.empty() ? systems.front() : systems.back()).name = full_name(entrant);
+      drawn.emplace_back(submission.argmax.empty() ? systems.front() : systems.back()).name = full_name(submission);
     }
-    for (const PaperTable& table : paper_tables(contest, rows)) add(table);
+    for (const PaperTable& table : paper_tables(eval_set, rows)) add(table);
     add({"paired",
          fmt::format("Paired test: the two systems are swapped game by game, which needs {} games or more",
                      kFewestGamesForTest),
-         paired_table(contest), 3});
+         paired_table(eval_set), 3});
 
     html_ += "<h3>Accuracy by strategy (Figure 4), and calibration</h3>\n<div class=\"charts\">\n";
-    chart("radar", radar_chart(drawn, contest.schema));
-    chart("calibration-lie", calibration_chart(contest, kLie));
-    chart("calibration-truth", calibration_chart(contest, kTruth));
+    chart("radar", radar_chart(drawn, eval_set.schema));
+    chart("calibration-lie", calibration_chart(eval_set, kLie));
+    chart("calibration-truth", calibration_chart(eval_set, kTruth));
     html_ += "</div>\n<h3>Confusion</h3>\n<div class=\"charts\">\n";
     for (size_t i = 0; i < drawn.size(); ++i) {
-      chart(fmt::format("confusion-{}", i + 1), confusion_chart(drawn[i], contest.schema),
+      chart(fmt::format("confusion-{}", i + 1), confusion_chart(drawn[i], eval_set.schema),
             drawn[i].name + (drawn[i].summary.seeds > 1 ? ", all seeds together" : ""));
     }
     html_ += "</div>\n";
-    data_.push_back(viewer_data(contest));
+    data_.push_back(viewer_data(eval_set));
   }
 
   void add(const std::vector<Curve>& curves) {
@@ -86,7 +86,7 @@ class Writer {
 
   ReportPage finish() {
     const std::map<std::string, std::string> assets = {
-#include "eval/contest.h"
+#include "eval/eval_set.h"
 #include "report/tables.h"
 #include "report_assets.inc"
     };
@@ -132,9 +132,9 @@ class Writer {
 
 }  // namespace
 
-ReportPage make_report(const std::vector<Contest>& contests, const std::vector<Curve>& curves) {
+ReportPage make_report(const std::vector<EvalSet>& eval_sets, const std::vector<Curve>& curves) {
   Writer writer;
-  for (const Contest& contest : contests) writer.add(contest);
+  for (const EvalSet& eval_set : eval_sets) writer.add(eval_set);
   writer.add(curves);
   return writer.finish();
 }

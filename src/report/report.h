@@ -11,6 +11,6 @@ struct ReportPage {
   std::map<std::string, std::string> files;  // each table as .md, .tex and .csv, and each chart as .svg, by name
 };
 
-ReportPage make_report(const std::vector<Contest>& contests, const std::vector<Curve>& curves);
+ReportPage make_report(const std::vector<EvalSet>& eval_sets, const std::vector<Curve>& curves);
 
 }  // namespace miva

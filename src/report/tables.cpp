@@ -46,7 +46,7 @@ Grid systems_table(const std::vector<System>& systems, const std::vector<Column>
   for (const System& system : systems) {
     if (!system.summary.figures.contains(columns.front().figure)) continue;
     grid.push_back({system.name, system.rule, system.sees});
-    if (with_track) grid.back().push_back(system.track);
+    if (with_track) grid.back().push_back(track_name(system.track));
     for (const Column& column : columns) {
       grid.back().push_back(value_cell(system.summary, column.figure, column.is_headline));
       if (column.is_headline) grid.back().push_back(interval_cell(system.summary, column.figure));

@@ -14,12 +14,12 @@ Json rounded(std::vector<double> values) {
 }
 
 // For each player, pairs of a line and the belief in their dealt role from that line on.
-Json follow_beliefs(const Game& game, const Habits& habits, const Schema& schema) {
+Json follow_beliefs(const Game& game, const Priors& priors, const Schema& schema) {
   constexpr size_t kMostCharted = 20;
   const Roster roster = roster_of(game.table);
   Seating seating(roster, schema);
   Ledger ledger(schema);
-  Beliefs beliefs(habits, roster, schema);
+  Beliefs beliefs(priors, roster, schema);
   Json players = Json::array();
   for (size_t at = 0; at < game.table.lines.size(); ++at) {
     ledger.add(seating.add(game.table.lines[at]));
@@ -42,30 +42,30 @@ Json follow_beliefs(const Game& game, const Habits& habits, const Schema& schema
 
 }  // namespace
 
-Json viewer_data(const Contest& contest) {
-  const Schema& schema = contest.schema;
-  Json data = {{"name", contest.name},
+Json viewer_data(const EvalSet& eval_set) {
+  const Schema& schema = eval_set.schema;
+  Json data = {{"name", eval_set.name},
                {"classes", schema.classes},
                {"roles", Json::array()},
-               {"fitted", contest.habits.has_value()}};
+               {"fitted", eval_set.priors.has_value()}};
   for (const Role& role : schema.roles) data["roles"].push_back(role.name);
-  for (const Entrant& entrant : contest.entrants) {
+  for (const Submission& submission : eval_set.submissions) {
     Json answers = Json::array();
-    for (const Prediction& said : entrant.seeds.front()) {
+    for (const Prediction& said : submission.seeds.front()) {
       answers.push_back({said.label.veracity.value_or(-1), rounded(said.probabilities),
                          said.error.empty() ? said.reasoning : said.error});
     }
-    data["systems"].push_back({{"name", full_name(entrant)}, {"answers", answers}});
+    data["systems"].push_back({{"name", full_name(submission)}, {"answers", answers}});
   }
-  const auto habits = contest.habits || schema.roles.empty() ? contest.habits : learn_habits({}, schema);
-  for (size_t start = 0; const Game& game : contest.games) {
+  const auto priors = eval_set.priors || schema.roles.empty() ? eval_set.priors : learn_priors({}, schema);
+  for (size_t start = 0; const Game& game : eval_set.games) {
     Json lines = Json::array();
     for (size_t at = 0; const Line& line : game.table.lines)
       lines.push_back({line.timestamp, line.speaker, line.text, game.labels[at++].veracity.value_or(-1)});
     data["games"].push_back({{"id", plain_id(game.id)},
                              {"start", start},
                              {"lines", lines},
-                             {"players", habits ? follow_beliefs(game, *habits, schema) : Json::array()}});
+                             {"players", priors ? follow_beliefs(game, *priors, schema) : Json::array()}});
     start += lines.size();
   }
   return data;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "eval/contest.h"
+#include "eval/eval_set.h"
 
 namespace miva {
 
-// What viewer.js shows of a contest: each game's lines, each entrant's first seed, and how the beliefs move.
-Json viewer_data(const Contest& contest);
+// What viewer.js shows of a set of games: each game's lines, each system's first seed, and how the beliefs move.
+Json viewer_data(const EvalSet& eval_set);
 
 }  // namespace miva

@@ -1,6 +1,6 @@
 // The report's game viewer. Players' words only ever become text nodes. Its choices live in the address, after the #.
 "use strict";
-const contests = JSON.parse(document.getElementById("data").textContent);
+const evalSets = JSON.parse(document.getElementById("data").textContent);
 const LIE = 1;
 const COLOURS = ["#c0392b", "#e67e22", "#8e6e53", "#bdc3c7", "#2471a3", "#48c9b0", "#229954", "#f4d03f", "#a569bd",
                  "#85c1e9", "#566573", "#f5b7b1", "#b9d98a"];
@@ -60,37 +60,37 @@ function lineRow([time, speaker, text, gold], [verdict, probabilities, reasoning
 
 function show() {
   const choices = new URLSearchParams(location.hash.slice(1));
-  const contest = choose("contest", contests, (c) => c.name, choices.get("contest"));
-  const system = choose("system", contest.systems, (s) => s.name, choices.get("system"));
+  const evalSet = choose("games-set", evalSets, (c) => c.name, choices.get("games-set"));
+  const system = choose("system", evalSet.systems, (s) => s.name, choices.get("system"));
   const missed = (game) => game.lines.filter((line, i) => line[3] === LIE && system.answers[game.start + i][0] !== LIE);
-  const game = choose("game", contest.games, (g) => `${g.id} (${missed(g).length} missed)`, choices.get("game"));
+  const game = choose("game", evalSet.games, (g) => `${g.id} (${missed(g).length} missed)`, choices.get("game"));
   byId("missed").checked = choices.get("missed") === "1";
 
-  const panels = game.players.map((player) => beliefPanel(player, contest.roles, game.lines.length));
-  const key = contest.roles.map((name, role) => {
+  const panels = game.players.map((player) => beliefPanel(player, evalSet.roles, game.lines.length));
+  const key = evalSet.roles.map((name, role) => {
     const swatch = make("i", "");
     swatch.style.background = colour(role);
     return make("span", "", swatch, name);
   });
   const how = "Belief in each player's dealt role through the game, from the talk alone" +
-              (contest.fitted ? "" : ", with habits that are only guessed") + ". Point at a line.";
+              (evalSet.fitted ? "" : ", with priors that are only guessed") + ". Point at a line.";
   byId("beliefs").replaceChildren(...(panels.length ? [make("p", "faint", how), ...panels.map((p) => p.element), make("div", "key", ...key)] : []));
   panels.forEach((panel) => panel.point(game.lines.length - 1));
 
   const rows = game.lines.map((line, i) => {
-    const row = lineRow(line, system.answers[game.start + i], contest.classes);
+    const row = lineRow(line, system.answers[game.start + i], evalSet.classes);
     row.onpointerenter = () => panels.forEach((panel) => panel.point(i));
     return row;
   });
   const shown = rows.filter((row) => !byId("missed").checked || row.classList.contains("missed"));
   const titles = ["Time", "Speaker", "Line and explanation", "Gold", "Verdict"].map((title) => make("th", "label", title));
-  byId("lines").replaceChildren(make("tr", "", ...titles, ...contest.classes.map((name) => make("th", "", name))));
+  byId("lines").replaceChildren(make("tr", "", ...titles, ...evalSet.classes.map((name) => make("th", "", name))));
   for (const row of shown) byId("lines").append(row);
   byId("count").textContent = `${shown.length} of ${rows.length} lines`;
 }
 
 byId("choices").onchange = () => {
-  const choices = ["contest", "system", "game"].map((id) => [id, byId(id).selectedIndex]);
+  const choices = ["games-set", "system", "game"].map((id) => [id, byId(id).selectedIndex]);
   history.replaceState(null, "", `#${new URLSearchParams([...choices, ["missed", Number(byId("missed").checked)]])}`);
   show();
 };

@@ -155,7 +155,8 @@ Config read_config(const fs::path& path, const std::vector<std::string>& setting
   if (config.data.folds > 0 && config.data.split_by == "player") {
     refuse("{}: folds are cut by recording; set data.split_by to game, or data.folds to 0", path.string());
   }
-  if (config.model.is_oracle() && !config.model.state) refuse("{}: the oracle track needs model.state", path.string());
+  if (config.model.track == Track::kOracle && !config.model.state)
+    refuse("{}: the oracle track needs model.state", path.string());
   return config;
 }
 

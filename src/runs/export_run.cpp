@@ -13,7 +13,7 @@ void export_run(const fs::path& run, const fs::path& out) {
   const auto model = load_model(run);
   model->spec.lineage = lineage;
   file.write(export_model(*model));
-  note("wrote the {} model to {}", model->spec.options.track, out.string());
+  note("wrote the {} model to {}", track_name(model->spec.options.track), out.string());
 }
 
 }  // namespace miva

@@ -65,8 +65,8 @@ std::shared_ptr<Model> inherit_model(const fs::path& init, ModelSpec spec, const
   for (const auto size : {&ModelOptions::width, &ModelOptions::heads, &ModelOptions::window})
     spec.options.*size = old->spec.options.*size;
   const bool has_cards = std::ranges::any_of(train, [](const Game& game) { return !game.secrets.dealt.empty(); });
-  if (spec.habits && old->spec.habits && !has_cards && spec.schema.roles == old->spec.schema.roles)
-    spec.habits = old->spec.habits;
+  if (spec.priors && old->spec.priors && !has_cards && spec.schema.roles == old->spec.schema.roles)
+    spec.priors = old->spec.priors;
 
   auto model = std::make_shared<Model>(spec, old->tokenizer);
   model->parameters.initialize("fusion.", seed);

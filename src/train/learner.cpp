@@ -122,10 +122,10 @@ void Learner::sum_over_ranks(const at::Tensor& news) {
   ranks_->sum(buckets);
 }
 
-Learner::Result Learner::learn(const Share& share, Wishes wishes) {
+Learner::Result Learner::learn(const Share& share, StepRequests requests) {
   const at::Tensor loss = go_backward(share);
   const at::Tensor news =
-      at::stack({loss, at::full_like(loss, wishes.stop ? 1 : 0), at::full_like(loss, wishes.save ? 1 : 0)});
+      at::stack({loss, at::full_like(loss, requests.stop ? 1 : 0), at::full_like(loss, requests.save ? 1 : 0)});
   if (ranks_->is_job()) sum_over_ranks(news);
   const double rate = schedule(share.step, steps_, options_.warmup);
   const at::Tensor norm = optimizer_.step(rate);
@@ -133,7 +133,7 @@ Learner::Result Learner::learn(const Share& share, Wishes wishes) {
   const at::Tensor here = at::cat({news, at::stack({norm, optimizer_.loss_scale()})}).cpu();
   const auto values = here.accessor<float, 1>();
   const Result result{
-      .loss = values[0], .gradient_norm = values[3], .rate = rate, .wishes = {values[1] > 0, values[2] > 0}};
+      .loss = values[0], .gradient_norm = values[3], .rate = rate, .requests = {values[1] > 0, values[2] > 0}};
   // Gradients that overflow in float16 are how the loss scale finds its level.
   const bool seeks_scale = pass_.precision == at::kHalf && values[4] >= 1;
   if (!std::isfinite(result.loss) || (!std::isfinite(result.gradient_norm) && !seeks_scale))

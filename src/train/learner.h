@@ -10,7 +10,7 @@
 namespace miva {
 
 // What any rank may ask of all. It travels with the gradients, so that all act on it after the same step.
-struct Wishes {
+struct StepRequests {
   bool stop = false;
   bool save = false;
 };
@@ -34,7 +34,7 @@ class Learner {
     double loss = 0;  // summed over the whole batch
     double gradient_norm = 0;
     double rate = 0;  // as a share of the peak
-    Wishes wishes;
+    StepRequests requests;
   };
 
   // `model` is on the ranks' device, and `precision` is not "auto".
@@ -49,7 +49,7 @@ class Learner {
   std::future<Share> prepare(Batch batch, size_t step) const;
 
   // Waits for the device once. Fails, with the weights as they were, if the loss is not finite.
-  Result learn(const Share& share, Wishes wishes = {});
+  Result learn(const Share& share, StepRequests requests = {});
 
  private:
   Share make_share(const Batch& batch, size_t step) const;

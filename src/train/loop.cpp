@@ -13,10 +13,10 @@ namespace {
 
 class Loop {
  public:
-  Loop(Checkpoint state, const Splits& splits, const std::string& precision, Keeping* keeping, Ranks& ranks)
+  Loop(Checkpoint state, const Splits& splits, const std::string& precision, RunStore* store, Ranks& ranks)
       : state_(std::move(state)),
         dev_(splits.dev),
-        keeping_(keeping),
+        store_(store),
         ranks_(ranks),
         learner_(state_.config, *state_.model, splits.train, precision, ranks) {
     NamedTensors stored = std::exchange(state_.optimizer, learner_.optimizer_state());
@@ -26,7 +26,7 @@ class Loop {
       stored.erase("steps_at_scale");
     }
     for (const auto& [name, value] : stored) state_.optimizer.at(name).copy_(value);
-    if (keeping_ != nullptr) board_.emplace(keeping_->folder.path() / "tensorboard", at_.step + 1);
+    if (store_ != nullptr) board_.emplace(store_->folder.path() / "tensorboard", at_.step + 1);
   }
 
   Json run() {
@@ -36,8 +36,9 @@ class Loop {
     }
     if (at_.epoch <= options_.epochs)
       note("stopping early: dev has not improved since epoch {}", at_.best["epoch"].dump());
-    Json summary = {{"track", state_.config.model.track}, {"best", at_.best}, {"seconds", std::round(at_.seconds)}};
-    ranks_.leader_only([&] { keeping_->folder.finish(summary); });
+    Json summary = {
+        {"track", track_name(state_.config.model.track)}, {"best", at_.best}, {"seconds", std::round(at_.seconds)}};
+    ranks_.leader_only([&] { store_->folder.finish(summary); });
     return summary;
   }
 
@@ -57,8 +58,8 @@ class Loop {
       ++at_.batch;
       ++at_.step;
       show(result, static_cast<double>(share.batch_lines));
-      if (result.wishes.stop || result.wishes.save) save();
-      if (result.wishes.stop)
+      if (result.requests.stop || result.requests.save) save();
+      if (result.requests.stop)
         fail("stopped and saved at step {} of {}; carry on with --resume", at_.step, learner_.steps());
     }
   }
@@ -84,7 +85,7 @@ class Loop {
     const auto dev = score_dev(Predictor(state_.model), dev_, ranks_);
     if (!dev) fail_diverged(at_.step);
     const double loss = at_.loss / at_.lines;
-    at_.log.push_back({{"track", state_.config.model.track},
+    at_.log.push_back({{"track", track_name(state_.config.model.track)},
                        {"epoch", at_.epoch},
                        {"step", at_.step},
                        {"loss", loss},
@@ -106,15 +107,15 @@ class Loop {
     // The checkpoint goes first: after a kill, the log and the model can be written again from it.
     save();
     ranks_.leader_only([&] {
-      keeping_->folder.write_log(at_.log);
-      if (is_best) save_model(*state_.model, keeping_->folder.path());
+      store_->folder.write_log(at_.log);
+      if (is_best) save_model(*state_.model, store_->folder.path());
     });
     since_step_ = {};
   }
 
   void save() {
     at_.seconds = seconds_before_ + since_start_.seconds();
-    ranks_.leader_only([&] { keeping_->checkpoints.save(state_); });
+    ranks_.leader_only([&] { store_->checkpoints.save(state_); });
     since_save_ = {};
   }
 
@@ -126,7 +127,7 @@ class Loop {
   size_t first_step_ = at_.step;
   double seconds_before_ = at_.seconds;
   const std::vector<Game>& dev_;
-  Keeping* keeping_;
+  RunStore* store_;
   Ranks& ranks_;
   Learner learner_;
   std::optional<TensorBoard> board_;
@@ -137,9 +138,9 @@ class Loop {
 
 }  // namespace
 
-Json run_epochs(Checkpoint state, const Splits& splits, const std::string& precision, Keeping* keeping, Ranks& ranks) {
+Json run_epochs(Checkpoint state, const Splits& splits, const std::string& precision, RunStore* store, Ranks& ranks) {
   const auto kernels = ranks.device().gpu ? gpu_training_kernels(state.config.train.repeatable) : nullptr;
-  return Loop(std::move(state), splits, precision, keeping, ranks).run();
+  return Loop(std::move(state), splits, precision, store, ranks).run();
 }
 
 }  // namespace miva

@@ -8,8 +8,8 @@
 namespace miva {
 
 // Where a run is kept. Only rank 0 has one.
-struct Keeping {
-  Keeping(const fs::path& run, RunFolder::Opening opening) : folder(run, opening), checkpoints(folder.path()) {}
+struct RunStore {
+  RunStore(const fs::path& run, RunFolder::Opening opening) : folder(run, opening), checkpoints(folder.path()) {}
 
   RunFolder folder;
   Checkpoints checkpoints;
@@ -17,6 +17,6 @@ struct Keeping {
 
 // Trains from `state`, whose optimizer is empty at the start of a run, until the last epoch or until dev stops
 // improving. Returns the run's summary.
-Json run_epochs(Checkpoint state, const Splits& splits, const std::string& precision, Keeping* keeping, Ranks& ranks);
+Json run_epochs(Checkpoint state, const Splits& splits, const std::string& precision, RunStore* store, Ranks& ranks);
 
 }  // namespace miva

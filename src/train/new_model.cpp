@@ -65,12 +65,12 @@ void set_scales(const std::vector<Game>& games, Model& model) {
 }
 
 ModelSpec new_spec(const Config& config, const Schema& schema, const std::vector<Game>& train) {
-  if (config.model.is_oracle() && schema.roles != werewolf_schema().roles) {
+  if (config.model.track == Track::kOracle && schema.roles != werewolf_schema().roles) {
     refuse("the oracle track knows only the night of One Night Ultimate Werewolf; set model.track to public");
   }
   ModelSpec spec{.schema = schema, .options = config.model, .modalities = find_modalities(train)};
   if (!config.model.state) spec.modalities.numbers_width = 0;
-  if (config.model.state && config.model.beliefs && !schema.roles.empty()) spec.habits = learn_habits(train, schema);
+  if (config.model.state && config.model.beliefs && !schema.roles.empty()) spec.priors = learn_priors(train, schema);
   return spec;
 }
 

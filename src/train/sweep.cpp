@@ -112,8 +112,8 @@ Json dev_figures(const std::vector<fs::path>& runs) {
 }
 
 Json pooled_figures(const std::vector<fs::path>& runs, const TrainRequest& request, Device device) {
-  const Contest pooled = hold_contests(runs, request.data, /*dev_only=*/true, {.device = device}).at(0);
-  const std::vector<System> systems = systems_of(pooled.entrants.at(0), pooled.games, pooled.schema);
+  const EvalSet pooled = predict_eval_sets(runs, request.data, /*dev_only=*/true, {.device = device}).at(0);
+  const std::vector<System> systems = systems_of(pooled.submissions.at(0), pooled.games, pooled.schema);
   Json json = {{"scored_on", pooled.name}};
   for (const System& system : systems) {
     for (const auto& [name, estimate] : system.summary.figures)
@@ -165,7 +165,8 @@ void train_all(const std::vector<Point>& points, const fs::path& out, Ranks& ran
 }
 
 Json describe_point(const SweepRequest& request, const Point& point, const fs::path& out, Device device) {
-  Json result = {{"settings", point.settings}, {"track", point.runs.front().config.model.track}, {"alike", true}};
+  Json result = {
+      {"settings", point.settings}, {"track", track_name(point.runs.front().config.model.track)}, {"alike", true}};
   std::vector<fs::path> runs;
   for (const TrainRequest& run : point.runs) {
     result["runs"].push_back(run.out.filename().string());

@@ -19,14 +19,14 @@
 namespace miva {
 namespace {
 
-std::unique_ptr<Keeping> open_run(const TrainRequest& request) {
+std::unique_ptr<RunStore> open_run(const TrainRequest& request) {
   if (request.resume && request.overwrite) refuse("--resume keeps a run and --overwrite replaces it; choose one");
   const auto parent = parent_model(request.config, request.init);
   if (std::error_code absent; parent && fs::equivalent(*parent, request.out, absent))
     refuse("{} and --out are the same run; choose a new folder for --out", request.init ? "--init" : "encoder.name");
-  if (request.resume) return std::make_unique<Keeping>(request.out, RunFolder::Opening::kResume);
-  return std::make_unique<Keeping>(request.out,
-                                   request.overwrite ? RunFolder::Opening::kOverwrite : RunFolder::Opening::kNew);
+  if (request.resume) return std::make_unique<RunStore>(request.out, RunFolder::Opening::kResume);
+  return std::make_unique<RunStore>(request.out,
+                                    request.overwrite ? RunFolder::Opening::kOverwrite : RunFolder::Opening::kNew);
 }
 
 // A parent that has gone since cannot be compared, and is not needed.
@@ -63,28 +63,28 @@ std::optional<RunRecord> resumed_run(const TrainRequest& request, const fs::path
 }
 
 // A kill may have come between a checkpoint and the log and model that follow it.
-void write_results_again(const Position& position, const Keeping& keeping) {
+void write_results_again(const Position& position, const RunStore& store) {
   if (position.best.is_null()) return;
-  const fs::path& run = keeping.folder.path();
-  keeping.folder.write_log(position.log);
+  const fs::path& run = store.folder.path();
+  store.folder.write_log(position.log);
   try {
-    save_model(*read_checkpoint(keeping.checkpoints.path(position.best_step())).model, run);
+    save_model(*read_checkpoint(store.checkpoints.path(position.best_step())).model, run);
   } catch (const InputError& error) {
     if (!fs::exists(run / "model.json")) throw;
     note("warning: {}; the model in {} is kept as the best so far", error.what(), run.string());
   }
 }
 
-std::optional<Checkpoint> last_state(const TrainRequest& request, Keeping& keeping) {
-  const fs::path& run = keeping.folder.path();
-  auto state = keeping.checkpoints.latest();
+std::optional<Checkpoint> last_state(const TrainRequest& request, RunStore& store) {
+  const fs::path& run = store.folder.path();
+  auto state = store.checkpoints.latest();
   if (!state) {
     if (!fs::exists(run / "model.json")) return std::nullopt;
     refuse("{} has a model and no checkpoint to resume from; choose another --out, or start again with --overwrite",
            run.string());
   }
   refuse_other_config(state->config, request.config, run);
-  write_results_again(state->position, keeping);
+  write_results_again(state->position, store);
   note("resuming from step {}", state->position.step);
   return state;
 }
@@ -108,7 +108,7 @@ void announce(const Config& config, const Splits& splits, const std::string& pre
        splits.train.size(), splits.simulated ? "simulated " : "", count_lines(splits.train), splits.dev.size(),
        count_lines(splits.dev), ranks.device().name(), precision, runtime_threads(),
        ranks.count() > 1 ? fmt::format(" in each of {} ranks", ranks.count()) : "");
-  if (config.model.is_oracle()) note("this is the oracle track: the model is told what each speaker knew");
+  if (config.model.track == Track::kOracle) note("this is the oracle track: the model is told what each speaker knew");
   const int64_t enough = int64_t{config.train.passage_lines} * ranks.count();
   if (ranks.count() > 1 && config.train.batch_lines < enough) {
     note(
@@ -138,9 +138,9 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
   const Config& config = request.config;
   refuse_idle_keys(request);
   if (const auto gpu = ranks.device().gpu) refuse_shared_gpus(ranks.gather(describe_gpu(*gpu).uuid));
-  std::unique_ptr<Keeping> keeping;
-  ranks.leader_only([&] { keeping = open_run(request); });
-  const fs::path run = ranks.gather(keeping ? keeping->folder.path().string() : "").front();
+  std::unique_ptr<RunStore> store;
+  ranks.leader_only([&] { store = open_run(request); });
+  const fs::path run = ranks.gather(store ? store->folder.path().string() : "").front();
   const Threads threads(config.train.threads);
   std::optional<RunRecord> resumed;
   TrainingGames games;
@@ -155,9 +155,9 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
   ranks.leader_only([&] {
     if (!resumed) return;
     refuse_changes(changed_games(run, games.splits), run);
-    finished = keeping->folder.summary();
+    finished = store->folder.summary();
     if (finished && fs::exists(run / "weights.safetensors")) load_model(run);  // which refuses a damaged one
-    if (!finished) state = last_state(request, *keeping);
+    if (!finished) state = last_state(request, *store);
   });
   // The summary of a finished run, or else the step to start from.
   Json found = Json::parse(ranks.gather(finished.value_or(state ? state->position.step : 0).dump()).front());
@@ -190,12 +190,12 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
   get_ready(config, start.model, games.splits.train, ranks);
   ranks.leader_only([&] {
     if (found == 0)
-      keeping->folder.start(config,
-                            describe_provenance(games.splits, games.sources, precision, ranks.device(), ranks.count()));
+      store->folder.start(config,
+                          describe_provenance(games.splits, games.sources, precision, ranks.device(), ranks.count()));
   });
   if (run != request.out)
     note("the old run stays in {} until this one, in {}, has finished", request.out.string(), run.string());
-  return run_epochs(std::move(start), games.splits, precision, keeping.get(), ranks);
+  return run_epochs(std::move(start), games.splits, precision, store.get(), ranks);
 }
 
 }  // namespace

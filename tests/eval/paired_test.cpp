@@ -10,33 +10,33 @@ namespace miva {
 namespace {
 
 // The second system is right on three lines fewer in each game. Games differ far more than that.
-Contest steady_lead(int games) {
-  Contest contest{.schema = werewolf_schema(),
-                  .entrants = {{.name = "a", .seeds = {{}}}, {.name = "b", .seeds = {{}}}}};
+EvalSet steady_lead(int games) {
+  EvalSet eval_set{.schema = werewolf_schema(),
+                   .submissions = {{.name = "a", .seeds = {{}}}, {.name = "b", .seeds = {{}}}}};
   for (int game = 0; game < games; ++game) {
-    Labels& labels = contest.games.emplace_back().labels;
+    Labels& labels = eval_set.games.emplace_back().labels;
     for (int line = 0; line < 60; ++line) {
       labels.push_back({line % 3});
       const int right_until = 3 * (game % 15);
-      contest.entrants[0].seeds[0].push_back({{(line + (line < right_until + 3 ? 0 : 1)) % 3}});
-      contest.entrants[1].seeds[0].push_back({{(line + (line < right_until ? 0 : 1)) % 3}});
+      eval_set.submissions[0].seeds[0].push_back({{(line + (line < right_until + 3 ? 0 : 1)) % 3}});
+      eval_set.submissions[1].seeds[0].push_back({{(line + (line < right_until ? 0 : 1)) % 3}});
     }
   }
-  return contest;
+  return eval_set;
 }
 
-std::string comparison_in(const Contest& contest, size_t row = 1) {
-  const std::vector<std::string> cells = paired_table(contest).at(row);
+std::string comparison_in(const EvalSet& eval_set, size_t row = 1) {
+  const std::vector<std::string> cells = paired_table(eval_set).at(row);
   return fmt::format("{}: {}, {}, {}", cells.at(2), cells.at(3), cells.at(4), cells.at(5));
 }
 
 TEST(PairedTest, SeesASmallSteadyLeadThatSeparateIntervalsHide) {
-  Contest contest = steady_lead(8);
-  contest.entrants.push_back(contest.entrants[0]);
-  contest.entrants[0].seeds.resize(3, contest.entrants[0].seeds[0]);
+  EvalSet eval_set = steady_lead(8);
+  eval_set.submissions.push_back(eval_set.submissions[0]);
+  eval_set.submissions[0].seeds.resize(3, eval_set.submissions[0].seeds[0]);
   // Of the 256 ways to swap eight games, only none and all give a lead this large.
-  EXPECT_EQ(comparison_in(contest), "Macro-F1: +5.0, +5.0 to +5.0, 0.0078");
-  EXPECT_THAT(comparison_in(contest, 3), ::testing::MatchesRegex("Macro-F1: .0.0, .0.0 to .0.0, 1.0000"));
+  EXPECT_EQ(comparison_in(eval_set), "Macro-F1: +5.0, +5.0 to +5.0, 0.0078");
+  EXPECT_THAT(comparison_in(eval_set, 3), ::testing::MatchesRegex("Macro-F1: .0.0, .0.0 to .0.0, 1.0000"));
   EXPECT_THAT(comparison_in(steady_lead(30)), HasSubstr("0.0005"));
   EXPECT_THAT(comparison_in(steady_lead(5)), HasSubstr("too few games"));
 }

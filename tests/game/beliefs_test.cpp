@@ -26,8 +26,8 @@ double likelihood(const Night& night, const Evidence& evidence) {
   for (int player = 0; player < players; ++player)
     weight *= evidence.likelihoods[player][static_cast<int>(night.dealt[player])];
   for (const Report& report : evidence.reports) {
-    const bool saw_it =
-        std::ranges::count(night.knows[report.player].seen, Sight{report.target, static_cast<Card>(report.card)}) > 0;
+    const bool saw_it = std::ranges::count(night.knows[report.player].seen,
+                                           SeenCard{report.target, static_cast<Card>(report.card)}) > 0;
     const bool has_role = night.dealt[report.player] == static_cast<Card>(report.role);
     weight *= has_role ? (kMisreport * at_random) + (saw_it ? 1 - kMisreport : 0) : at_random;
   }
@@ -79,9 +79,9 @@ TEST(Posterior, MatchesBruteForceOnSmallGames) {
   }
 }
 
-const Habits& simulated_habits() {
-  static const Habits habits = learn_habits(simulate_games({.games = 300}), werewolf_schema());
-  return habits;
+const Priors& simulated_priors() {
+  static const Priors priors = learn_priors(simulate_games({.games = 300}), werewolf_schema());
+  return priors;
 }
 
 // That Ana, who speaks first, was dealt the card.
@@ -89,7 +89,7 @@ double belief(Card card, const std::vector<std::string>& lines, const std::vecto
   const Roster roster{.players = {"Ana", "Bram", "Cleo", "Dev", "Edda"}, .deck = deck};
   Seating seating(roster, werewolf_schema());
   Ledger ledger(werewolf_schema());
-  Beliefs beliefs(simulated_habits(), roster, werewolf_schema());
+  Beliefs beliefs(simulated_priors(), roster, werewolf_schema());
   for (const Line& line : table_of(lines).lines) {
     ledger.add(seating.add(line));
     beliefs.update(ledger);
@@ -158,7 +158,7 @@ TEST(Beliefs, HearTheEleventhClaimAndTheFifthReport) {
     for (char name = 'A'; name < 'M'; ++name) roster.players.push_back(std::string(1, name) + "x");
     Seating seating(roster, werewolf_schema());
     Ledger ledger(werewolf_schema());
-    Beliefs beliefs(simulated_habits(), roster, werewolf_schema());
+    Beliefs beliefs(simulated_priors(), roster, werewolf_schema());
     for (const Line& line : table_of(lines).lines) ledger.add(seating.add(line));
     beliefs.update(ledger);
     return beliefs.dealt(ledger.latest().seat)[static_cast<int>(card)];

@@ -17,8 +17,8 @@ TEST(Night, RunsInTheRulebooksOrder) {
   EXPECT_THAT(night.held,
               ElementsAre(kInsomniac, kRobber, kSeer, kTroublemaker, kWerewolf, kTanner, kVillager, kDrunk, kHunter));
   EXPECT_EQ(night.knows[0].holds, kWerewolf);
-  EXPECT_THAT(night.knows[1].seen, ElementsAre(Sight{6, kVillager}));
-  EXPECT_THAT(night.knows[2].seen, ElementsAre(Sight{1, kWerewolf}));
+  EXPECT_THAT(night.knows[1].seen, ElementsAre(SeenCard{6, kVillager}));
+  EXPECT_THAT(night.knows[2].seen, ElementsAre(SeenCard{1, kWerewolf}));
   EXPECT_THAT(night.knows[3].seen, IsEmpty());
   EXPECT_EQ(night.knows[4].holds, kWerewolf);
   EXPECT_EQ(night.knows[5].holds, std::nullopt);
@@ -31,13 +31,13 @@ TEST(Night, TeamsSeeEachOtherAndTheWolvesDoNotSeeTheMinion) {
   EXPECT_THAT(night.knows[0].seen, IsEmpty()) << "only a lone wolf looks at the centre";
   EXPECT_THAT(night.knows[2].partners, ElementsAre(0, 1));
   EXPECT_THAT(night.knows[3].partners, ElementsAre(4));
-  EXPECT_THAT(night.knows[5].seen, ElementsAre(Sight{6, kRobber}, Sight{8, kTanner}));
+  EXPECT_THAT(night.knows[5].seen, ElementsAre(SeenCard{6, kRobber}, SeenCard{8, kTanner}));
 }
 
 TEST(Night, TheDoppelgangerActsFirstAndOnlyOnce) {
   const Night night = play_night({kDoppelganger, kRobber, kTanner, kSeer}, {{.first = 2, .copied = 1}, {0}, {}, {2}});
   EXPECT_THAT(night.held, ElementsAre(kRobber, kTanner, kDoppelganger, kSeer));
-  EXPECT_THAT(night.knows[3].seen, ElementsAre(Sight{2, kDoppelganger}));
+  EXPECT_THAT(night.knows[3].seen, ElementsAre(SeenCard{2, kDoppelganger}));
 }
 
 TEST(Night, TheRevealerShowsEveryoneAVillageCardOnly) {
@@ -45,7 +45,7 @@ TEST(Night, TheRevealerShowsEveryoneAVillageCardOnly) {
     return play_night({kRevealer, kTanner, kHunter, kVillager}, {{target}, {}, {}, {}}).knows[3].seen;
   };
   EXPECT_THAT(seen_by_last(1), IsEmpty());
-  EXPECT_THAT(seen_by_last(2), ElementsAre(Sight{2, kHunter}));
+  EXPECT_THAT(seen_by_last(2), ElementsAre(SeenCard{2, kHunter}));
 }
 
 TEST(Replay, InfersTheActionsFromTheCards) {

@@ -90,9 +90,9 @@ TEST(Checkpoints, FromAnotherPrecisionStartTheLossScaleAfresh) {
   Checkpoint state = read_checkpoint(checkpoints_of(scratch / "run").back());
   ASSERT_EQ(state.optimizer.at("scale").item<float>(), 1);
   state.config.train.epochs = 2;
-  Keeping keeping(scratch / "run", RunFolder::Opening::kResume);
+  RunStore store(scratch / "run", RunFolder::Opening::kResume);
   Ranks alone;
-  run_epochs(state, load_splits(state.config, std::nullopt), "float16", &keeping, alone);
+  run_epochs(state, load_splits(state.config, std::nullopt), "float16", &store, alone);
   const Checkpoint after = read_checkpoint(checkpoints_of(scratch / "run").back());
   EXPECT_EQ(after.precision, "float16");
   EXPECT_GE(after.optimizer.at("scale").item<float>(), 2048);

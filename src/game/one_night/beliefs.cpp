@@ -18,8 +18,8 @@ float scaled_log_odds(double probability) {
 
 }  // namespace
 
-Beliefs::Beliefs(const Habits& habits, const Roster& roster, const Schema& schema)
-    : habits_(&habits), prior_(habits.deals), players_(roster.players.empty() ? kUsualPlayers : roster.players.size()) {
+Beliefs::Beliefs(const Priors& priors, const Roster& roster, const Schema& schema)
+    : priors_(&priors), prior_(priors.deals), players_(roster.players.empty() ? kUsualPlayers : roster.players.size()) {
   if (roster.deck.empty()) {
     for (const Role& role : schema.roles) cards_ += role.copies;
     return;
@@ -44,7 +44,7 @@ void Beliefs::update(const Ledger& ledger) {
   const auto slot_of = [&](int seat) -> std::optional<int> {
     if (!slots_.contains(seat) && slots_.size() < cards_) {
       slots_.emplace(seat, static_cast<int>(slots_.size()));
-      evidence.likelihoods.push_back(habits_->likelihoods(stories[seat], schema));
+      evidence.likelihoods.push_back(priors_->likelihoods(stories[seat], schema));
     }
     return slots_.contains(seat) ? std::optional(slots_[seat]) : std::nullopt;
   };
@@ -54,10 +54,10 @@ void Beliefs::update(const Ledger& ledger) {
     const auto target = slot && report ? slot_of(report->target) : std::nullopt;
     if (slot && report && target) evidence.reports.push_back({*slot, report->role, *target, report->card});
   }
-  evidence.likelihoods.resize(std::clamp(players_, slots_.size(), cards_), habits_->likelihoods({}, schema));
+  evidence.likelihoods.resize(std::clamp(players_, slots_.size(), cards_), priors_->likelihoods({}, schema));
   if (evidence == evidence_) return;
   evidence_ = std::move(evidence);
-  posterior_ = dealt_posterior(prior_, evidence_, habits_->misreport);
+  posterior_ = dealt_posterior(prior_, evidence_, priors_->misreport);
   // With every card spoken for, a stranger is no player, and is given the last beliefs that there were about one.
   if (slots_.size() < posterior_.size() || stranger_.empty()) stranger_ = posterior_.back();
 }

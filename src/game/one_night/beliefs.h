@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "game/one_night/habits.h"
+#include "game/one_night/priors.h"
 
 namespace miva {
 
@@ -13,7 +13,7 @@ constexpr int kBeliefWidth = 6;
 class Beliefs {
  public:
   // Refuses a roster's deck that has an unknown role or too few cards.
-  Beliefs(const Habits& habits, const Roster& roster, const Schema& schema);
+  Beliefs(const Priors& priors, const Roster& roster, const Schema& schema);
 
   void update(const Ledger& ledger);
 
@@ -21,7 +21,7 @@ class Beliefs {
   std::vector<float> features(const Ledger& ledger) const;  // of its latest line: [kBeliefWidth]
 
  private:
-  const Habits* habits_;
+  const Priors* priors_;
   DealPrior prior_;
   size_t players_;
   size_t cards_ = 0;

@@ -20,10 +20,10 @@ std::vector<int> others_awake_as(Card role, int player, const Night& night) {
 }
 
 void reveal(int player, int place, Night& night) {
-  const Sight sight{place, night.held.at(place)};
-  const bool stays_up = sight.card != kWerewolf && sight.card != kTanner;
+  const SeenCard seen{place, night.held.at(place)};
+  const bool stays_up = seen.card != kWerewolf && seen.card != kTanner;
   for (int other = 0; std::cmp_less(other, night.knows.size()); ++other) {
-    if (other == player || stays_up) night.knows[other].seen.push_back(sight);
+    if (other == player || stays_up) night.knows[other].seen.push_back(seen);
   }
 }
 

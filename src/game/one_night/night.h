@@ -41,17 +41,17 @@ struct Action {
   bool operator==(const Action&) const = default;
 };
 
-struct Sight {
+struct SeenCard {
   int place = 0;
   Card card = Card::kUnknown;
 
-  bool operator==(const Sight&) const = default;
+  bool operator==(const SeenCard&) const = default;
 };
 
 // What one player knows in the morning, besides their own action. Nobody is told that their card was moved.
 struct Knowledge {
   Card role = Card::kUnknown;  // that they were dealt, or copied
-  std::vector<Sight> seen;     // each card as it was when they saw it, in order
+  std::vector<SeenCard> seen;  // each card as it was when they saw it, in order
   std::vector<int> partners;   // the other Werewolves or Masons; for the Minion, the Werewolves
   std::optional<Card> holds;   // the last that the Robber or Insomniac saw of their own card
 };

@@ -49,8 +49,8 @@ std::optional<bool> Oracle::judge(const Claim& claim, size_t player, const Seati
   if (!other) return std::nullopt;
   const auto place = static_cast<int>(*other);
   if (std::ranges::count(knows.partners, place) > 0) return card == dealt_[*other];
-  if (const auto sight = std::ranges::find(knows.seen, place, &Sight::place); sight != knows.seen.end())
-    return card == sight->card;
+  if (const auto seen = std::ranges::find(knows.seen, place, &SeenCard::place); seen != knows.seen.end())
+    return card == seen->card;
   const bool knows_the_wolves = knows.role == Card::kWerewolf || knows.role == Card::kMinion;
   return knows_the_wolves && card == Card::kWerewolf ? std::optional(false) : std::nullopt;
 }

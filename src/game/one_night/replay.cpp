@@ -121,7 +121,7 @@ std::vector<Knowledge> common_knowledge(const std::vector<Night>& nights, const 
       const Knowledge& other = night.knows[player];
       if (other.role != knows.role) knows.role = dealt;
       if (other.holds != knows.holds) knows.holds.reset();
-      std::erase_if(knows.seen, [&](const Sight& sight) { return std::ranges::count(other.seen, sight) == 0; });
+      std::erase_if(knows.seen, [&](const SeenCard& seen) { return std::ranges::count(other.seen, seen) == 0; });
       std::erase_if(knows.partners, [&](int partner) { return std::ranges::count(other.partners, partner) == 0; });
     }
     sure.push_back(std::move(knows));

@@ -69,7 +69,7 @@ void add_decision_rule(const ModelSpec& spec, jit::Module& module) {
       0, 0);
   module.register_attribute("classes", c10::ListType::ofStrings(), spec.schema.classes);
   module.register_attribute("strategies", c10::ListType::ofStrings(), spec.schema.strategies);
-  module.register_attribute("track", c10::StringType::get(), spec.options.track);
+  module.register_attribute("track", c10::StringType::get(), track_name(spec.options.track));
 }
 
 // The network asks no tensor for its size, so a trace of any game serves for all. Returns the names of its arguments.
@@ -169,7 +169,7 @@ std::string export_inputs(const std::vector<Game>& games, const Model& model) {
   pickler.protocol();
   pickler.pushIValue(dictionary({{"format", std::string(kInputsFormat.name)},
                                  {"version", kInputsFormat.version},
-                                 {"track", model.spec.options.track},
+                                 {"track", track_name(model.spec.options.track)},
                                  {"games", list}}));
   pickler.stop();
   std::string archive;

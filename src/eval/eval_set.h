@@ -3,36 +3,37 @@
 #include <string>
 #include <vector>
 
+#include "data/track.h"
 #include "eval/predictions.h"
 #include "eval/summary.h"
-#include "game/one_night/habits.h"
+#include "game/one_night/priors.h"
 
 namespace miva {
 
-// One system's answers to the lines of a contest.
-struct Entrant {
+// One system's answers to the lines of a set of games.
+struct Submission {
   std::string name;
   std::string rule;
   std::string sees;
-  std::string track = "public";
+  std::optional<Track> track = Track::kPublic;  // nothing if a file does not say
   std::vector<std::vector<Prediction>> seeds;
   std::vector<std::vector<Prediction>> argmax;  // the same without thresholds, if it is a run of ours
 };
 
 // Systems on the same games.
-struct Contest {
+struct EvalSet {
   std::string name;  // as for `SplitResults`, or after a file
   Schema schema;
   std::vector<Game> games;
   bool simulated = false;
   bool is_benchmark = false;
   std::string corpus;  // "Ego4D" or "YouTube", if the games are among the benchmark's test games, gold labels and all
-  std::optional<Habits> habits;  // of the first run that has beliefs
-  std::vector<Entrant> entrants;
+  std::optional<Priors> priors;  // of the first run that has beliefs
+  std::vector<Submission> submissions;
   bool is_pooled = false;  // its games are the held-out folds of a cross-validation
 };
 
-// The figures of a contest.
+// The figures of a set of games.
 struct SplitResults {
   std::string name;  // "dev", "cross-validation", "test", "Ego4D" or "YouTube"
   std::vector<System> systems;
@@ -47,33 +48,33 @@ struct Comparison {
   std::vector<SplitResults> splits;
 };
 
-std::string full_name(const Entrant& entrant);  // as in "miva (text + state)"
+std::string full_name(const Submission& submission);  // as in "miva (text + state)"
 
 // Its rows in a table: by argmax and tuned, or with and without the lines that it did not answer.
-std::vector<System> systems_of(const Entrant& entrant, const std::vector<Game>& games, const Schema& schema);
+std::vector<System> systems_of(const Submission& submission, const std::vector<Game>& games, const Schema& schema);
 std::vector<System> constant_systems(const std::vector<Game>& games, const Schema& schema);  // one answer to all lines
-SplitResults results_of(const Contest& contest);  // after the constant systems
+SplitResults results_of(const EvalSet& eval_set);  // after the constant systems
 
 // `name`, if that is "Ego4D" or "YouTube" and none of the games has other gold labels than the benchmark's.
 std::string checked_corpus(const std::string& name, const std::vector<Game>& games);
-bool has_the_papers_lines(const Contest& contest);
-std::string caveat_of(const Contest& contest);  // what a reader of its figures must know, if anything
+bool has_the_papers_lines(const EvalSet& eval_set);
+std::string caveat_of(const EvalSet& eval_set);  // what a reader of its figures must know, if anything
 
 // The predictions CSV, and beside it FILE.about.json, which tells a report what made them.
 class PredictionsOutput {
  public:
   PredictionsOutput(const fs::path& named, const std::vector<Game>& games);
   bool is_stream() const { return csv_.is_stream(); }
-  void write(const std::vector<Game>& games, const Entrant& entrant, const Schema& schema) const;
+  void write(const std::vector<Game>& games, const Submission& submission, const Schema& schema) const;
 
  private:
   OutputFile csv_;
   std::optional<OutputFile> about_;
 };
 
-// Each file joins the contest on its own games. Where there is none, it starts one, together with every system that has
+// Each file joins the set on its own games. Where there is none, it starts one, together with every system that has
 // answered those games among others. An empty name stands for the file's own.
-void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<Contest>& contests,
+void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<EvalSet>& eval_sets,
                  const std::string& encoding = "");
 
 }  // namespace miva

@@ -8,8 +8,8 @@
 
 namespace miva {
 
-// Which decks people play with and how they bluff, as counted in the training games. It is stored with the model.
-struct Habits {
+// Which decks people play with and how they bluff, as counted in the training games. model.json has it as "habits".
+struct Priors {
   DealPrior deals;
   Matrix standing;   // [dealt][claimed]: P(the claim that a player stands by)
   Matrix abandoned;  // [dealt][claimed]: P(a claim that they have dropped)
@@ -24,10 +24,10 @@ struct Habits {
 // The Seer's or Robber's report that a story holds, if it names a player and a card.
 std::optional<Report> report_of(int seat, const Story& story, const Schema& schema);
 
-// Games without dealt cards are passed over, and with none at all the habits are mild guesses.
-Habits learn_habits(const std::vector<Game>& games, const Schema& schema);
+// Games without dealt cards are passed over, and with none at all the priors are mild guesses.
+Priors learn_priors(const std::vector<Game>& games, const Schema& schema);
 
-nlohmann::ordered_json habits_json(const Habits& habits);
-Habits read_habits(const nlohmann::ordered_json& json, const Schema& schema, const std::string& place);
+nlohmann::ordered_json priors_json(const Priors& priors);
+Priors read_priors(const nlohmann::ordered_json& json, const Schema& schema, const std::string& place);
 
 }  // namespace miva

@@ -1,4 +1,4 @@
-#include "game/one_night/habits.h"
+#include "game/one_night/priors.h"
 
 #include <algorithm>
 #include <cmath>
@@ -88,7 +88,7 @@ DealPrior fit_deals(const std::vector<std::vector<int>>& deals, const Schema& sc
 }
 
 struct Counts {
-  Habits habits;  // as counts
+  Priors priors;  // as counts
   double reports = 2;
   double misreports = 0.6;
   std::vector<std::vector<int>> deals;
@@ -118,10 +118,10 @@ void count_game(const Game& game, const Schema& schema, Counts& counts) {
     const int team = schema.roles[dealt].team;
     const double share = 1 / static_cast<double>(stories.size());
     for (const Story& story : stories) {
-      if (const auto role = story.role()) counts.habits.standing[dealt][*role] += share;
-      for (const int role : dropped_claims(story)) counts.habits.abandoned[dealt][role] += share;
-      counts.habits.changes[team][dropped_claims(story).empty() ? 0 : 1] += share;
-      counts.habits.timing[team][lateness(story)] += share;
+      if (const auto role = story.role()) counts.priors.standing[dealt][*role] += share;
+      for (const int role : dropped_claims(story)) counts.priors.abandoned[dealt][role] += share;
+      counts.priors.changes[team][dropped_claims(story).empty() ? 0 : 1] += share;
+      counts.priors.timing[team][lateness(story)] += share;
       const auto report = report_of(seat, story, schema);
       if (!report || report->role != dealt) continue;
       counts.reports += share;
@@ -132,7 +132,7 @@ void count_game(const Game& game, const Schema& schema, Counts& counts) {
 
 }  // namespace
 
-std::vector<double> Habits::likelihoods(const Story& story, const Schema& schema) const {
+std::vector<double> Priors::likelihoods(const Story& story, const Schema& schema) const {
   std::vector<double> result(schema.roles.size(), 1);
   for (size_t dealt = 0; !story.roles.empty() && dealt < result.size(); ++dealt) {
     const int team = schema.roles[dealt].team;
@@ -151,15 +151,15 @@ std::optional<Report> report_of(int seat, const Story& story, const Schema& sche
   return Report{seat, *role, *story.target, *story.seen};
 }
 
-Habits learn_habits(const std::vector<Game>& games, const Schema& schema) {
+Priors learn_priors(const std::vector<Game>& games, const Schema& schema) {
   constexpr double kImaginedPlayers = 10;  // who behave alike on every team
   const size_t roles = schema.roles.size();
-  Counts counts{.habits = {.standing = filled(roles, roles, 0),
+  Counts counts{.priors = {.standing = filled(roles, roles, 0),
                            .abandoned = filled(roles, roles, 0),
                            .changes = filled(schema.teams.size(), 2, kImaginedPlayers / 2),
                            .timing = filled(schema.teams.size(), 3, kImaginedPlayers / 3)}};
   for (const Game& game : games) count_game(game, schema, counts);
-  const Habits& counted = counts.habits;
+  const Priors& counted = counts.priors;
   return {fit_deals(counts.deals, schema),
           smooth_claims(counted.standing, schema),
           smooth_claims(counted.abandoned, schema),
@@ -168,12 +168,12 @@ Habits learn_habits(const std::vector<Game>& games, const Schema& schema) {
           counts.misreports / counts.reports};
 }
 
-Json habits_json(const Habits& habits) {
-  return {{"deals", habits.deals},     {"standing", habits.standing}, {"abandoned", habits.abandoned},
-          {"changes", habits.changes}, {"timing", habits.timing},     {"misreport", habits.misreport}};
+Json priors_json(const Priors& priors) {
+  return {{"deals", priors.deals},     {"standing", priors.standing}, {"abandoned", priors.abandoned},
+          {"changes", priors.changes}, {"timing", priors.timing},     {"misreport", priors.misreport}};
 }
 
-Habits read_habits(const Json& json, const Schema& schema, const std::string& place) {
+Priors read_priors(const Json& json, const Schema& schema, const std::string& place) {
   const auto read = [&](const char* key, size_t rows, size_t columns) {
     auto matrix = member_as<Matrix>(json, key, place);
     if (matrix.size() != rows || std::ranges::any_of(matrix, [&](const auto& row) { return row.size() < columns; })) {

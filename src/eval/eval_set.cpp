@@ -1,4 +1,4 @@
-#include "eval/contest.h"
+#include "eval/eval_set.h"
 
 #include <algorithm>
 
@@ -23,26 +23,25 @@ std::vector<Answers> answers_of_seeds(const std::vector<std::vector<Prediction>>
   return answers;
 }
 
-Entrant describe_file(const std::string& name, const fs::path& path, const Predictions& predictions) {
-  Entrant entrant{.name = path.stem().string(),
-                  .rule = "-",
-                  .sees = "not stated",
-                  .track = predictions.track.value_or("not stated"),
-                  .seeds = {predictions.lines}};
+Submission describe_file(const std::string& name, const fs::path& path, const Predictions& predictions) {
+  Submission submission{.name = path.stem().string(),
+                        .rule = "-",
+                        .sees = "not stated",
+                        .track = predictions.track,
+                        .seeds = {predictions.lines}};
   if (const std::string place = about_path(path); fs::exists(place)) {
     const Json about = read_json(place);
     check_format(about, kAboutFormat, place);
     if (member_as<std::string>(about, "predictions", place) == print_of(read_bytes(path))) {
-      for (const auto& [key, value] : {std::pair{"name", &entrant.name},
-                                       {"rule", &entrant.rule},
-                                       {"sees", &entrant.sees},
-                                       {"track", &entrant.track}}) {
+      for (const auto& [key, value] :
+           {std::pair{"name", &submission.name}, {"rule", &submission.rule}, {"sees", &submission.sees}}) {
         *value = member_as<std::string>(about, key, place);
       }
+      submission.track = track_named(member_as<std::string>(about, "track", place));
     }
   }
-  if (!name.empty()) entrant.name = name;
-  return entrant;
+  if (!name.empty()) submission.name = name;
+  return submission;
 }
 
 std::vector<fs::path> sources_of(const std::vector<Game>& games) {
@@ -63,8 +62,9 @@ std::string benchmark_corpus(const Game& game) {
   return test->corpus == "ego4d" ? "Ego4D" : "YouTube";
 }
 
-// The entrant's answers to `wanted`, if those are all among its `games`.
-std::optional<Entrant> narrowed(Entrant entrant, const std::vector<Game>& games, const std::vector<Game>& wanted) {
+// The system's answers to `wanted`, if those are all among its `games`.
+std::optional<Submission> narrowed(Submission submission, const std::vector<Game>& games,
+                                   const std::vector<Game>& wanted) {
   std::map<std::string, ptrdiff_t> starts;
   std::map<std::string, const Game*> answered;
   for (ptrdiff_t start = 0; const Game& game : games) {
@@ -75,38 +75,39 @@ std::optional<Entrant> narrowed(Entrant entrant, const std::vector<Game>& games,
     return answered.contains(identity(game)) && has_same_gold(*answered[identity(game)], game);
   };
   if (!std::ranges::all_of(wanted, is_answered)) return std::nullopt;
-  for (auto* seeds : {&entrant.seeds, &entrant.argmax}) {
+  for (auto* seeds : {&submission.seeds, &submission.argmax}) {
     for (std::vector<Prediction>& predictions : *seeds) {
       const std::vector<Prediction> all = std::exchange(predictions, {});
       for (const Game& game : wanted)
         std::copy_n(all.begin() + starts[identity(game)], game.labels.size(), std::back_inserter(predictions));
     }
   }
-  return entrant;
+  return submission;
 }
 
-void enter_part(Contest part, std::vector<Contest>& contests) {
-  const Entrant entrant = part.entrants.front();
-  const auto fits = [&](const Contest& contest) {
-    return contest.schema.classes.size() == part.schema.classes.size() &&
-           contest.schema.strategies.size() == part.schema.strategies.size();
+void enter_part(EvalSet part, std::vector<EvalSet>& eval_sets) {
+  const Submission submission = part.submissions.front();
+  const auto fits = [&](const EvalSet& eval_set) {
+    return eval_set.schema.classes.size() == part.schema.classes.size() &&
+           eval_set.schema.strategies.size() == part.schema.strategies.size();
   };
-  for (Contest& contest : contests) {
-    if (!fits(contest) || contest.games.size() != part.games.size()) continue;
-    if (const auto joined = narrowed(entrant, part.games, contest.games)) return contest.entrants.push_back(*joined);
+  for (EvalSet& eval_set : eval_sets) {
+    if (!fits(eval_set) || eval_set.games.size() != part.games.size()) continue;
+    if (const auto joined = narrowed(submission, part.games, eval_set.games))
+      return eval_set.submissions.push_back(*joined);
   }
-  for (const Contest& contest : contests) {
-    if (!fits(contest) || part.entrants.size() > 1) continue;
-    for (const Entrant& other : contest.entrants) {
-      if (const auto joined = narrowed(other, contest.games, part.games))
-        part.entrants.insert(part.entrants.end() - 1, *joined);
+  for (const EvalSet& eval_set : eval_sets) {
+    if (!fits(eval_set) || part.submissions.size() > 1) continue;
+    for (const Submission& other : eval_set.submissions) {
+      if (const auto joined = narrowed(other, eval_set.games, part.games))
+        part.submissions.insert(part.submissions.end() - 1, *joined);
     }
-    if (part.entrants.size() == 1) continue;
-    part.name = fmt::format("{}, {} of its games", contest.name, part.games.size());
-    part.simulated = contest.simulated;
-    part.habits = contest.habits;
+    if (part.submissions.size() == 1) continue;
+    part.name = fmt::format("{}, {} of its games", eval_set.name, part.games.size());
+    part.simulated = eval_set.simulated;
+    part.priors = eval_set.priors;
   }
-  contests.push_back(std::move(part));
+  eval_sets.push_back(std::move(part));
 }
 
 }  // namespace
@@ -121,10 +122,10 @@ std::vector<System> constant_systems(const std::vector<Game>& games, const Schem
   return systems;
 }
 
-std::string full_name(const Entrant& entrant) {
-  if (entrant.sees == "not stated") return entrant.name + (entrant.track == "oracle" ? " (oracle)" : "");
-  return fmt::format("{} ({}{})", entrant.name, entrant.sees,
-                     entrant.rule.ends_with("-shot") ? ", " + entrant.rule : "");
+std::string full_name(const Submission& submission) {
+  if (submission.sees == "not stated") return with_track(submission.name, submission.track.value_or(Track::kPublic));
+  return fmt::format("{} ({}{})", submission.name, submission.sees,
+                     submission.rule.ends_with("-shot") ? ", " + submission.rule : "");
 }
 
 std::string checked_corpus(const std::string& name, const std::vector<Game>& games) {
@@ -132,38 +133,39 @@ std::string checked_corpus(const std::string& name, const std::vector<Game>& gam
   return !is_altered && (name == "Ego4D" || name == "YouTube") ? name : "";
 }
 
-bool has_the_papers_lines(const Contest& contest) {
+bool has_the_papers_lines(const EvalSet& eval_set) {
   const auto ego4d_games = std::ranges::count(kTestGames, "ego4d", &TestGame::corpus);
-  return contest.corpus == "Ego4D" && std::ssize(contest.games) == ego4d_games &&
-         std::ranges::count(contest.games, Likeness::kSame, compare_with_benchmark) == ego4d_games;
+  return eval_set.corpus == "Ego4D" && std::ssize(eval_set.games) == ego4d_games &&
+         std::ranges::count(eval_set.games, Likeness::kSame, compare_with_benchmark) == ego4d_games;
 }
 
-std::string caveat_of(const Contest& contest) {
-  const char* labels = contest.is_benchmark ? " Their veracity is model-labelled." : "";
-  if (contest.is_pooled)
+std::string caveat_of(const EvalSet& eval_set) {
+  const char* labels = eval_set.is_benchmark ? " Their veracity is model-labelled." : "";
+  if (eval_set.is_pooled)
     return fmt::format("Each of these games is answered by the run that was neither trained nor chosen on it.{}",
                        labels);
-  if (contest.name == "dev")
+  if (eval_set.name == "dev")
     return fmt::format("The epoch and the thresholds were chosen on these games, which flatters the runs.{}", labels);
-  if (has_the_papers_lines(contest)) return "The published figures (arXiv 2510.27195) are on these same lines.";
-  if (!contest.corpus.empty())
+  if (has_the_papers_lines(eval_set)) return "The published figures (arXiv 2510.27195) are on these same lines.";
+  if (!eval_set.corpus.empty())
     return "The published figures (arXiv 2510.27195) are on other lines, so they are only indicative.";
-  if (std::ranges::count(contest.games, Likeness::kOtherLabels, compare_with_benchmark) == 0) return "";
+  if (std::ranges::count(eval_set.games, Likeness::kOtherLabels, compare_with_benchmark) == 0) return "";
   return "These gold labels differ from the benchmark's, so the figures cannot be compared with published ones.";
 }
 
-std::vector<System> systems_of(const Entrant& entrant, const std::vector<Game>& games, const Schema& schema) {
-  const std::string name =
-      entrant.seeds.size() > 1 ? fmt::format("{}, {} seeds", entrant.name, entrant.seeds.size()) : entrant.name;
+std::vector<System> systems_of(const Submission& submission, const std::vector<Game>& games, const Schema& schema) {
+  const std::string name = submission.seeds.size() > 1
+                               ? fmt::format("{}, {} seeds", submission.name, submission.seeds.size())
+                               : submission.name;
   std::vector<System> systems;
   const auto add = [&](const std::string& rule, Summary summary) {
-    systems.push_back({name, rule, entrant.sees, std::move(summary), entrant.track});
+    systems.push_back({name, rule, submission.sees, std::move(summary), submission.track});
   };
-  if (!entrant.argmax.empty()) add("argmax", summarize(answers_of_seeds(entrant.argmax, games), schema));
-  std::vector<Answers> seeds = answers_of_seeds(entrant.seeds, games);
+  if (!submission.argmax.empty()) add("argmax", summarize(answers_of_seeds(submission.argmax, games), schema));
+  std::vector<Answers> seeds = answers_of_seeds(submission.seeds, games);
   const size_t unanswered = count_unanswered_lines(seeds.front());
-  const std::string before = entrant.rule == "-" ? "" : entrant.rule + ", ";
-  add(unanswered == 0 ? entrant.rule : fmt::format("{}{} unanswered as wrong", before, unanswered),
+  const std::string before = submission.rule == "-" ? "" : submission.rule + ", ";
+  add(unanswered == 0 ? submission.rule : fmt::format("{}{} unanswered as wrong", before, unanswered),
       summarize(seeds, schema));
   if (unanswered == 0) return systems;
   for (Answers& answers : seeds) answers = answered_only(answers);
@@ -171,11 +173,11 @@ std::vector<System> systems_of(const Entrant& entrant, const std::vector<Game>& 
   return systems;
 }
 
-SplitResults results_of(const Contest& contest) {
-  SplitResults results{contest.name, constant_systems(contest.games, contest.schema), contest.corpus,
-                       caveat_of(contest)};
-  for (const Entrant& entrant : contest.entrants)
-    std::ranges::move(systems_of(entrant, contest.games, contest.schema), std::back_inserter(results.systems));
+SplitResults results_of(const EvalSet& eval_set) {
+  SplitResults results{eval_set.name, constant_systems(eval_set.games, eval_set.schema), eval_set.corpus,
+                       caveat_of(eval_set)};
+  for (const Submission& submission : eval_set.submissions)
+    std::ranges::move(systems_of(submission, eval_set.games, eval_set.schema), std::back_inserter(results.systems));
   return results;
 }
 
@@ -186,20 +188,21 @@ PredictionsOutput::PredictionsOutput(const fs::path& named, const std::vector<Ga
   if (!csv_.is_stream()) about_.emplace(about_path(named), OutputKind{"a description of predictions", is_ours});
 }
 
-void PredictionsOutput::write(const std::vector<Game>& games, const Entrant& entrant, const Schema& schema) const {
-  const std::string csv = predictions_csv(games, entrant.seeds.front(), schema);
+void PredictionsOutput::write(const std::vector<Game>& games, const Submission& submission,
+                              const Schema& schema) const {
+  const std::string csv = predictions_csv(games, submission.seeds.front(), schema);
   csv_.write(csv);
   if (!about_) return;
   Json about = format_header(kAboutFormat);
   about.update({{"predictions", print_of(csv)},
-                {"name", entrant.name},
-                {"rule", entrant.rule},
-                {"sees", entrant.sees},
-                {"track", entrant.track}});
+                {"name", submission.name},
+                {"rule", submission.rule},
+                {"sees", submission.sees},
+                {"track", track_name(submission.track)}});
   about_->write(json_text(about));
 }
 
-void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<Contest>& contests,
+void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<EvalSet>& eval_sets,
                  const std::string& encoding) {
   std::vector<Schema> schemas;
   std::vector<Predictions> files;
@@ -207,15 +210,15 @@ void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_file
   for (const auto& [name, path] : named_files)
     files.push_back(read_predictions(path, schemas.emplace_back(predictions_schema(path, encoding))));
   std::vector<Game> known;
-  for (const Contest& contest : contests) known.insert(known.end(), contest.games.begin(), contest.games.end());
+  for (const EvalSet& eval_set : eval_sets) known.insert(known.end(), eval_set.games.begin(), eval_set.games.end());
   align_rows(files, known);
 
-  std::vector<Contest> parts;
+  std::vector<EvalSet> parts;
   for (size_t file = 0; file < files.size(); ++file) {
     const auto& [name, path] = named_files[file];
     const Schema& schema = schemas[file];
     const Predictions& predictions = files[file];
-    const Entrant whole = describe_file(name, path, predictions);
+    const Submission whole = describe_file(name, path, predictions);
     std::map<std::string, std::vector<Game>> corpora;
     for (const Game& game : predictions.games) corpora[benchmark_corpus(game)].push_back(game);
     for (const auto& [named, games] : corpora) {
@@ -230,11 +233,11 @@ void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_file
                        .simulated = simulated,
                        .is_benchmark = !corpus.empty(),
                        .corpus = corpus,
-                       .entrants = {narrowed(whole, predictions.games, games).value_or(whole)}});
+                       .submissions = {narrowed(whole, predictions.games, games).value_or(whole)}});
     }
   }
-  std::ranges::stable_sort(parts, std::greater(), [](const Contest& part) { return part.games.size(); });
-  for (Contest& part : parts) enter_part(std::move(part), contests);
+  std::ranges::stable_sort(parts, std::greater(), [](const EvalSet& part) { return part.games.size(); });
+  for (EvalSet& part : parts) enter_part(std::move(part), eval_sets);
 }
 
 }  // namespace miva
