@@ -267,6 +267,26 @@ std::string Csv::place(const Row& row) const {
   return fmt::format("{}{}, {} {}", name_, row.tab.empty() ? "" : ", sheet " + quote(row.tab), unit_, row.number);
 }
 
+void for_each_csv_row(std::string_view text, const std::string& name,
+                      const std::function<void(const Csv::Row&)>& take) {
+  text = text.substr(0, text.find_last_not_of("\r\n") + 1);
+  const std::string_view first_line = text.substr(0, text.find_first_of("\r\n"));
+  const char separator =
+      std::ranges::max({',', ';', '\t'}, {}, [&](char c) { return std::ranges::count(first_line, c); });
+  const std::string ends = {separator, '\r', '\n'};
+  Csv::Row row{.number = 1};
+  for (size_t at = 0; !text.empty() && at <= text.size(); ++at) {
+    const std::optional<std::string> cell = next_cell(text, at, ends);
+    if (!cell) refuse("{}, row {}: a cell opens with a quote and does not end with one; close it", name, row.number);
+    row.cells.emplace_back(trim(*cell));
+    if (at < text.size() && text[at] == separator) continue;
+    if (text.substr(at).starts_with("\r\n")) ++at;
+    take(row);
+    row.cells.clear();
+    ++row.number;
+  }
+}
+
 std::vector<std::string> csv_cells(std::string_view line) {
   const Parse parsed = parse_rows(line, ',', 1);
   return parsed.rows.empty() ? std::vector<std::string>() : parsed.rows.front().cells;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -64,6 +65,9 @@ class Csv {
   std::vector<std::string> titles_;
   std::vector<Row> rows_;
 };
+
+// For a table that may be too large or too wide to be a `Csv`: hands over each row as it is, blank ones too.
+void for_each_csv_row(std::string_view text, const std::string& name, const std::function<void(const Csv::Row&)>& take);
 
 std::vector<std::string> csv_cells(std::string_view line);  // none, if a quote is left open
 

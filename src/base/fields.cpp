@@ -119,6 +119,17 @@ void Fields::list(const char* key, std::string& json) {
   json = value.is_null() ? "" : json_text(value, -1);
 }
 
+void Fields::any(const char* key, Json& value) {
+  field(key, value, "", [](const Json&) { return true; });
+}
+
+std::vector<std::string> Fields::given_keys() const {
+  std::vector<std::string> keys;
+  if (source_ == nullptr) return keys;
+  for (const auto& [key, value] : source_->items()) keys.push_back(key);
+  return keys;
+}
+
 void Fields::nest(const char* key, const Description& description) {
   if (target_ != nullptr) {
     (*target_)[key] = write(description);

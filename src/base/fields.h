@@ -36,7 +36,13 @@ class Fields {
   void number(const char* key, double& value, double least, double most);
   void names(const char* key, std::optional<std::vector<std::string>>& value);  // a list of different ones, or null
   void pairs(const char* key, std::map<std::string, std::string>& value);       // adds to those that are there
-  void list(const char* key, std::string& json);  // a list of anything, kept as JSON text; null is no text
+  void list(const char* key, std::string& json);             // a list of anything, kept as JSON text; null is no text
+  void any(const char* key, nlohmann::ordered_json& value);  // for someone else to check
+
+  // The keys that are being read, for a section in which the user chooses them. There are none while writing.
+  std::vector<std::string> given_keys() const;
+
+  void nest(const char* key, const Description& description);
 
   template <class Options>
   void section(const char* key, Options& options) {
@@ -45,7 +51,6 @@ class Fields {
 
  private:
   Fields() = default;
-  void nest(const char* key, const Description& description);
 
   template <class T, class Check>
   void field(const char* key, T& value, const std::string& expected, Check is_valid);

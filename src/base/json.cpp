@@ -76,6 +76,15 @@ void check_format(const Json& json, const Format& format, const std::string& pla
   }
 }
 
+void take_header_off(Json& json, const Format& format, const std::string& place) {
+  if (!json.contains("format") && !json.contains("version")) return;
+  json.emplace("format", format.name);
+  json.emplace("version", format.version);
+  check_format(json, format, place);
+  json.erase("format");
+  json.erase("version");
+}
+
 std::vector<std::string> json_differences(const Json& found, const Json& wanted) {
   std::vector<std::string> differences;
   for (const auto& [key, value] : found.items()) {
@@ -87,6 +96,9 @@ std::vector<std::string> json_differences(const Json& found, const Json& wanted)
       differences.push_back(
           fmt::format("{} is {}, not {}", key, trim(json_text(value, -1)), trim(json_text(other, -1))));
     }
+  }
+  for (const auto& [key, value] : wanted.items()) {
+    if (!found.contains(key)) differences.push_back(key + " is missing");
   }
   return differences;
 }

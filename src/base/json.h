@@ -29,6 +29,8 @@ Json format_header(const Format& format);
 
 // Refuses a file of another format, or of a later version.
 void check_format(const Json& json, const Format& format, const std::string& place);
+// The same for a file that people write too, in which the header may be left out. It is taken off.
+void take_header_off(Json& json, const Format& format, const std::string& place);
 
 // As in "train.epochs is 4, not 3", for each value of two objects that differs.
 std::vector<std::string> json_differences(const Json& found, const Json& wanted);

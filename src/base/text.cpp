@@ -151,16 +151,31 @@ std::string escape_markup(std::string_view text) {
   return result;
 }
 
+constexpr std::string_view kBase64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
 std::string base64(std::string_view bytes) {
-  constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string result;
   for (size_t at = 0; at < bytes.size(); at += 3) {
     const size_t count = std::min<size_t>(3, bytes.size() - at);
     unsigned bits = 0;
     for (size_t i = 0; i < count; ++i) bits |= unsigned{static_cast<unsigned char>(bytes[at + i])} << (16 - (8 * i));
-    for (size_t i = 0; i < 4; ++i) result += i <= count ? kDigits[(bits >> (18 - (6 * i))) & 63] : '=';
+    for (size_t i = 0; i < 4; ++i) result += i <= count ? kBase64Digits[(bits >> (18 - (6 * i))) & 63] : '=';
   }
   return result;
+}
+
+std::string from_base64(std::string_view text) {
+  std::string bytes;
+  size_t bits = 0;
+  int count = 0;  // of the bits that are not yet in a byte
+  for (const char digit : text.substr(0, text.find('='))) {
+    bits = (bits << 6) | (kBase64Digits.find(digit) & 63);
+    count += 6;
+    if (count < 8) continue;
+    count -= 8;
+    bytes += static_cast<char>(bits >> count);
+  }
+  return bytes;
 }
 
 std::optional<double> parse_number(std::string_view text) {

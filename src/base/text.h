@@ -38,6 +38,7 @@ std::string escape_markup(std::string_view text);  // for HTML and SVG, in text 
 std::optional<double> parse_number(std::string_view text);  // finite numbers only
 std::optional<int> parse_whole(std::string_view text);      // "8.0" too, as pandas and R write one
 std::string base64(std::string_view bytes);
+std::string from_base64(std::string_view text);
 std::string percent_encode(std::string_view path);  // keeps '/'
 std::string percent_decode(std::string_view text);
 

@@ -55,10 +55,36 @@ bool is_spaced_letter(UChar32 character) {
                               joins_words);
 }
 
+using BreaksMaker = icu::BreakIterator* (*)(const icu::Locale&, UErrorCode&);
+
+std::unique_ptr<icu::BreakIterator> make_breaks(BreaksMaker make) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::unique_ptr<icu::BreakIterator> breaks(make(icu::Locale::getRoot(), status));
+  check_icu(status);
+  return breaks;
+}
+
+// The parts of `text` between its breaks, of those that ICU gives `least_status` or more.
+std::vector<std::string_view> parts_between(icu::BreakIterator& breaks, std::string_view text, int least_status) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUTextPointer view(utext_openUTF8(nullptr, text.data(), static_cast<int64_t>(text.size()), &status));
+  breaks.setText(view.getAlias(), status);
+  check_icu(status);
+  std::vector<std::string_view> parts;
+  for (int start = breaks.first(), end = 0; (end = breaks.next()) != icu::BreakIterator::DONE; start = end) {
+    if (breaks.getRuleStatus() >= least_status) parts.push_back(text.substr(start, end - start));
+  }
+  return parts;
+}
+
 }  // namespace
 
 std::string composed(std::string_view text) {
   return is_ascii(text) ? std::string(text) : normalized(text, icu::Normalizer2::getNFCInstance);
+}
+
+std::string decomposed(std::string_view text) {
+  return is_ascii(text) ? std::string(text) : normalized(text, icu::Normalizer2::getNFDInstance);
 }
 
 std::string folded(std::string_view text) {
@@ -66,7 +92,7 @@ std::string folded(std::string_view text) {
 }
 
 std::string without_accents(std::string_view text) {
-  const std::string apart = normalized(text, icu::Normalizer2::getNFDInstance);
+  const std::string apart = decomposed(text);
   std::string bare;
   for (size_t at = 0; at < apart.size();) {
     const size_t start = at;
@@ -104,18 +130,13 @@ bool may_break_word(std::string_view text, size_t at) {
 }
 
 std::vector<std::string_view> unicode_words(std::string_view text) {
-  UErrorCode status = U_ZERO_ERROR;
-  thread_local const std::unique_ptr<icu::BreakIterator> breaks(
-      icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), status));
-  const icu::LocalUTextPointer view(utext_openUTF8(nullptr, text.data(), static_cast<int64_t>(text.size()), &status));
-  check_icu(status);
-  breaks->setText(view.getAlias(), status);
-  check_icu(status);
-  std::vector<std::string_view> words;
-  for (int start = breaks->first(), end = 0; (end = breaks->next()) != icu::BreakIterator::DONE; start = end) {
-    if (breaks->getRuleStatus() >= UBRK_WORD_NONE_LIMIT) words.push_back(text.substr(start, end - start));
-  }
-  return words;
+  thread_local const auto breaks = make_breaks(icu::BreakIterator::createWordInstance);
+  return parts_between(*breaks, text, UBRK_WORD_NONE_LIMIT);
+}
+
+std::vector<std::string_view> graphemes(std::string_view text) {
+  thread_local const auto breaks = make_breaks(icu::BreakIterator::createCharacterInstance);
+  return parts_between(*breaks, text, 0);
 }
 
 }  // namespace miva

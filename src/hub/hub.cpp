@@ -28,17 +28,60 @@ bool is_plain_name(std::string_view name) {
   });
 }
 
-Download download_model_file(const std::string& name, const Request& request, const fs::path& folder) {
-  try {
-    return download(request, folder);
-  } catch (const DownloadError& error) {
-    if (error.status() != 401 && error.status() != 403 && error.status() != 404) throw;
-    refuse(
-        "{}. Check the model's name ({}), set HF_TOKEN if it is private (it goes only over https), or name a local "
-        "folder",
-        error.what(), name);
+// A model on the hub, and its place in the cache.
+class HubRepository {
+ public:
+  explicit HubRepository(const std::string& model)
+      : name_(model.substr(0, model.find('@'))),
+        revision_(name_ == model ? "main" : model.substr(name_.size() + 1)),
+        cache_(environment("HF_HUB_CACHE").value_or(hub_home() / "hub")),
+        folder_(cache_ / ("models--" + replace_all(name_, "/", "--"))) {
+    const auto parts = split(name_, "/");
+    if (parts.size() > 2 || !std::ranges::all_of(parts, is_plain_name) || !is_plain_name(revision_))
+      refuse("{} is neither a folder nor a hub name like google/flan-t5-small", quote(model));
+    // Once one file is cached, the others come from the same commit.
+    commit_ = fs::exists(reference()) ? std::string(trim(read_text(reference()))) : revision_;
   }
-}
+
+  fs::path path(const std::string& file) const { return folder_ / "snapshots" / commit_ / file; }
+
+  // An empty file here records that the model has no such file.
+  fs::path absence_mark(const std::string& file) const { return folder_ / ".no_exist" / commit_ / file; }
+
+  // Downloads it unless it is cached. Gives false if the model has no such file and it `may_lack` it.
+  bool fetch(const std::string& file, bool may_lack) {
+    if (fs::exists(path(file))) return true;
+    if (may_lack && fs::exists(absence_mark(file))) return false;
+    const Request request = hub_request(name_, commit_, file);
+    note("{} {} of {}", may_lack ? "asking for" : "downloading", file, name_);
+    try {
+      Download got = download(request, cache_);
+      if (commit_ == revision_ && is_plain_name(got.headers["x-repo-commit"])) commit_ = got.headers["x-repo-commit"];
+      got.file->commit(path(file));
+    } catch (const DownloadError& error) {
+      if (may_lack && error.status() == 404) {
+        write_file(absence_mark(file), "");
+        return false;
+      }
+      if (error.status() != 401 && error.status() != 403 && error.status() != 404) throw;
+      refuse(
+          "{}. Check the model's name ({}), set HF_TOKEN if it is private (it goes only over https), or name a local "
+          "folder",
+          error.what(), name_);
+    }
+    if (commit_ != revision_) write_file(reference(), commit_);
+    return true;
+  }
+
+ private:
+  fs::path reference() const { return folder_ / "refs" / revision_; }
+
+  std::string name_;
+  std::string revision_;
+  fs::path cache_;
+  fs::path folder_;
+  std::string commit_;
+};
 
 }  // namespace
 
@@ -73,29 +116,26 @@ fs::path model_file(const std::string& model, const std::string& file) {
       refuse("the model folder {} has no {}; copy it there from the model's hub page", model, file);
     return path;
   }
-  const size_t at = model.find('@');
-  const std::string name = model.substr(0, at);
-  const std::string revision = at == std::string::npos ? "main" : model.substr(at + 1);
-  const auto parts = split(name, "/");
-  if (parts.size() > 2 || !std::ranges::all_of(parts, is_plain_name) || !is_plain_name(revision)) {
-    refuse("{} is neither a folder nor a hub name like google/flan-t5-small", quote(model));
+  HubRepository repository(model);
+  repository.fetch(file, /*may_lack=*/false);
+  return repository.path(file);
+}
+
+std::optional<fs::path> find_model_file(const std::string& model, const std::vector<std::string>& files) {
+  if (fs::is_directory(model)) {
+    const auto found =
+        std::ranges::find_if(files, [&](const std::string& file) { return is_there(fs::path(model) / file); });
+    return found == files.end() ? std::nullopt : std::optional(model_file(model, *found));
   }
-
-  const fs::path cache = environment("HF_HUB_CACHE").value_or(hub_home() / "hub");
-  const fs::path repository = cache / ("models--" + replace_all(name, "/", "--"));
-  const fs::path reference = repository / "refs" / revision;
-  // Once one file is cached, the others come from the same commit.
-  std::string commit = fs::exists(reference) ? std::string(trim(read_text(reference))) : revision;
-  if (fs::exists(repository / "snapshots" / commit / file)) return repository / "snapshots" / commit / file;
-
-  const Request request = hub_request(name, commit, file);
-  note("downloading {} of {}", file, name);
-  Download got = download_model_file(name, request, cache);
-  if (commit == revision && is_plain_name(got.headers["x-repo-commit"])) commit = got.headers["x-repo-commit"];
-  fs::path path = repository / "snapshots" / commit / file;
-  got.file->commit(path);
-  if (commit != revision) write_file(reference, commit);
-  return path;
+  HubRepository repository(model);
+  // Another program may have filled the cache, without asking for those files that we would rather have.
+  const auto is_cached = [&](const std::string& file) { return fs::exists(repository.path(file)); };
+  const auto cached = std::ranges::find_if(files, is_cached);
+  if (is_set("HF_HUB_OFFLINE") && cached != files.end()) return repository.path(*cached);
+  for (const std::string& file : files) {
+    if (repository.fetch(file, /*may_lack=*/true)) return repository.path(file);
+  }
+  return std::nullopt;
 }
 
 }  // namespace miva
