@@ -128,9 +128,7 @@ class OwnNetwork:
         self.options = json.loads((folder / "model/model.json").read_text())["model"]
         self.encoder = load_encoder(name, device)
         stored = load_file(folder / "model/weights.safetensors", device)
-        self.weights = {
-            key.removeprefix("fusion."): value for key, value in stored.items() if key.startswith("fusion.")
-        }
+        self.weights = {key: value for key, value in stored.items() if not key.startswith("encoder.")}
         self.weights["seats"] = stored["encoder.seats"]
         self.learner = Learner(
             [*self.encoder.parameters(), *(w.requires_grad_() for w in self.weights.values())], precision
@@ -165,7 +163,7 @@ class OwnNetwork:
         heads, window = self.options["heads"], self.options["window"]
         recency = torch.logspace(0, -6, heads, 2, device=x.device).unsqueeze(1)
         recency = recency * torch.arange(1 - window, 1, device=x.device)
-        for name in (f"history.{layer}." for layer in range(self.options["history_layers"])):
+        for name in (f"history.blocks.{layer}." for layer in range(self.options["history_layers"])):
             normal = self.norm(name + "attention_norm", x)
             both = functional.pad(self.linear(name + "key_value", normal), (0, 0, window - 1, 0))
             keys, values = both.unflatten(1, (2 * heads, -1)).unfold(0, window, 1).chunk(2, 1)
@@ -177,17 +175,21 @@ class OwnNetwork:
             x = x + self.drop(self.linear(name + "attended", (shares.unsqueeze(2) * values).sum(3).flatten(1)))
             inner = functional.gelu(self.linear(name + "up", self.norm(name + "feed_norm", x)))
             x = x + self.drop(self.linear(name + "down", inner))
-        return self.norm("norm", x)
+        return self.norm("heads.norm", x)
 
     def outputs(self, batch: Batch) -> tuple[Tensor, Tensor]:
         text = self.linear("text", self.drop(self.norm("text_norm", self.encode(batch))))
-        state = self.weights["state.seats"][batch["seats"]] + self.linear("state.claims", batch["state"])
-        state = state + self.linear("state.clock", batch["clock"]) * batch["has_clock"].unsqueeze(1)
-        lines = self.history(text + self.linear("state.gate", torch.cat([text, state], 1)).sigmoid() * state, batch)
+        state = self.weights["modalities.state.seats"][batch["seats"]] + self.linear(
+            "modalities.state.embed", batch["state"]
+        )
+        state = state + self.linear("modalities.clock.embed", batch["clock"]) * batch["has_clock"].unsqueeze(1)
+        lines = self.history(
+            text + self.linear("fusion.modalities.state", torch.cat([text, state], 1)).sigmoid() * state, batch
+        )
         words = self.weights["heads.lie_words"][batch["phrase_bins"]] * batch["phrase_shares"]
         lie = 40 * words.new_zeros(len(lines)).index_add(0, batch["phrase_lines"], words).unsqueeze(1)
-        lie = lie + 4 * self.linear("state.lie_claims", batch["state"][:, :-6])
-        lie = lie + 8 * self.linear("state.lie_beliefs", batch["state"][:, -6:])
+        lie = lie + 4 * self.linear("modalities.state.lie_claims", batch["state"][:, :-6])
+        lie = lie + 8 * self.linear("modalities.state.lie_beliefs", batch["state"][:, -6:])
         lie = lie + 0.1 * self.linear("heads.lie", lines.detach())
         claim = self.linear("heads.claim", lines).float()
         given_claim = functional.logsigmoid(torch.cat([-lie, lie], 1))

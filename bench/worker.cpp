@@ -28,9 +28,8 @@ class Worker {
         precision_(config.train.precision == "auto" ? fastest_precision(device) : config.train.precision),
         alone_({}, device),
         kernels_(device.gpu ? gpu_training_kernels(config.train.repeatable) : nullptr) {
-    freeze_encoder(config, *model_);
     save_model(*model_, folder / "model");
-    model_->parameters.move_to(device.torch());
+    model_->network->move_to(device.torch());
     learner_ = std::make_unique<Learner>(config, *model_, games_, precision_, alone_);
     batches_ = learner_->plan(1);
     batches_.resize(kSteps);
@@ -82,7 +81,7 @@ class Worker {
     NamedTensors tensors = {
         {"veracity", part.targets.veracity},
         {"strategies", part.targets.strategies},
-        {"expected", model_->network.forward(moved_to(part.inputs, alone_.device().torch())).veracity.cpu()}};
+        {"expected", model_->network->forward(moved_to(part.inputs, alone_.device().torch())).veracity.cpu()}};
     for (const auto& [name, tensor] : named_inputs(part.inputs)) tensors[name] = *tensor;
     write_safetensors(path, tensors);
   }

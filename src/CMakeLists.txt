@@ -28,7 +28,13 @@ set(taken cli/main.cpp ${http} ${video})
 miva_part(without_http hub/without_http.cpp miva_hub)
 miva_part(without_video media/without_video.cpp miva_media)
 miva_part(collective train/distributed/collective.cpp miva_train torch)
-set(MIVA_PARTS miva_without_http miva_without_video)
+# The network's modules register themselves, and a static library would drop what nothing calls. As a unit of their
+# own, they are also quick to rebuild.
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     models/encoders/*.cpp models/fusion/*.cpp models/heads/*.cpp models/history/*.cpp)
+list(FILTER modules EXCLUDE REGEX "/(hub_model|image_encoder|pretrained)\\.cpp$")
+miva_part(modules "${modules}" miva_models torch)
+set(MIVA_PARTS miva_modules miva_without_http miva_without_video)
 if(MIVA_HTTP)
   miva_part(http "${http}" miva_hub CURL::libcurl)
   list(TRANSFORM MIVA_PARTS REPLACE without_http http)
@@ -46,7 +52,7 @@ miva_layer(data pugixml::pugixml ${ZIP_LIBRARY} PUBLIC miva_hub)
 miva_layer(game PUBLIC miva_data)
 miva_layer(eval PUBLIC miva_game)
 miva_layer(report PUBLIC miva_eval)
-miva_layer(models torch miva_sentencepiece OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} PUBLIC miva_game)
+miva_layer(models torch miva_sentencepiece ICU::uc OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS} PUBLIC miva_game)
 miva_layer(media PUBLIC miva_models)
 miva_layer(runs torch PUBLIC miva_media)
 miva_layer(infer torch PUBLIC miva_runs miva_report)
@@ -110,6 +116,13 @@ miva_embed(miva_report report_assets.inc ${CMAKE_CURRENT_SOURCE_DIR}/report/repo
 
 add_executable(miva cli/main.cpp)
 target_link_libraries(miva PRIVATE miva_cli miva_collective ${MIVA_PARTS} miva_warnings)
+
+# The same with the GRU of docs/extending.md, for the tests and `make ablations`, unless it has been added above.
+add_executable(miva_with_gru EXCLUDE_FROM_ALL cli/main.cpp)
+if(NOT "models/history/gru.cpp" IN_LIST modules)
+  target_sources(miva_with_gru PRIVATE ${PROJECT_SOURCE_DIR}/examples/gru.cpp)
+endif()
+target_link_libraries(miva_with_gru PRIVATE miva_cli miva_collective ${MIVA_PARTS} miva_warnings torch)
 
 # The installed library. It shows only include/miva, so its users need none of our dependencies' headers.
 add_library(miva_api SHARED api/miva.cpp)

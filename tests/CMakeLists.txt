@@ -25,6 +25,7 @@ target_link_libraries(miva_tests PRIVATE miva_llm miva_collective ${MIVA_PARTS} 
 target_compile_options(miva_tests PRIVATE -O0) # the tests take far longer to compile than to run
 target_compile_definitions(miva_tests PRIVATE MIVA_SOURCE="${PROJECT_SOURCE_DIR}" MIVA_PROGRAM="$<TARGET_FILE:miva>"
                                               MIVA_PYTHON="${MIVA_PYTHON}" MIVA_FFMPEG="${MIVA_FFMPEG}"
+                                              MIVA_WITH_GRU="$<TARGET_FILE:miva_with_gru>"
                                               MIVA_MPIRUN="${MIVA_MPIRUN}" MIVA_BUILD="${PROJECT_BINARY_DIR}"
                                               MIVA_CMAKE="${CMAKE_COMMAND}" MIVA_COMPILER="${CMAKE_CXX_COMPILER}")
 if(MIVA_CUDA)
@@ -32,8 +33,8 @@ if(MIVA_CUDA)
 endif()
 # What MIVA_VIDEO=OFF and MIVA_HTTP=OFF would build.
 add_executable(miva_text_only ../src/cli/main.cpp)
-target_link_libraries(miva_text_only PRIVATE miva_cli miva_collective miva_without_http miva_without_video)
-add_dependencies(miva_tests miva miva_text_only miva_bench)
+target_link_libraries(miva_text_only PRIVATE miva_cli miva_collective miva_modules miva_without_http miva_without_video)
+add_dependencies(miva_tests miva miva_text_only miva_with_gru miva_bench)
 
 # Tests run side by side, so each gets one thread.
 gtest_discover_tests(miva_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 NO_PRETTY_VALUES

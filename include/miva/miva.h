@@ -17,6 +17,7 @@ struct Line {
   std::map<std::string, double> numbers;  // numeric state, by the names that the model was trained with
   std::vector<float> face;                // as `miva extract` makes them, if the speaker was seen
   std::vector<float> body;
+  std::map<std::string, std::vector<float>> modalities;  // your own, by the names that the model was trained with
 };
 
 struct Verdict {

@@ -1,5 +1,5 @@
 # What src/python defines.
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 
 from miva._screen import Screen
@@ -10,7 +10,14 @@ class InputError(ValueError): ...
 
 class Source:
     def __init__(
-        self, path: _Path | None, rows: str, files: str, videos: _Path | None, features: _Path | None, /
+        self,
+        path: _Path | None,
+        rows: str,
+        files: str,
+        videos: _Path | None,
+        features: _Path | None,
+        modalities: Mapping[str, _Path],
+        /,
     ) -> None: ...
 
 class Game:
@@ -21,8 +28,7 @@ class Game:
         line: str,
         timestamp: str,
         numbers: dict[str, float],
-        face: list[float],
-        body: list[float],
+        modalities: dict[str, list[float]],
         /,
     ) -> tuple[str, list[tuple[str, float]], list[str], str]: ...
 
@@ -30,6 +36,7 @@ class Model:
     classes: list[str]
     strategies: list[str]
     track: str
+    modalities: list[tuple[str, list[str]]]
     device: str
     def predict(self, screen: Screen, source: Source, argmax: bool, /) -> tuple[list[list[str]], list[int]]: ...
     def encode(self, screen: Screen, source: Source, /) -> bytes: ...
@@ -45,6 +52,7 @@ def train(
     init: _Path | None,
     videos: _Path | None,
     features: _Path | None,
+    modalities: Mapping[str, _Path],
     device: str,
     resume: bool,
     overwrite: bool,

@@ -19,6 +19,7 @@ from miva._rows import (
     as_path,
     is_frame,
     json_lines,
+    named_paths,
     optional_path,
     plain_value,
     typed_predictions,
@@ -54,13 +55,19 @@ class Game:
         numbers: Mapping[str, float] | None = None,
         face: Iterable[float] = (),
         body: Iterable[float] = (),
+        modalities: Mapping[str, Iterable[float]] | None = None,
     ) -> Verdict:
         """Judges the next line, whose `timestamp` is "MM:SS" or seconds. A refused line leaves the game as it was."""
         speaker, line, time = (
             "" if cell is None else str(cell) for cell in map(plain_value, (speaker, line, timestamp))
         )
+        vectors = {"face": list(map(float, face)), "body": list(map(float, body))}
+        for name, values in (modalities or {}).items():
+            if vectors.get(name):
+                raise InputError(f"the line has {name} twice; leave one out")
+            vectors[name] = list(map(float, values))
         veracity, probabilities, strategies, reasoning = self._game.add(
-            Screen(), speaker, line, time, dict(numbers or {}), list(map(float, face)), list(map(float, body))
+            Screen(), speaker, line, time, dict(numbers or {}), vectors
         )
         return Verdict(veracity, dict(probabilities), strategies, reasoning)
 
@@ -103,6 +110,11 @@ class Model:
         return self._model.track
 
     @property
+    def modalities(self) -> dict[str, list[str]]:
+        """All that it sees beside the words, each with the names of its features in order."""
+        return dict(self._model.modalities)
+
+    @property
     def device(self) -> str:
         return self._model.device
 
@@ -118,6 +130,7 @@ class Model:
         date_order: str | None = ...,
         videos: StrPath | None = ...,
         features: StrPath | None = ...,
+        modalities: Mapping[str, StrPath] | None = ...,
         quiet: bool = ...,
     ) -> list[dict[str, Any]]: ...
 
@@ -133,6 +146,7 @@ class Model:
         date_order: str | None = ...,
         videos: StrPath | None = ...,
         features: StrPath | None = ...,
+        modalities: Mapping[str, StrPath] | None = ...,
         quiet: bool = ...,
     ) -> "pandas.DataFrame": ...
 
@@ -147,6 +161,7 @@ class Model:
         date_order: str | None = None,
         videos: StrPath | None = None,
         features: StrPath | None = None,
+        modalities: Mapping[str, StrPath] | None = None,
         quiet: bool = False,
     ) -> Any:
         """A row for each line, with the columns of `miva predict`.
@@ -155,7 +170,14 @@ class Model:
         less the rows that are events or private.
         """
         source = _source(
-            games, videos, features, encoding=encoding, speakers=speakers, time_unit=time_unit, date_order=date_order
+            games,
+            videos,
+            features,
+            modalities,
+            encoding=encoding,
+            speakers=speakers,
+            time_unit=time_unit,
+            date_order=date_order,
         )
         (header, *cells), kept = self._model.predict(Screen(quiet), source, bool(argmax))
         rows = [typed_predictions(header, row) for row in cells]
@@ -195,10 +217,18 @@ class Model:
         date_order: str | None = None,
         videos: StrPath | None = None,
         features: StrPath | None = None,
+        modalities: Mapping[str, StrPath] | None = None,
     ) -> list[dict[str, Any]]:
         """For each game, its "id", its "lines", and as "inputs" the tensors that the export takes."""
         source = _source(
-            games, videos, features, encoding=encoding, speakers=speakers, time_unit=time_unit, date_order=date_order
+            games,
+            videos,
+            features,
+            modalities,
+            encoding=encoding,
+            speakers=speakers,
+            time_unit=time_unit,
+            date_order=date_order,
         )
         archive = self._model.encode(Screen(), source)
         encoded: list[dict[str, Any]] = torch.load(io.BytesIO(archive), map_location=self.device)["games"]
@@ -210,14 +240,20 @@ def load(path: StrPath, device: str | torch.device = "cpu") -> Model:
     return Model(path, device)
 
 
-def _source(games: Table, videos: StrPath | None, features: StrPath | None, **options: Any) -> core.Source:
+def _source(
+    games: Table,
+    videos: StrPath | None,
+    features: StrPath | None,
+    modalities: Mapping[str, StrPath] | None,
+    **options: Any,
+) -> core.Source:
     files = json.dumps({key: value for key, value in options.items() if value is not None}, default=dict)
-    video = optional_path(videos, "videos"), optional_path(features, "features")
+    folders = optional_path(videos, "videos"), optional_path(features, "features"), named_paths(modalities)
     if isinstance(games, str | PathLike):
-        return core.Source(as_path(games, "games"), "", files, *video)
+        return core.Source(as_path(games, "games"), "", files, *folders)
     if options["encoding"] is not None:
         raise InputError("encoding has no effect on rows, which are text already; leave it out")
     rows = json_lines(games)
     if not rows:
         raise InputError("there are no rows; give at least one line")
-    return core.Source(None, rows, files, *video)
+    return core.Source(None, rows, files, *folders)

@@ -28,6 +28,10 @@ def optional_path(value: StrPath | None, name: str) -> Path | None:
     return None if value is None else as_path(value, name)
 
 
+def named_paths(modalities: Mapping[str, StrPath] | None) -> dict[str, Path]:
+    return {name: as_path(folder, f"modalities[{name!r}]") for name, folder in (modalities or {}).items()}
+
+
 def is_frame(table: object) -> bool:
     return "pandas" in sys.modules and isinstance(table, sys.modules["pandas"].DataFrame)
 

@@ -13,7 +13,7 @@ import torch
 
 from miva._model import Model
 from miva._native import InputError, core
-from miva._rows import StrPath, Table, as_path, optional_path, plain_rows, plain_value
+from miva._rows import StrPath, Table, as_path, named_paths, optional_path, plain_rows, plain_value
 from miva._screen import Screen
 
 
@@ -41,6 +41,7 @@ def train(
     settings: Mapping[str, Any] | None = None,
     videos: StrPath | None = None,
     features: StrPath | None = None,
+    modalities: Mapping[str, StrPath] | None = None,
     device: str | torch.device = "auto",
     resume: bool = False,
     overwrite: bool = False,
@@ -55,7 +56,19 @@ def train(
     sources = {"data": data, "init": init, "videos": videos, "features": features}
     data, init, videos, features = (optional_path(value, name) for name, value in sources.items())
     recipe, flags = as_path(config, "config"), (bool(resume), bool(overwrite))
-    core.train(Screen(quiet), recipe, changes, folder, data, init, videos, features, str(device), *flags)
+    core.train(
+        Screen(quiet),
+        recipe,
+        changes,
+        folder,
+        data,
+        init,
+        videos,
+        features,
+        named_paths(modalities),
+        str(device),
+        *flags,
+    )
     return Run(folder, device)
 
 

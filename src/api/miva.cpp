@@ -44,11 +44,15 @@ Game& Game::operator=(Game&& other) noexcept = default;
 Game::~Game() = default;
 
 Verdict Game::add(const Line& line) {
-  const auto [veracity, probabilities, strategies, reasoning] = with_standard_errors([&] {
-    return state_->add(
-        {.speaker = line.speaker, .text = line.text, .timestamp = line.timestamp, .face = line.face, .body = line.body},
-        line.numbers);
-  });
+  miva::Line given{.speaker = line.speaker, .text = line.text, .timestamp = line.timestamp};
+  given.set_modality(kFace, line.face);
+  given.set_modality(kBody, line.body);
+  for (const auto& [name, values] : line.modalities) {
+    if (given.modalities.contains(name)) throw std::invalid_argument("the line has " + name + " twice; leave one out");
+    given.set_modality(name, values);
+  }
+  const auto [veracity, probabilities, strategies, reasoning] =
+      with_standard_errors([&] { return state_->add(given, line.numbers); });
   return {veracity, {probabilities.begin(), probabilities.end()}, strategies, reasoning};
 }
 

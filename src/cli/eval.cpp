@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "cli/command.h"
+#include "cli/modality_arguments.h"
 #include "cli/terminal.h"
 #include "cli/video_arguments.h"
 #include "infer/evaluation.h"
@@ -19,6 +20,7 @@ void add_eval(const Command& miva) {
     bool digest = false;
     FileArguments files;
     SourceArguments video;
+    ModalityArguments modalities;
   };
   const auto arguments = std::make_shared<Arguments>();
   const Command command = miva.add("eval", "Score runs on dev and test, beside the published figures");
@@ -30,11 +32,14 @@ void add_eval(const Command& miva) {
   command.device(arguments->device);
   arguments->files.add_encoding(command);
   arguments->video.add_to(command);
+  arguments->modalities.add_to(command);
   command.excludes("--digest", "--json");
   command.action([arguments] {
-    const Comparison comparison = evaluate_runs(
-        expand_sweeps({arguments->runs.begin(), arguments->runs.end()}), arguments->data, arguments->dev_only,
-        arguments->video.source(choose_device(arguments->device)), arguments->files.options().encoding);
+    EvalRequest request{.data = arguments->data, .dev_only = arguments->dev_only};
+    request.runs = expand_sweeps({arguments->runs.begin(), arguments->runs.end()});
+    request.sources = {arguments->video.source(choose_device(arguments->device)), arguments->modalities.folders()};
+    request.encoding = arguments->files.options().encoding;
+    const Comparison comparison = evaluate_runs(request);
     const auto as_text = arguments->digest ? comparison_digest : comparison_text;
     print_result(arguments->json ? json_text(comparison_json(comparison)) : as_text(comparison));
   });

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "cli/games.h"
+#include "cli/modality_arguments.h"
 #include "data/corpus_files.h"
 #include "eval/predictions.h"
 #include "infer/stream.h"
@@ -20,6 +21,7 @@ struct PredictArguments {
   bool argmax = false;
   FileArguments files;
   SourceArguments video;
+  ModalityArguments modalities;
 };
 
 void answer_input(Stream stream) {
@@ -30,11 +32,12 @@ void answer_input(Stream stream) {
 }
 
 void predict(const PredictArguments& arguments) {
-  if (arguments.stream
-          ? arguments.input || arguments.out || arguments.video.source() || !arguments.files.settings().empty()
-          : !arguments.input || !arguments.out) {
+  if (arguments.stream && !arguments.modalities.given.empty())
+    refuse("--modality has no effect with --stream; send each line's vector in its record, under the modality's name");
+  const bool names_files =
+      arguments.input || arguments.out || arguments.video.source() || !arguments.files.settings().empty();
+  if (arguments.stream ? names_files : !arguments.input || !arguments.out)
     refuse("predict takes either INPUT and --out FILE, or --stream alone");
-  }
 
   const Device device = choose_device(arguments.device);
   const Predictor predictor(arguments.model, /*cache_vectors=*/false, device);
@@ -45,7 +48,8 @@ void predict(const PredictArguments& arguments) {
   const FileOptions files = arguments.files.options();
   const OutputFile out(*arguments.out, kPredictionsFile,
                        corpus_files(*arguments.input, schema_beside(*arguments.input, spec.schema, {.files = files})));
-  const auto games = read_games_for(spec, *arguments.input, files, arguments.video.source(device));
+  const auto games =
+      read_games_for(spec, *arguments.input, files, {arguments.video.source(device), arguments.modalities.folders()});
 
   refuse_to_lose_labels(out, games, spec.schema);
   const std::vector<Prediction> predictions = predict_games(predictor, games, arguments.argmax);
@@ -69,6 +73,7 @@ void add_predict(const Command& miva) {
   command.device(arguments->device);
   arguments->files.add_to(command);
   arguments->video.add_to(command);
+  arguments->modalities.add_to(command);
   command.action(
       [arguments] { with_memory_advice("lower --jobs, or use --device cpu", [&] { predict(*arguments); }); });
 }

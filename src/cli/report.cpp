@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "cli/modality_arguments.h"
 #include "cli/terminal.h"
 #include "cli/video_arguments.h"
 #include "infer/evaluation.h"
@@ -19,6 +20,7 @@ struct ReportArguments {
   bool dev_only = false;
   FileArguments files;
   SourceArguments video;
+  ModalityArguments modalities;
 };
 
 void report(const ReportArguments& arguments) {
@@ -40,8 +42,10 @@ void report(const ReportArguments& arguments) {
   enter_files(files, early, encoding);  // so that a bad file is refused before the runs are scored
 
   runs = expand_sweeps(runs);
-  std::vector<EvalSet> eval_sets = predict_eval_sets(runs, arguments.data, arguments.dev_only,
-                                                     arguments.video.source(choose_device(arguments.device)), encoding);
+  const ModalitySources sources{arguments.video.source(choose_device(arguments.device)),
+                                arguments.modalities.folders()};
+  std::vector<EvalSet> eval_sets =
+      predict_eval_sets({runs, arguments.data, arguments.dev_only, sources, encoding, /*with_ablations=*/true});
   enter_files(files, eval_sets, encoding);
   // Dev is for choosing, and what a reader came for is the test games.
   std::ranges::stable_partition(eval_sets,
@@ -63,6 +67,7 @@ void add_report(const Command& miva) {
   command.device(arguments->device);
   arguments->files.add_encoding(command);
   arguments->video.add_to(command);
+  arguments->modalities.add_to(command);
   command.action([arguments] { report(*arguments); });
 }
 

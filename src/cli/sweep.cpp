@@ -28,7 +28,7 @@ void add_sweep(const Command& miva) {
   command.action([arguments] {
     SweepRequest& request = arguments->sweep;
     request.config = arguments->config;
-    request.settings = arguments->files.settings(arguments->settings);
+    request.settings = arguments->all_settings();
     request.each = arguments->request();
     run_job(arguments->device, request.each.out, [&](Ranks& ranks) {
       const Json result = sweep(request, ranks);

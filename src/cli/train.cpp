@@ -16,7 +16,7 @@ void add_train(const Command& miva) {
   command.flag("--resume", arguments->resume, "Carry on with the run in --out, if there is one");
   command.action([arguments] {
     TrainRequest request = arguments->request();
-    request.config = read_config(arguments->config, arguments->files.settings(arguments->settings));
+    request.config = read_config(arguments->config, arguments->all_settings());
     request.resume = arguments->resume;
     run_job(arguments->device, request.out, [&](Ranks& ranks) {
       const Json summary = train(request, ranks);

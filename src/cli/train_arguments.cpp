@@ -12,12 +12,17 @@ void TrainArguments::add_to(const Command& command) {
   command.flag("--overwrite", overwrite, "Replace what was trained into --out");
   files.add_to(command);
   video.add_to(command);
+  modalities.add_to(command);
 }
 
 TrainRequest TrainArguments::request() const {
   // Apart, since GCC 14 destroys the members that a braced list leaves out twice if a later one throws.
   const VideoSource source = video.source();
   return {.data = data, .out = out, .overwrite = overwrite, .video = source, .init = init};
+}
+
+std::vector<std::string> TrainArguments::all_settings() const {
+  return with_modality_folders(files.settings(settings), modalities.folders());
 }
 
 }  // namespace miva

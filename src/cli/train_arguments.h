@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cli/modality_arguments.h"
 #include "cli/video_arguments.h"
 #include "train/trainer.h"
 
@@ -16,9 +17,11 @@ struct TrainArguments {
   bool overwrite = false;
   FileArguments files;
   SourceArguments video;
+  ModalityArguments modalities;
 
   void add_to(const Command& command);
-  TrainRequest request() const;  // without the config
+  TrainRequest request() const;                   // without the config
+  std::vector<std::string> all_settings() const;  // --set, and the options that stand for a key
 };
 
 }  // namespace miva

@@ -3,6 +3,7 @@
 #include "data/corpus.h"
 #include "infer/predictor.h"
 #include "runs/config.h"
+#include "runs/modality_sources.h"
 
 namespace miva {
 
@@ -42,7 +43,7 @@ VideoSettings SettingsArguments::settings() const {
     return read_config(config.value_or(""), all).video;
   }
   if (config || !changes.empty()) refuse("--model fixes the settings; leave out --config and --set");
-  auto settings = Predictor(*model).spec().video;
+  auto settings = video_settings_of(Predictor(*model).spec());
   if (!settings) refuse("{} was trained without video; name a config with --config instead", *model);
   if (detector && (settings->detector != "yunet" || !detector->ends_with(".onnx"))) {
     refuse("{} was trained with the detector {}; leave out --detector", *model, settings->detector);

@@ -8,7 +8,7 @@ namespace miva {
 
 class MappedFile;
 
-// A line's face or body features. Those of a feature file stay on disk until they are read, so that a corpus may have
+// A line's vector of one modality. Those of a feature file stay on disk until they are read, so that a corpus may have
 // more of them than there is memory. Copies share them.
 class FeatureValues {
  public:

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "base/text.h"
+#include "data/modality.h"
 
 namespace miva {
 
@@ -41,10 +42,18 @@ std::string whole_fingerprint(const Game& game) {
   const Roster& roster = game.table.roster;
   uint64_t print = fingerprint(fmt::format("{} {} {} {} {}", games_fingerprint({&game, 1}), roster.players,
                                            roster.aliases, roster.deck, game.secrets.held));
+  const auto add = [&](const std::vector<float>& values) {
+    print = fingerprint({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)}, print);
+  };
   for (const Line& line : game.table.lines) {
-    for (const auto& values :
-         {std::vector<float>(line.numbers.begin(), line.numbers.end()), line.face.read(), line.body.read()}) {
-      print = fingerprint({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)}, print);
+    // Runs store this, so the order stays: these three, and then all others with their names.
+    add({line.numbers.begin(), line.numbers.end()});
+    add(line.modality(kFace).read());
+    add(line.modality(kBody).read());
+    for (const auto& [name, values] : line.modalities) {
+      if (name == kFace || name == kBody) continue;
+      print = fingerprint(name, print);
+      add(values.read());
     }
   }
   return fmt::format("{:016x}", print);

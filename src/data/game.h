@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <span>
@@ -16,9 +17,18 @@ struct Line {
   std::string timestamp;          // as written, for output
   std::optional<double> seconds;  // from the start of its clip
   std::optional<double> end;      // likewise
-  FeatureValues face;             // empty when the speaker was not seen
-  FeatureValues body;
-  std::vector<double> numbers;  // the schema's numeric state, with NaN for an empty cell; or none at all
+  std::vector<double> numbers;    // the schema's numeric state, with NaN for an empty cell; or none at all
+  std::map<std::string, FeatureValues> modalities;  // those that it has, by name
+
+  FeatureValues modality(const std::string& name) const {
+    const auto found = modalities.find(name);
+    return found == modalities.end() ? FeatureValues() : found->second;
+  }
+
+  void set_modality(const std::string& name, FeatureValues values) {
+    modalities.erase(name);
+    if (!values.empty()) modalities.emplace(name, std::move(values));
+  }
 };
 
 // Who sits at the table. It may be empty: then a player is known from their first line.
@@ -93,6 +103,11 @@ inline size_t count_lines(std::span<const Game> games) {
   size_t lines = 0;
   for (const Game& game : games) lines += game.table.lines.size();
   return lines;
+}
+
+inline bool games_have(std::span<const Game> games, const std::string& modality) {
+  const auto has_it = [&](const Line& line) { return line.modalities.contains(modality); };
+  return std::ranges::any_of(games, [&](const Game& game) { return std::ranges::any_of(game.table.lines, has_it); });
 }
 
 // "train", "dev" or "test" for a lower-case word that means one, and otherwise an empty text.

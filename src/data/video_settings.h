@@ -3,6 +3,7 @@
 #include <string>
 
 #include "base/fields.h"
+#include "data/line_spans.h"
 
 namespace miva {
 
@@ -21,6 +22,8 @@ struct VideoSettings {
   double words_per_second = 3;
   double longest_window = 5;  // seconds
   double confidence = 0.8;    // below this, a speaker is masked
+
+  SpeakingRate speaking_rate() const { return {words_per_second, longest_window}; }
 };
 
 void describe(Fields& fields, VideoSettings& settings);

@@ -15,8 +15,7 @@ constexpr Format kAboutFormat{"miva-about", 1};
 fs::path about_path(const fs::path& predictions) { return fs::path(predictions).replace_extension(".about.json"); }
 std::string print_of(std::string_view bytes) { return fmt::format("{:016x}", fingerprint(bytes)); }
 
-std::vector<Answers> answers_of_seeds(const std::vector<std::vector<Prediction>>& seeds,
-                                      const std::vector<Game>& games) {
+std::vector<Answers> answers_of_seeds(const Seeds& seeds, const std::vector<Game>& games) {
   std::vector<Answers> answers;
   answers.reserve(seeds.size());
   for (const auto& predictions : seeds) answers.push_back(make_answers(games, predictions));
@@ -75,7 +74,9 @@ std::optional<Submission> narrowed(Submission submission, const std::vector<Game
     return answered.contains(identity(game)) && has_same_gold(*answered[identity(game)], game);
   };
   if (!std::ranges::all_of(wanted, is_answered)) return std::nullopt;
-  for (auto* seeds : {&submission.seeds, &submission.argmax}) {
+  std::vector<Seeds*> all_seeds = {&submission.seeds, &submission.argmax};
+  for (auto& [modality, seeds] : submission.without) all_seeds.push_back(&seeds);
+  for (Seeds* seeds : all_seeds) {
     for (std::vector<Prediction>& predictions : *seeds) {
       const std::vector<Prediction> all = std::exchange(predictions, {});
       for (const Game& game : wanted)
@@ -170,6 +171,18 @@ std::vector<System> systems_of(const Submission& submission, const std::vector<G
   if (unanswered == 0) return systems;
   for (Answers& answers : seeds) answers = answered_only(answers);
   add(fmt::format("{}without {} unanswered, as the benchmark scores", before, unanswered), summarize(seeds, schema));
+  return systems;
+}
+
+std::vector<System> ablations_of(const Submission& submission, const std::vector<Game>& games, const Schema& schema) {
+  if (submission.without.empty()) return {};
+  std::vector<System> systems = {systems_of(submission, games, schema).back()};
+  for (const auto& [modality, seeds] : submission.without) {
+    System system = systems.front();
+    system.sees = "without " + modality;
+    system.summary = summarize(answers_of_seeds(seeds, games), schema);
+    systems.push_back(std::move(system));
+  }
   return systems;
 }
 

@@ -10,14 +10,17 @@
 
 namespace miva {
 
+using Seeds = std::vector<std::vector<Prediction>>;  // for each seed, a prediction for each line
+
 // One system's answers to the lines of a set of games.
 struct Submission {
   std::string name;
   std::string rule;
   std::string sees;
   std::optional<Track> track = Track::kPublic;  // nothing if a file does not say
-  std::vector<std::vector<Prediction>> seeds;
-  std::vector<std::vector<Prediction>> argmax;  // the same without thresholds, if it is a run of ours
+  Seeds seeds;
+  Seeds argmax;                          // the same without thresholds, if it is a run of ours
+  std::map<std::string, Seeds> without;  // and with each of its modalities left out, if that was asked for
 };
 
 // Systems on the same games.
@@ -52,6 +55,8 @@ std::string full_name(const Submission& submission);  // as in "miva (text + sta
 
 // Its rows in a table: by argmax and tuned, or with and without the lines that it did not answer.
 std::vector<System> systems_of(const Submission& submission, const std::vector<Game>& games, const Schema& schema);
+// Its row as it is, and one for each modality that was left out. None if no modality was.
+std::vector<System> ablations_of(const Submission& submission, const std::vector<Game>& games, const Schema& schema);
 std::vector<System> constant_systems(const std::vector<Game>& games, const Schema& schema);  // one answer to all lines
 SplitResults results_of(const EvalSet& eval_set);  // after the constant systems
 

@@ -2,76 +2,138 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace miva {
 namespace {
 
-constexpr int kLineFeatures = 15;
-constexpr int kStoryFeatures = 10;
-constexpr int kFeaturesOfEachRole = 5;
-
 float flag(bool value) { return value ? 1 : 0; }
-float log_count(int count) { return std::log1p(static_cast<float>(count)) / 3; }
 
-// How well the speaker's claim stands.
-std::vector<float> story_features(const Ledger& ledger) {
+float log_count(int count) {
+  constexpr float kLogOfTwenty = 3;  // so that twenty comes to about 1
+  return std::log1p(static_cast<float>(count)) / kLogOfTwenty;
+}
+
+NamedFeatures line_features(const Entry& entry) {
+  return {{"repeats_role", flag(entry.repeats)},
+          {"changes_role", flag(entry.changes)},
+          {"follows_own_line", flag(entry.goes_on)},
+          {"was_just_named", flag(entry.was_named)}};
+}
+
+// Each is centred on what is usual, so that the linear lie head does not use it as a bias.
+NamedFeatures count_features(const Ledger& ledger, size_t players) {
+  constexpr float kUsualGameLines = 1.3F;
+  constexpr float kUsualSpeakerLines = 0.8F;
+  constexpr float kUsualPlayers = 5;
+  constexpr size_t kLargestTable = 10;
+  constexpr float kUsualQuestions = 1.4F;
+  constexpr float kUsualAccusations = 0.6F;
+  constexpr float kSpread = 6;    // brings the last two to about the range of a flag
+  constexpr int kPriorLines = 4;  // each player starts as if one in this many lines had been a question
+
+  const Story& story = ledger.stories()[ledger.latest().seat];
+  const float questions =
+      kSpread * static_cast<float>(story.questions + 1) / static_cast<float>(story.lines + kPriorLines);
+  return {{"lines_in_game", log_count(ledger.lines() - 1) - kUsualGameLines},
+          {"lines_by_speaker", log_count(story.lines - 1) - kUsualSpeakerLines},
+          {"players", players == 0 ? 0 : static_cast<float>(std::min(players, kLargestTable)) - kUsualPlayers},
+          {"questions_by_speaker", questions - kUsualQuestions},
+          {"accusations_by_speaker", (kSpread * log_count(story.accusations)) - kUsualAccusations}};
+}
+
+NamedFeatures claim_features(const Entry& entry) {
+  const auto has_kind = [&](ClaimKind kind) { return flag(std::ranges::count(entry.claims, kind, &Claim::kind) > 0); };
+  return {
+      {"tells_own_card_now", has_kind(ClaimKind::kHolds)},    {"gives_another_a_role", has_kind(ClaimKind::kAscribes)},
+      {"tells_of_seen_card", has_kind(ClaimKind::kSighting)}, {"tells_of_swap", has_kind(ClaimKind::kSwap)},
+      {"retracts", has_kind(ClaimKind::kRetraction)},         {"backs_another", has_kind(ClaimKind::kConfirmation)}};
+}
+
+// How well the speaker's claimed role stands. All is false while they claim none.
+struct Standing {
+  bool is_contested = false;   // more players stand by the role than there are cards of it
+  bool was_first = false;      // of too many who ever claimed it
+  bool came_too_late = false;  // all its cards had been claimed
+  bool came_second = false;    // or later
+  bool is_unrivalled = false;  // for a role with one card
+  int unrivalled_lines = 0;    // since the speaker's first claim
+  bool has_changed = false;
+  bool is_ascribed = false;  // someone else has given them this role
+  bool is_denied = false;    // or one that they never claimed
+  bool is_backed = false;
+};
+
+Standing standing_of(const Ledger& ledger) {
   const int seat = ledger.latest().seat;
   const Story& story = ledger.stories()[seat];
   const auto role = story.role();
-  if (!role) return std::vector<float>(kStoryFeatures);
+  if (!role) return {};
   const std::vector<int>& claimants = ledger.claimants(*role);
   const int copies = ledger.schema().roles[*role].copies;
   const auto earlier = std::ranges::find(claimants, seat) - claimants.begin();
-  const auto standing =
-      std::ranges::count_if(claimants, [&](int other) { return ledger.stories()[other].role() == role; });
-  const bool crowded = std::ssize(claimants) > copies;
-  const bool alone = copies == 1 && !crowded;
+  const auto stands_by_it = [&](int other) { return ledger.stories()[other].role() == role; };
   const auto is_unclaimed = [&](int ascribed) { return !has(story.roles, ascribed); };
-  return {flag(standing > copies),
-          flag(crowded && earlier < copies),
-          flag(earlier >= copies),
-          flag(earlier > 0),
-          flag(alone),
-          flag(alone) * log_count(ledger.lines() - 1 - story.first_claim),
-          flag(story.roles.size() > 1),
-          flag(has(story.ascribed, *role)),
-          flag(std::ranges::any_of(story.ascribed, is_unclaimed)),
-          flag(!story.confirmed_by.empty())};
+  const bool is_overclaimed = std::ssize(claimants) > copies;
+  const bool is_unrivalled = copies == 1 && !is_overclaimed;
+  return {.is_contested = std::ranges::count_if(claimants, stands_by_it) > copies,
+          .was_first = is_overclaimed && earlier < copies,
+          .came_too_late = earlier >= copies,
+          .came_second = earlier > 0,
+          .is_unrivalled = is_unrivalled,
+          .unrivalled_lines = is_unrivalled ? ledger.lines() - 1 - story.first_claim : 0,
+          .has_changed = story.roles.size() > 1,
+          .is_ascribed = has(story.ascribed, *role),
+          .is_denied = std::ranges::any_of(story.ascribed, is_unclaimed),
+          .is_backed = !story.confirmed_by.empty()};
+}
+
+NamedFeatures standing_features(const Standing& standing) {
+  return {
+      {"role_is_contested", flag(standing.is_contested)},   {"claimed_before_rivals", flag(standing.was_first)},
+      {"claimed_too_late", flag(standing.came_too_late)},   {"claimed_after_another", flag(standing.came_second)},
+      {"role_is_unrivalled", flag(standing.is_unrivalled)}, {"lines_unrivalled", log_count(standing.unrivalled_lines)},
+      {"has_changed_role", flag(standing.has_changed)},     {"others_give_same_role", flag(standing.is_ascribed)},
+      {"others_give_other_role", flag(standing.is_denied)}, {"is_backed", flag(standing.is_backed)}};
+}
+
+NamedFeatures role_features(const Ledger& ledger, int role) {
+  const Entry& entry = ledger.latest();
+  const Story& story = ledger.stories()[entry.seat];
+  const std::string& name = ledger.schema().roles[role].name;
+  const bool claims_now = std::ranges::count(entry.claims, Claim{ClaimKind::kRole, role, entry.seat}) > 0;
+  const bool has_claimed = has(story.roles, role);
+  const size_t other_claimants = ledger.claimants(role).size() - (has_claimed ? 1 : 0);
+  return {{"claims:" + name, flag(claims_now)},
+          {"mentions:" + name, flag(has(entry.roles_named, role))},
+          {"has_claimed:" + name, flag(has_claimed)},
+          {"stands_by:" + name, flag(story.role() == role)},
+          {"another_claimed:" + name, flag(other_claimants > 0)}};
 }
 
 }  // namespace
 
-int state_width(const Schema& schema) {
-  return kLineFeatures + kStoryFeatures + (kFeaturesOfEachRole * static_cast<int>(schema.roles.size()));
+std::vector<std::string> names_of(const NamedFeatures& features) {
+  std::vector<std::string> names;
+  names.reserve(features.size());
+  for (const auto& [name, value] : features) names.push_back(name);
+  return names;
 }
 
-std::vector<float> state_features(const Ledger& ledger, size_t players) {
-  using enum ClaimKind;
-  const Entry& entry = ledger.latest();
-  const Story& story = ledger.stories()[entry.seat];
-  // Counts are centred on what is usual, so that the linear lie head does not use them as a bias.
-  std::vector<float> features = {
-      flag(entry.repeats),
-      flag(entry.changes),
-      flag(entry.goes_on),
-      flag(entry.was_named),
-      log_count(ledger.lines() - 1) - 1.3F,
-      log_count(story.lines - 1) - 0.8F,
-      players == 0 ? 0 : static_cast<float>(std::min<size_t>(players, 10)) - 5,
-      (6 * static_cast<float>(story.questions + 1) / static_cast<float>(story.lines + 4)) - 1.4F,
-      (6 * log_count(story.accusations)) - 0.6F};
-  for (const ClaimKind kind : {kHolds, kAscribes, kSighting, kSwap, kRetraction, kConfirmation}) {
-    features.push_back(flag(std::ranges::count(entry.claims, kind, &Claim::kind) > 0));
-  }
-  std::ranges::copy(story_features(ledger), std::back_inserter(features));
-  for (int role = 0; std::cmp_less(role, ledger.schema().roles.size()); ++role) {
-    const bool mine = has(story.roles, role);
-    features.insert(features.end(), {flag(std::ranges::count(entry.claims, Claim{kRole, role, entry.seat}) > 0),
-                                     flag(has(entry.roles_named, role)), flag(mine), flag(story.role() == role),
-                                     flag(ledger.claimants(role).size() > (mine ? 1 : 0))});
-  }
+NamedFeatures state_features(const Ledger& ledger, size_t players) {
+  NamedFeatures features;
+  const auto add = [&](NamedFeatures more) { std::ranges::move(more, std::back_inserter(features)); };
+  add(line_features(ledger.latest()));
+  add(count_features(ledger, players));
+  add(claim_features(ledger.latest()));
+  add(standing_features(standing_of(ledger)));
+  for (int role = 0; std::cmp_less(role, ledger.schema().roles.size()); ++role) add(role_features(ledger, role));
   return features;
+}
+
+std::vector<std::string> state_feature_names(const Schema& schema) {
+  Ledger ledger(schema);
+  ledger.add({});
+  return names_of(state_features(ledger, /*players=*/0));
 }
 
 }  // namespace miva

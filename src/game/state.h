@@ -1,14 +1,20 @@
 #pragma once
 
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "game/ledger.h"
 
 namespace miva {
 
-int state_width(const Schema& schema);
+// Numbers for the model. Every line has the same names in the same order, and a model stores them.
+using NamedFeatures = std::vector<std::pair<std::string, float>>;
 
-// The ledger's latest line and its speaker's story, as numbers for the model: [state_width]. `players` is 0 if unknown.
-std::vector<float> state_features(const Ledger& ledger, size_t players);
+std::vector<std::string> names_of(const NamedFeatures& features);
+
+// The ledger's latest line and its speaker's story. `players` is 0 if unknown.
+NamedFeatures state_features(const Ledger& ledger, size_t players);
+std::vector<std::string> state_feature_names(const Schema& schema);
 
 }  // namespace miva

@@ -6,7 +6,8 @@
 namespace miva {
 namespace {
 
-Roster checked_roster(const Roster& roster) {
+Roster checked_roster(const Roster& roster, const ModelSpec& spec) {
+  refuse_unless_live(spec);
   check_roster(roster, "the players");
   return roster;
 }
@@ -26,12 +27,12 @@ NamedVerdict name_verdict(const Verdict& verdict, const Thresholds& thresholds, 
 }
 
 Conversation::Conversation(const Predictor& predictor, const Roster& roster)
-    : spec_(&predictor.spec()), live_(predictor, checked_roster(roster)) {}
+    : spec_(&predictor.spec()), live_(predictor, checked_roster(roster, *spec_)) {}
 
 NamedVerdict Conversation::add(const Line& line, const std::map<std::string, double>& numbers) {
-  const Verdict heard = live_.add_unchecked(line, numbers, fmt::format("line {}", lines_ + 1));
+  const Verdict verdict = live_.add_unchecked(line, numbers, fmt::format("line {}", lines_ + 1));
   ++lines_;
-  return name_verdict(heard, spec_->thresholds, spec_->schema);
+  return name_verdict(verdict, spec_->thresholds, spec_->schema);
 }
 
 }  // namespace miva

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "data/fingerprints.h"
 #include "data/leaks.h"
+#include "infer/ablations.h"
 #include "infer/predictor.h"
 #include "runs/ancestry.h"
 #include "runs/sources.h"
@@ -17,17 +18,40 @@
 namespace miva {
 namespace {
 
-bool has_video(const std::vector<Game>& games) {
-  return std::ranges::any_of(games, [](const Game& game) {
-    return std::ranges::any_of(game.table.lines,
-                               [](const Line& line) { return !line.face.empty() || !line.body.empty(); });
-  });
+// As in "text + state + face, 3 frames", or "the line alone".
+std::string what_it_sees(const ModelSpec& spec, const std::vector<Game>& games) {
+  const bool has_history = spec.history.name != kNoHistory || spec.options.context_tokens > 0;
+  std::string sees = has_history ? "text" : "the line";
+  if (spec.modality(kState) != nullptr) sees += " + state";
+  const auto video = video_settings_of(spec);
+  bool sees_video = false;
+  for (const Modality& modality : spec.modalities) {
+    if (!games_have(games, modality.name)) continue;
+    const bool is_video = modality.source == kFromVideo;
+    sees += " + " + (is_video && video && video->view != "speaker" ? "frame" : modality.name);
+    sees_video = sees_video || is_video;
+  }
+  if (sees_video && video && video->view != "npy")
+    sees += fmt::format(", {} frame{}", video->frames, video->frames == 1 ? "" : "s");
+  if (spec.options.track == Track::kOracle) return "oracle: " + sees + " + what the speaker knew";
+  if (spec.options.track == Track::kHindsight) return "hindsight: " + sees;
+  return sees == "the line" ? "the line alone" : sees;
 }
 
-// Videos are often deleted once their features are extracted.
-VideoSource still_there(VideoSource source) {
-  if (source.videos && !fs::exists(*source.videos)) source.videos.reset();
-  return source;
+// Those of the `given` that this model can use, and for the rest those that it was trained from.
+ModalitySources sources_for(const ModelSpec& spec, const Sources& trained, const ModalitySources& given) {
+  ModalitySources sources;
+  if (video_settings_of(spec)) {
+    sources.video = given.video ? given.video : trained.video;
+    // Videos are often deleted once their features are extracted.
+    if (!given.video && sources.video.videos && !fs::exists(*sources.video.videos)) sources.video.videos.reset();
+  }
+  for (const auto& [name, folder] : trained.modalities) {
+    sources.folders[name] = given.folders.contains(name) ? given.folders.at(name) : folder;
+    if (!given.folders.contains(name) && !fs::is_directory(folder))
+      refuse("{1} has gone; add --modality {0}=DIR to say where the {0} features are now", name, folder.string());
+  }
+  return sources;
 }
 
 struct NamedRun {
@@ -90,23 +114,28 @@ struct RunAnswers {
   Submission submission;  // with one seed
 };
 
-RunAnswers answer(const NamedRun& run, const Predictor& predictor, const Splits& splits, const TestSet& split) {
+RunAnswers answer(const NamedRun& run, const Predictor& predictor, const Splits& splits, const TestSet& split,
+                  bool with_ablations) {
   const ModelSpec& spec = predictor.spec();
   const bool is_benchmark = run.record.config.data.source == "benchmark";
   const std::vector<Verdict> verdicts = predictor.predict(split.games);
-  return {.eval_set = {.name = split.name,
-                       .schema = splits.schema,
-                       .games = split.games,
-                       .simulated = splits.simulated,
-                       .is_benchmark = is_benchmark,
-                       .corpus = is_benchmark ? checked_corpus(split.name, split.games) : "",
-                       .priors = spec.priors},
-          .submission = {.name = run.name,
-                         .rule = "tuned",
-                         .sees = what_it_sees(spec, has_video(split.games)),
-                         .track = spec.options.track,
-                         .seeds = {decide_all(verdicts, spec.thresholds)},
-                         .argmax = {decide_all(verdicts, {})}}};
+  RunAnswers answers{.eval_set = {.name = split.name,
+                                  .schema = splits.schema,
+                                  .games = split.games,
+                                  .simulated = splits.simulated,
+                                  .is_benchmark = is_benchmark,
+                                  .corpus = is_benchmark ? checked_corpus(split.name, split.games) : "",
+                                  .priors = spec.priors},
+                     .submission = {.name = run.name,
+                                    .rule = "tuned",
+                                    .sees = what_it_sees(spec, split.games),
+                                    .track = spec.options.track,
+                                    .seeds = {decide_all(verdicts, spec.thresholds)},
+                                    .argmax = {decide_all(verdicts, {})}}};
+  if (!with_ablations || spec.modalities.empty()) return answers;
+  for (const auto& [modality, without] : predict_without_each_modality(predictor, split.games))
+    answers.submission.without[modality] = {decide_all(without, spec.thresholds)};
+  return answers;
 }
 
 void enter(RunAnswers entry, std::vector<EvalSet>& eval_sets) {
@@ -120,6 +149,8 @@ void enter(RunAnswers entry, std::vector<EvalSet>& eval_sets) {
   if (submission == eval_set->submissions.end()) return eval_set->submissions.push_back(std::move(entry.submission));
   submission->seeds.push_back(std::move(entry.submission.seeds.front()));
   submission->argmax.push_back(std::move(entry.submission.argmax.front()));
+  for (auto& [modality, seeds] : entry.submission.without)
+    submission->without[modality].push_back(std::move(seeds.front()));
 }
 
 // The folds of one seed as one entry. Its games are sorted, so that systems with other folds still meet on them.
@@ -144,25 +175,45 @@ RunAnswers pool(const std::map<int, RunAnswers>& folds, int of) {
   pooled.eval_set.is_pooled = true;
   pooled.eval_set.games.clear();
   pooled.submission.seeds = pooled.submission.argmax = {{}};
-  for (const auto& [game, submission, start] : all) {
-    pooled.eval_set.games.push_back(*game);
-    for (const auto rule : {&Submission::seeds, &Submission::argmax})
-      std::copy_n((submission->*rule).front().begin() + start, game->labels.size(),
-                  std::back_inserter((pooled.submission.*rule).front()));
+  pooled.submission.without.clear();
+  for (const auto& [number, fold] : folds) {
+    for (const auto& [modality, seeds] : fold.submission.without) pooled.submission.without[modality] = {{}};
+  }
+  for (const HeldOut& held_out : all) {
+    const Submission& own = *held_out.submission;
+    const auto add = [&](const Seeds& from, Seeds& to) {
+      std::copy_n(from.front().begin() + held_out.start, held_out.game->labels.size(), std::back_inserter(to.front()));
+    };
+    pooled.eval_set.games.push_back(*held_out.game);
+    add(own.seeds, pooled.submission.seeds);
+    add(own.argmax, pooled.submission.argmax);
+    // A fold whose games lack a modality has answered without it already.
+    for (auto& [modality, seeds] : pooled.submission.without)
+      add(own.without.contains(modality) ? own.without.at(modality) : own.seeds, seeds);
   }
   return pooled;
 }
 
+void refuse_unused_folders(const std::vector<NamedRun>& runs, const EvalRequest& request) {
+  if (request.data &&
+      std::ranges::none_of(runs, [](const NamedRun& run) { return run.record.sources.data.has_value(); }))
+    refuse("--data has no effect, since no run here was trained from a folder; leave it out");
+  for (const auto& given : request.sources.folders) {
+    const auto has_it = [&](const NamedRun& run) { return run.record.sources.modalities.contains(given.first); };
+    if (std::ranges::none_of(runs, has_it))
+      refuse("no run here was trained on {0}; leave out --modality {0}", given.first);
+  }
+}
+
 }  // namespace
 
-std::vector<EvalSet> predict_eval_sets(const std::vector<fs::path>& folders, const std::optional<fs::path>& data,
-                                       bool dev_only, const VideoSource& video, const std::string& encoding) {
-  std::vector<NamedRun> runs = name_runs(folders);
+std::vector<EvalSet> predict_eval_sets(const EvalRequest& request) {
+  std::vector<NamedRun> runs = name_runs(request.runs);
   for (NamedRun& run : runs) {
-    if (!encoding.empty()) run.record.config.corpus.files.encoding = encoding;
+    if (!request.encoding.empty()) run.record.config.corpus.files.encoding = request.encoding;
   }
-  if (data && std::ranges::none_of(runs, [](const NamedRun& run) { return run.record.sources.data.has_value(); }))
-    refuse("--data has no effect, since no run here was trained from a folder; leave it out");
+  refuse_unused_folders(runs, request);
+  const VideoSource& video = request.sources.video;
   std::vector<EvalSet> eval_sets;
   std::map<std::tuple<std::string, int, int>, std::map<int, RunAnswers>> folds;  // by system, seed and their number
   bool uses_video = false;
@@ -170,13 +221,13 @@ std::vector<EvalSet> predict_eval_sets(const std::vector<fs::path>& folders, con
   for (double done = 0; const NamedRun& run : runs) {
     const Config& config = run.record.config;
     const Predictor predictor(run.folder, config.caches_line_vectors(), video.device);
-    Splits splits = checked_splits(run, predictor.spec(), data, dev_only);
-    const VideoSource source = video ? video : still_there(run.record.sources.video);
-    if (predictor.spec().video && source.videos) refuse_namesakes(splits);
+    const Splits splits = checked_splits(run, predictor.spec(), request.data, request.dev_only);
+    const ModalitySources sources = sources_for(predictor.spec(), run.record.sources, request.sources);
+    if (sources.video.videos || !sources.folders.empty()) refuse_namesakes(splits);
+    uses_video = uses_video || sources.video;
     const auto answer_to = [&](TestSet split) {
-      if (predictor.spec().video) add_video(split.games, split.name, source, predictor.spec());
-      uses_video = uses_video || predictor.spec().video;
-      return answer(run, predictor, splits, split);
+      add_modalities(split.games, split.name, sources, predictor.spec());
+      return answer(run, predictor, splits, split, request.with_ablations);
     };
     if (run.record.is_fold()) {
       folds[{run.name, config.seed, config.data.folds}].emplace(config.data.fold,
@@ -215,10 +266,9 @@ std::vector<Curve> read_curves(const std::vector<fs::path>& runs) {
   return curves;
 }
 
-Comparison evaluate_runs(const std::vector<fs::path>& runs, const std::optional<fs::path>& data, bool dev_only,
-                         const VideoSource& video, const std::string& encoding) {
-  const std::vector<EvalSet> eval_sets = predict_eval_sets(runs, data, dev_only, video, encoding);
-  if (!encoding.empty() && std::ranges::none_of(runs, [](const fs::path& run) {
+Comparison evaluate_runs(const EvalRequest& request) {
+  const std::vector<EvalSet> eval_sets = predict_eval_sets(request);
+  if (!request.encoding.empty() && std::ranges::none_of(request.runs, [](const fs::path& run) {
         const RunRecord record = read_run(run);
         return record.sources.data && record.config.data.source != "benchmark";
       }))

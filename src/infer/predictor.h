@@ -10,8 +10,8 @@
 #include "data/verdict.h"
 #include "game/one_night/oracle.h"
 #include "models/device.h"
-#include "models/legibility.h"
-#include "models/listener.h"
+#include "models/inputs/legibility.h"
+#include "models/inputs/state_tracker.h"
 #include "models/spec.h"
 
 namespace miva {
@@ -28,7 +28,7 @@ class Predictor {
   const ModelSpec& spec() const;
   std::vector<Verdict> predict(const Table& table) const;  // refuses an oracle model
 
-  // A public model is given only the games' tables.
+  // Any other is given only the games' tables.
   std::vector<Verdict> predict(const Game& game) const;
   std::vector<Verdict> predict(const std::vector<Game>& games) const;
 
@@ -53,17 +53,18 @@ class LiveGame {
   Verdict add_unchecked(Line line, const std::map<std::string, double>& numbers, const std::string& place);
 
  private:
-  struct Memory;
+  struct Recent;
 
-  std::string hear(const Line& line);
+  std::vector<Verdict> add_together(std::span<const Line> lines);
 
   std::shared_ptr<const Model> model_;
-  Listener listener_;
-  std::optional<Oracle> oracle_;
+  Seating seating_;
+  StateTracker tracker_;
   GameLimits limits_;
   Legibility legibility_;
-  std::vector<HeardLine> recent_;
-  std::unique_ptr<Memory> memory_;
+  std::unique_ptr<Recent> recent_;
 };
+
+void refuse_unless_live(const ModelSpec& spec);  // only a public model can follow a game in progress
 
 }  // namespace miva

@@ -44,6 +44,15 @@ void refuse_other_keys(const Json& record, const std::vector<std::string>& known
   }
 }
 
+// The modalities that a record may have. Face and body are always among them, so that an empty list is no error.
+std::vector<std::string> given_modalities(const ModelSpec& spec) {
+  std::vector<std::string> names = {kFace, kBody};
+  for (const Modality& modality : spec.modalities) {
+    if (modality.is_used() && modality.source != kFromTranscript) names.push_back(modality.name);
+  }
+  return names;
+}
+
 std::vector<float> features_of(const Json& record, const std::string& name, const std::string& place) {
   const Json values = find_key(record, {name});
   const auto is_value = [](const Json& value) { return value.is_number() || value.is_null(); };
@@ -59,8 +68,7 @@ std::vector<float> features_of(const Json& record, const std::string& name, cons
 
 Stream::Stream(Predictor predictor, Thresholds thresholds)
     : predictor_(std::move(predictor)), thresholds_(std::move(thresholds)) {
-  if (predictor_.spec().options.track == Track::kOracle)
-    refuse("an oracle model needs the dealt cards, so it cannot follow a live game; use a public one");
+  refuse_unless_live(predictor_.spec());
 }
 
 Json Stream::answer(std::string_view text) {
@@ -94,9 +102,10 @@ Json Stream::take(const Json& record, const std::string& game, const std::string
   if (!players.is_null()) {
     known.insert(known.end(), {"aliases", "deck"});
   } else if (has_line || !ends) {
-    known.insert(known.end(), {"speaker", "line", "timestamp", "face", "body", schema.columns.speaker,
-                               schema.columns.line, schema.columns.timestamp});
+    known.insert(known.end(), {"speaker", "line", "timestamp", schema.columns.speaker, schema.columns.line,
+                               schema.columns.timestamp});
     known.insert(known.end(), schema.numbers.begin(), schema.numbers.end());
+    std::ranges::move(given_modalities(predictor_.spec()), std::back_inserter(known));
   }
   refuse_other_keys(record, known, place);
 
@@ -112,7 +121,7 @@ Json Stream::take(const Json& record, const std::string& game, const std::string
     games_.merge(fresh);
     reply["started"] = true;
   } else if (has_line) {
-    reply = hear(record, game, place);
+    reply = judge_line(record, game, place);
   } else if (!ends) {
     refuse(R"({}: expected "speaker" and "line", or "players", or "end": true)", place);
   }
@@ -123,13 +132,13 @@ Json Stream::take(const Json& record, const std::string& game, const std::string
   return reply;
 }
 
-Json Stream::hear(const Json& record, const std::string& game, const std::string& place) {
+Json Stream::judge_line(const Json& record, const std::string& game, const std::string& place) {
   const Schema& schema = predictor_.spec().schema;
-  const Line line{.speaker = text_of(record, {schema.columns.speaker, "speaker"}, place),
-                  .text = text_of(record, {schema.columns.line, "line"}, place),
-                  .timestamp = text_of(record, {schema.columns.timestamp, "timestamp"}, place),
-                  .face = features_of(record, "face", place),
-                  .body = features_of(record, "body", place)};
+  Line line{.speaker = text_of(record, {schema.columns.speaker, "speaker"}, place),
+            .text = text_of(record, {schema.columns.line, "line"}, place),
+            .timestamp = text_of(record, {schema.columns.timestamp, "timestamp"}, place)};
+  for (const std::string& name : given_modalities(predictor_.spec()))
+    line.set_modality(name, features_of(record, name, place));
   std::map<std::string, double> numbers;
   for (const std::string& name : schema.numbers) {
     if (!find_key(record, {name}).is_null()) {

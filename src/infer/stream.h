@@ -11,14 +11,14 @@ namespace miva {
 // Follows any number of live games, one JSON record at a time. docs/using-a-model.md has the records.
 class Stream {
  public:
-  Stream(Predictor predictor, Thresholds thresholds);  // refuses an oracle model
+  Stream(Predictor predictor, Thresholds thresholds);  // refuses all but a public model
 
   // A bad record gets an "error", and changes nothing.
   Json answer(std::string_view text);
 
  private:
   Json take(const Json& record, const std::string& game, const std::string& place);
-  Json hear(const Json& record, const std::string& game, const std::string& place);
+  Json judge_line(const Json& record, const std::string& game, const std::string& place);
 
   Predictor predictor_;
   Thresholds thresholds_;

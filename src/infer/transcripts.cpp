@@ -5,22 +5,29 @@
 #include "base/progress.h"
 #include "data/corpus_schema.h"
 #include "data/leaks.h"
-#include "runs/sources.h"
 
 namespace miva {
 
 std::vector<Game> read_games_for(const ModelSpec& spec, const fs::path& input, const FileOptions& files,
-                                 const VideoSource& video) {
+                                 const ModalitySources& sources) {
   std::vector<Game> games = read_corpus_for(input, spec.schema, files);
-  add_video_for(spec, games, input, video);
+  add_modalities_for(spec, games, input, sources);
   return games;
 }
 
-void add_video_for(const ModelSpec& spec, std::vector<Game>& games, const std::string& name, const VideoSource& video) {
-  if (video) {
-    add_video(games, name, video, spec);
-  } else if (spec.video) {
+void add_modalities_for(const ModelSpec& spec, std::vector<Game>& games, const std::string& name,
+                        const ModalitySources& sources) {
+  add_modalities(games, name, sources, spec);
+  if (!sources.video && video_settings_of(spec))
     note("this model can also see the speaker; add --videos DIR to let it");
+  for (const std::string& modality : spec.modalities_from(kFromFiles)) {
+    if (!sources.folders.contains(modality))
+      note("this model can also use {0}; add --modality {0}=DIR to let it", modality);
+  }
+  for (const auto& [modality, folder] : sources.folders) {
+    if (games_have(games, modality)) continue;
+    refuse("{} has nothing for any of these lines; name each file after its game, as in {}.csv, and check its times",
+           folder.string(), games.at(0).id);
   }
 }
 

@@ -2,14 +2,15 @@
 
 #include "eval/predictions.h"
 #include "infer/predictor.h"
-#include "media/extract.h"
+#include "runs/modality_sources.h"
 
 namespace miva {
 
-// The games of `input` as this model reads them, with video if it is given.
+// The games of `input` as this model reads them, with the modalities that are given.
 std::vector<Game> read_games_for(const ModelSpec& spec, const fs::path& input, const FileOptions& files,
-                                 const VideoSource& video);
-void add_video_for(const ModelSpec& spec, std::vector<Game>& games, const std::string& name, const VideoSource& video);
+                                 const ModalitySources& sources);
+void add_modalities_for(const ModelSpec& spec, std::vector<Game>& games, const std::string& name,
+                        const ModalitySources& sources);
 
 // For each line. `argmax` leaves out the thresholds and calibration from dev.
 std::vector<Prediction> predict_games(const Predictor& predictor, const std::vector<Game>& games, bool argmax);

@@ -1,6 +1,9 @@
 #include "media/extract.h"
 
+#include <algorithm>
+
 #include "base/error.h"
+#include "data/modality.h"
 #include "media/extractor.h"
 
 namespace miva {
@@ -32,11 +35,13 @@ Coverage gather_features(std::span<const Game> games, const VideoSource& source,
   return coverage;
 }
 
-Coverage attach_features(std::vector<Game>& games, const VideoSource& source, VideoSettings& settings) {
+Coverage attach_features(std::vector<Game>& games, const VideoSource& source, VideoSettings& settings,
+                         const std::vector<std::string>& wanted) {
   return gather_features(games, source, settings, [&](size_t game, GameFeatures features) {
     for (size_t i = 0; i < features.size(); ++i) {
-      games[game].table.lines[i].face = std::move(features[i].face);
-      games[game].table.lines[i].body = std::move(features[i].body);
+      Line& line = games[game].table.lines[i];
+      if (std::ranges::count(wanted, kFace) > 0) line.set_modality(kFace, std::move(features[i].face));
+      if (std::ranges::count(wanted, kBody) > 0) line.set_modality(kBody, std::move(features[i].body));
     }
   });
 }

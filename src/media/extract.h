@@ -28,7 +28,8 @@ void fetch_video_models(VideoSettings& settings);
 Coverage gather_features(std::span<const Game> games, const VideoSource& source, VideoSettings& settings,
                          const std::function<void(size_t game, GameFeatures)>& take);
 
-// The same, into the games' own lines.
-Coverage attach_features(std::vector<Game>& games, const VideoSource& source, VideoSettings& settings);
+// The same, into the games' own lines, for the `wanted` of face and body.
+Coverage attach_features(std::vector<Game>& games, const VideoSource& source, VideoSettings& settings,
+                         const std::vector<std::string>& wanted);
 
 }  // namespace miva

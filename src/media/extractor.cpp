@@ -85,7 +85,7 @@ class Extractor {
  private:
   Footage footage_of(const Game& game) const {
     Footage footage;
-    for (const auto& span : line_spans(game.table, settings_)) {
+    for (const auto& span : line_spans(game.table, settings_.speaking_rate())) {
       if (span && std::cmp_equal(span->clip, footage.clips.size()))
         footage.clips.push_back(media_.footage(game.id, span->clip));
     }

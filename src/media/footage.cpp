@@ -53,7 +53,7 @@ class Screening {
       : table_(table),
         settings_(settings),
         on_line_(on_line),
-        spans_(line_spans(table, settings)),
+        spans_(line_spans(table, settings.speaking_rate())),
         watcher_(detector, settings),
         describer_(table.roster, footage.seat_map, settings, encoder) {
     if (settings.view != "speaker") return;

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 #include "data/corpus.h"
-#include "data/formats/npy.h"
+#include "data/formats/arrays.h"
 #include "data/seating.h"
 #include "media/average.h"
 

@@ -22,7 +22,7 @@ std::string jpeg(cv::Mat image) {
 std::vector<std::vector<std::string>> line_stills(const Game& game, const MediaFolder& media, int count) {
   const VideoSettings settings;
   std::map<int, std::multimap<double, std::pair<size_t, Span>>> clips;  // each clip's lines, by their start
-  for (size_t line = 0; const auto& span : line_spans(game.table, settings)) {
+  for (size_t line = 0; const auto& span : line_spans(game.table, settings.speaking_rate())) {
     if (span) clips[span->clip].emplace(span->start, std::pair{line, *span});
     ++line;
   }

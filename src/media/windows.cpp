@@ -2,26 +2,7 @@
 
 #include <algorithm>
 
-#include "base/text.h"
-#include "data/clock.h"
-
 namespace miva {
-
-std::vector<std::optional<Span>> line_spans(const Table& table, const VideoSettings& settings) {
-  constexpr double kRounding = 1;  // timestamps are whole seconds
-  std::vector<std::optional<Span>> spans;
-  Clock clock;
-  for (const Line& line : table.lines) {
-    spans.emplace_back();
-    if (!line.seconds) continue;
-    clock.advance(*line.seconds);
-    const auto words =
-        static_cast<double>(std::ranges::count_if(split(line.text, " \t\n"), [](auto word) { return !word.empty(); }));
-    const double length = std::min(settings.longest_window, kRounding + (words / settings.words_per_second));
-    spans.back() = {clock.clip(), *line.seconds, *line.seconds + length};
-  }
-  return spans;
-}
 
 void Window::keep(const Still& still, Glimpse& glimpse) const {
   if (glimpse.samples++ == 0) glimpse.stills.assign(stills_, still);

@@ -5,21 +5,12 @@
 #include <vector>
 
 #include "data/game.h"
+#include "data/line_spans.h"
 #include "data/video_settings.h"
 #include "media/average.h"
 #include "media/watcher.h"
 
 namespace miva {
-
-// When a line is said. It depends on no later line.
-struct Span {
-  int clip = 0;
-  double start = 0;
-  double end = 0;
-};
-
-// Nothing for a line without a timestamp.
-std::vector<std::optional<Span>> line_spans(const Table& table, const VideoSettings& settings);
 
 // A frame that will be embedded, if its person turns out to be the speaker.
 struct Still {

@@ -1,61 +1,43 @@
 #pragma once
 
-#include <ATen/core/Generator.h>
-
 #include <memory>
-#include <optional>
-#include <string>
 
-#include "models/parameters.h"
+#include "models/kernels/ops.h"
+#include "models/module.h"
 
 namespace miva {
 
-// How one pass through the network is made. The default is prediction: float32 and no dropout.
-struct Pass {
-  at::ScalarType precision = at::kFloat;  // of the encoder's matrix products; all else stays float32
-  double encoder_dropout = 0;
-  double dropout = 0;
-  bool portable = false;                // only LibTorch's own operations, which can be traced, even on a CPU
-  std::optional<at::Generator> random;  // for dropout, on the network's device
-
-  bool fuses(const at::Tensor& x) const { return !portable && x.is_cpu() && precision != at::kHalf; }
-};
-
-at::Tensor drop(const at::Tensor& x, double probability, const Pass& pass);
-
-class PackedWeight;
-
-class Linear {
+class Linear : public Module {
  public:
-  Linear(Parameters& parameters, const std::string& name, int inputs, int outputs, bool bias = true, double gain = 0.6);
+  // The weights start with a deviation of `gain` / sqrt(inputs).
+  Linear(int inputs, int outputs, bool bias = true, double gain = 0.6);
 
-  // [..., inputs] -> [..., outputs], computed in `precision`
-  at::Tensor operator()(const at::Tensor& x, at::ScalarType precision = at::kFloat) const;
-
-  // The same in the pass's precision, by the fastest means that the pass allows.
-  at::Tensor operator()(const at::Tensor& x, const Pass& pass) const;
+  // [..., inputs] -> [..., outputs]
+  at::Tensor forward(const at::Tensor& x) const;
+  at::Tensor forward(const at::Tensor& x, const Pass& pass) const;  // for an encoder: in the pass's precision
 
   const at::Tensor& weight() const { return weight_; }
-  void keep_only_for_prediction() const;  // on a CPU; see `PackedWeight::take_over`
+  void keep_only_for_prediction() const { product_.keep_only_for_prediction(weight_); }
 
  private:
   at::Tensor weight_;
   at::Tensor bias_;
-  std::shared_ptr<PackedWeight> packed_;
+  ops::Product product_;
 };
 
-// Layer normalisation, or T5's root-mean-square kind when it is not `centred`.
-class Norm {
+class LayerNorm : public Module {
  public:
-  Norm(Parameters& parameters, const std::string& name, int width, bool centred = true, double epsilon = 1e-5);
+  explicit LayerNorm(int width, double epsilon = 1e-5, bool bias = true);
 
-  at::Tensor operator()(const at::Tensor& x) const;
-  at::Tensor operator()(const at::Tensor& x, const Pass& pass, at::ScalarType precision) const;
+  at::Tensor forward(const at::Tensor& x) const;
 
  private:
   at::Tensor weight_;
   at::Tensor bias_;
   double epsilon_;
 };
+
+// Float32 zeros in the shape of `x`. A trace of zeros_like would name the device that it was made on.
+at::Tensor zeros_as(const at::Tensor& x);
 
 }  // namespace miva

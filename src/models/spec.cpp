@@ -1,5 +1,7 @@
 #include "models/spec.h"
 
+#include <algorithm>
+
 #include "base/json.h"
 
 namespace miva {
@@ -21,10 +23,13 @@ Scaling read_scaling(const Json& json, const char* key, const std::string& place
 }  // namespace
 
 void describe(Fields& fields, EncoderShape& shape) {
-  fields.choice("family", shape.family, {"t5", "bert"});
+  fields.text("family", shape.family);
+  const std::vector<std::string> kinds = {"sentencepiece", "xlm_r_sentencepiece", "json"};
+  std::string tokenizer = kinds.at(static_cast<size_t>(shape.tokenizer));
+  fields.choice("tokenizer", tokenizer, kinds);
+  shape.tokenizer = static_cast<TokenizerKind>(std::ranges::find(kinds, tokenizer) - kinds.begin());
   fields.choice("activation", shape.activation, {"relu", "gelu", "gelu_tanh"});
   fields.flag("gated", shape.gated);
-  fields.flag("xlm_r_ids", shape.xlm_r_ids);
   fields.integer("vocabulary", shape.vocabulary, 1, 1 << 21);
   fields.integer("width", shape.width, 1, 1 << 14);
   fields.integer("layers", shape.layers, 1, 128);
@@ -35,6 +40,7 @@ void describe(Fields& fields, EncoderShape& shape) {
   fields.integer("longest_distance", shape.longest_distance, 1, 1 << 16);
   fields.integer("first_position", shape.first_position, 0, 1024);
   fields.number("epsilon", shape.epsilon, 0, 1);
+  fields.any("options", shape.options);
 }
 
 void describe(Fields& fields, ModelOptions& options) {
@@ -47,17 +53,36 @@ void describe(Fields& fields, ModelOptions& options) {
   fields.integer("context_tokens", options.context_tokens, 0, 120);
   fields.integer("short_line_tokens", options.short_line_tokens, 0, 384);
   fields.choice("lie_head", options.lie_head, {"shallow", "deep"});
-  fields.flag("state", options.state);
-  fields.flag("beliefs", options.beliefs);
-  fields.flag("face", options.face);
-  fields.flag("body", options.body);
 }
 
-void describe(Fields& fields, Modalities& modalities) {
-  fields.flag("clock", modalities.clock);
-  fields.integer("face_width", modalities.face_width, 0, 1 << 16);
-  fields.integer("body_width", modalities.body_width, 0, 1 << 16);
-  fields.integer("numbers_width", modalities.numbers_width, 0, 1 << 16);
+void describe(Fields& fields, ModuleChoice& choice) {
+  fields.text("name", choice.name);
+  for (const std::string& key : fields.given_keys()) {
+    if (key != "name") choice.options.emplace(key, Json());
+  }
+  for (auto option = choice.options.begin(); option != choice.options.end(); ++option)
+    fields.any(option.key().c_str(), option.value());
+}
+
+const Modality* ModelSpec::modality(const std::string& name) const {
+  const auto found = std::ranges::find(modalities, name, &Modality::name);
+  return found != modalities.end() && found->is_used() ? &*found : nullptr;
+}
+
+std::vector<std::string> ModelSpec::modalities_from(const std::string& source) const {
+  std::vector<std::string> names;
+  for (const Modality& each : modalities) {
+    if (each.source == source) names.push_back(each.name);
+  }
+  return names;
+}
+
+std::vector<std::string> ModelSpec::fused_modalities() const {
+  std::vector<std::string> names;
+  for (const Modality& each : modalities) {
+    if (each.width > 0 && each.part_of.empty()) names.push_back(each.name);
+  }
+  return names;
 }
 
 Json spec_json(ModelSpec spec) {
@@ -65,8 +90,9 @@ Json spec_json(ModelSpec spec) {
   json["track"] = track_name(spec.options.track);
   json["encoder"] = Fields::write_all(spec.encoder);
   json["model"] = Fields::write_all(spec.options);
-  json["modalities"] = Fields::write_all(spec.modalities);
-  if (spec.video) json["video"] = Fields::write_all(*spec.video);
+  json["fusion"] = Fields::write_all(spec.fusion);
+  json["history"] = Fields::write_all(spec.history);
+  json["modalities"] = modalities_json(spec.modalities);
   json["thresholds"] = {{"class_offsets", spec.thresholds.class_offsets}, {"strategies", spec.thresholds.strategies}};
   const auto& [claim, lie] = spec.thresholds.calibration;
   json["calibration"] = {{"claim", {claim.slope, claim.shift}}, {"lie", {lie.slope, lie.shift}}};
@@ -79,34 +105,21 @@ Json spec_json(ModelSpec spec) {
 }
 
 ModelSpec read_spec(const Json& json, const std::string& place) {
-  check_format(json, kModelFormat, place);
   ModelSpec spec{.schema = read_schema(member(json, "schema", place), place)};
   Fields::read_all(member(json, "encoder", place), place, spec.encoder);
   Fields::read_all(member(json, "model", place), place, spec.options);
-  Fields::read_all(member(json, "modalities", place), place, spec.modalities);
-  if (json.contains("video")) Fields::read_all(member(json, "video", place), place, spec.video.emplace());
+  Fields::read_all(member(json, "fusion", place), place, spec.fusion);
+  Fields::read_all(member(json, "history", place), place, spec.history);
+  spec.modalities = read_modalities(member(json, "modalities", place), place);
   spec.thresholds = {read_thresholds(json, "class_offsets", spec.schema.classes.size(), place),
                      read_thresholds(json, "strategies", spec.schema.strategies.size(), place)};
   if (json.contains("calibration"))
     spec.thresholds.calibration = {read_scaling(json, "claim", place), read_scaling(json, "lie", place)};
   if (json.contains("habits")) spec.priors = read_priors(json["habits"], spec.schema, place);
   spec.number_centres = member_or<std::vector<double>>(json, "number_centres", {}, place);
-  spec.number_centres.resize(spec.modalities.numbers_width);
   spec.roster_from_speakers = member_or(json, "roster_from_speakers", false, place);
   if (json.contains("lineage")) spec.lineage = read_lineage(json["lineage"], place);
   return spec;
-}
-
-std::string what_it_sees(const ModelSpec& spec, bool with_video) {
-  std::string sees = spec.options.history_layers > 0 || spec.options.context_tokens > 0 ? "text" : "the line";
-  if (spec.options.state) sees += " + state";
-  if (with_video && spec.modalities.face_width > 0) sees += " + face";
-  const bool whole_frame = spec.video && spec.video->view != "speaker";
-  if (with_video && spec.modalities.body_width > 0) sees += whole_frame ? " + frame" : " + body";
-  if (with_video && spec.video && spec.video->view != "npy")
-    sees += fmt::format(", {} frame{}", spec.video->frames, spec.video->frames == 1 ? "" : "s");
-  if (spec.options.track == Track::kOracle) return "oracle: " + sees + " + what the speaker knew";
-  return sees == "the line" ? "the line alone" : sees;
 }
 
 }  // namespace miva

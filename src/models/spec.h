@@ -1,6 +1,5 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,38 +7,47 @@
 #include "base/fields.h"
 #include "base/json.h"
 #include "data/lineage.h"
+#include "data/modality.h"
 #include "data/schema.h"
 #include "data/track.h"
 #include "data/verdict.h"
-#include "data/video_settings.h"
 #include "game/one_night/priors.h"
-#include "models/encoders/tokenizer.h"
+#include "models/tokenizers/tokenizer.h"
 
 namespace miva {
 
-constexpr Format kModelFormat{"miva-model", 3};
+constexpr Format kModelFormat{"miva-model", 4};
 
 // Seats beyond these share embeddings. Who spoke and who was named is still told apart exactly in the history.
 constexpr int kSeats = 12;
 
 struct EncoderShape {
-  std::string family = "t5";  // or "bert", which covers XLM-R
+  std::string family = "t5";  // see `encoder_families`
+  TokenizerKind tokenizer = TokenizerKind::kSentencePiece;
   std::string activation = "gelu_tanh";
   bool gated = true;
-  bool xlm_r_ids = false;
   int vocabulary = 0;
   int width = 0;
   int layers = 0;
   int heads = 0;
   int head_width = 0;
   int inner_width = 0;
-  int positions = 32;          // T5: buckets of distance; BERT: rows of the position table
-  int longest_distance = 128;  // T5
-  int first_position = 0;      // XLM-R counts from 2
+  int positions = 32;          // how many it tells apart; for T5, buckets of distance
+  int longest_distance = 128;  // that T5 tells apart, or that a local layer of ModernBERT sees
+  int first_position = 0;      // RoBERTa and XLM-R count from 2
   double epsilon = 1e-6;
+  Json options;  // whatever else its family needs
 
-  IdLayout id_layout() const { return xlm_r_ids ? IdLayout::kXlmR : IdLayout::kPlain; }
+  int attention_width() const { return heads * head_width; }
 };
+
+// A module by its registered name, with its own options. In JSON they stand beside the name.
+struct ModuleChoice {
+  std::string name;
+  Json options = Json::object();
+};
+
+constexpr const char* kNoHistory = "none";
 
 struct ModelOptions {
   Track track = Track::kPublic;
@@ -51,18 +59,6 @@ struct ModelOptions {
   int context_tokens = 12;  // of the line before, which the encoder reads in front of a short line
   int short_line_tokens = 5;
   std::string lie_head = "shallow";  // or "deep", which lets the lie loss train the whole network
-  bool state = true;                 // seats, clock and claims
-  bool beliefs = true;               // about the deal, as a part of the state
-  bool face = true;                  // if the training games have it
-  bool body = true;
-};
-
-// What the training games had, besides text. A width of 0 means that the model has never seen that modality.
-struct Modalities {
-  bool clock = false;
-  int face_width = 0;
-  int body_width = 0;
-  int numbers_width = 0;
 };
 
 // All that defines a trained model, apart from its weights and tokenizer: model.json.
@@ -70,25 +66,27 @@ struct ModelSpec {
   Schema schema;
   EncoderShape encoder;
   ModelOptions options;
-  Modalities modalities;
+  ModuleChoice fusion;
+  ModuleChoice history;
+  std::vector<Modality> modalities;
   Thresholds thresholds;
-  std::optional<VideoSettings> video;  // that made the face and body features, if they came from video
-  std::optional<Priors> priors;        // behind the beliefs, if the model has them
+  std::optional<Priors> priors;  // behind the beliefs, if the model has them
   // Taken off a corpus's numbers while they are doubles, since a float has too few digits for 1e9 and a little.
   std::vector<double> number_centres;
   // Without a record, whether it takes the roster from the Speaker column or gets to know each player as they speak.
   bool roster_from_speakers = true;
   std::optional<Lineage> lineage;  // if it is known
+
+  const Modality* modality(const std::string& name) const;  // null unless the model uses it
+  std::vector<std::string> modalities_from(const std::string& source) const;
+  std::vector<std::string> fused_modalities() const;  // those that reach the fusion by themselves
 };
 
 void describe(Fields& fields, EncoderShape& shape);
+void describe(Fields& fields, ModuleChoice& choice);
 void describe(Fields& fields, ModelOptions& options);
-void describe(Fields& fields, Modalities& modalities);
 
-nlohmann::ordered_json spec_json(ModelSpec spec);
-ModelSpec read_spec(const nlohmann::ordered_json& json, const std::string& place);
-
-// What the model is given, as in "text + state" or "the line alone".
-std::string what_it_sees(const ModelSpec& spec, bool with_video);
+Json spec_json(ModelSpec spec);
+ModelSpec read_spec(const Json& json, const std::string& place);  // in today's format; see `upgrade_description`
 
 }  // namespace miva

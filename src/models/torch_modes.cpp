@@ -1,5 +1,6 @@
 #include "models/torch_modes.h"
 
+#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Context.h>
 #include <c10/core/InferenceMode.h>
 
@@ -46,6 +47,30 @@ class GpuTrainingKernels {
   bool fills_ = torch_.deterministicFillUninitializedMemory();
 };
 
+class SeededGenerator {
+ public:
+  explicit SeededGenerator(uint64_t seed) {
+    const std::scoped_lock lock(generator_.mutex());
+    state_ = generator_.get_state();
+    generator_.set_current_seed(seed);
+  }
+
+  ~SeededGenerator() {
+    const std::scoped_lock lock(generator_.mutex());
+    generator_.set_state(state_);
+  }
+
+  SeededGenerator(const SeededGenerator&) = delete;
+  SeededGenerator& operator=(const SeededGenerator&) = delete;
+
+ private:
+  static inline std::mutex one_at_a_time;
+
+  std::scoped_lock<std::mutex> turn_{one_at_a_time};
+  at::Generator generator_ = at::detail::getDefaultCPUGenerator();
+  at::Tensor state_;
+};
+
 }  // namespace
 
 std::shared_ptr<void> plain_torch_modes() {
@@ -64,5 +89,7 @@ std::shared_ptr<void> gpu_training_kernels(bool repeatable) {
   if (!kernels) in_force = kernels = std::make_shared<GpuTrainingKernels>(repeatable);
   return kernels;
 }
+
+std::shared_ptr<void> seeded_default_generator(uint64_t seed) { return std::make_shared<SeededGenerator>(seed); }
 
 }  // namespace miva

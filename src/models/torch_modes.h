@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 namespace miva {
@@ -11,5 +12,9 @@ std::shared_ptr<void> plain_torch_modes();
 // PyTorch's choice of GPU kernels is the whole process's too. This sets it for training, and puts it back when the last
 // training has ended.
 std::shared_ptr<void> gpu_training_kernels(bool repeatable);
+
+// While what this gives lives, PyTorch's default generator on the CPU starts from `seed`. It is the whole process's, so
+// its state is put back afterwards.
+std::shared_ptr<void> seeded_default_generator(uint64_t seed);
 
 }  // namespace miva

@@ -33,6 +33,7 @@ struct Source {
   std::string files;  // `FileOptions` as JSON
   std::optional<fs::path> videos;
   std::optional<fs::path> features;
+  ModalityFolders modalities;
 };
 
 struct SourceGames {
@@ -46,10 +47,11 @@ struct PythonModel {
 
   SourceGames read(const Source& source) const {
     const ModelSpec& spec = predictor.spec();
-    const VideoSource video{.videos = source.videos, .features = source.features, .device = device};
+    const ModalitySources sources{{.videos = source.videos, .features = source.features, .device = device},
+                                  source.modalities};
     Schema schema = spec.schema;
     Fields::read_all(parse_json(source.files, "the options"), "the options", schema.files);
-    if (source.path) return {read_games_for(spec, *source.path, schema.files, video)};
+    if (source.path) return {read_games_for(spec, *source.path, schema.files, sources)};
     const std::string name = "rows";
     const Sheet sheet = read_json_lines({name, source.rows, schema});
     SourceGames read{sheet_games(sheet, schema)};
@@ -58,7 +60,7 @@ struct PythonModel {
       for (const size_t row : game.rows) read.rows.push_back(sheet.rows()[row].number - 1);
     }
     std::ranges::sort(read.rows);
-    add_video_for(spec, read.games, name, video);
+    add_modalities_for(spec, read.games, name, sources);
     return read;
   }
 };
@@ -103,13 +105,25 @@ std::shared_ptr<PythonGame> start_game(const PythonModel& model, nb::handle scre
 
 auto add_line(PythonGame& game, nb::handle screen, const std::string& speaker, const std::string& text,
               const std::string& timestamp, const std::map<std::string, double>& numbers,
-              const std::vector<float>& face, const std::vector<float>& body) {
+              const std::map<std::string, std::vector<float>>& modalities) {
+  Line line{.speaker = speaker, .text = text, .timestamp = timestamp};
+  for (const auto& [name, values] : modalities) line.set_modality(name, values);
   const NamedVerdict verdict = result_for_python(screen, [&] {
     const std::scoped_lock lock(game.mutex);
-    return game.conversation.add({.speaker = speaker, .text = text, .timestamp = timestamp, .face = face, .body = body},
-                                 numbers);
+    return game.conversation.add(line, numbers);
   });
   return std::tuple{verdict.veracity, verdict.probabilities, verdict.strategies, verdict.reasoning};
+}
+
+// Each modality with the names of its features. Those that have none go by their numbers.
+std::vector<std::pair<std::string, std::vector<std::string>>> feature_names(const PythonModel& model) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> named;
+  for (const Modality& modality : model.predictor.spec().modalities) {
+    if (!modality.is_used()) continue;
+    std::vector<std::string>& names = named.emplace_back(modality.name, modality.features).second;
+    while (std::ssize(names) < modality.width) names.push_back(std::to_string(names.size()));
+  }
+  return named;
 }
 
 }  // namespace
@@ -117,14 +131,15 @@ auto add_line(PythonGame& game, nb::handle screen, const std::string& speaker, c
 void bind_model(nb::module_& module) {
   using OptionalPath = std::optional<fs::path>;
   nb::class_<Source>(module, "Source")
-      .def(nb::init<OptionalPath, std::string, std::string, OptionalPath, OptionalPath>(), nb::arg().none(), nb::arg(),
-           nb::arg(), nb::arg().none(), nb::arg().none());
+      .def(nb::init<OptionalPath, std::string, std::string, OptionalPath, OptionalPath, ModalityFolders>(),
+           nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg());
   nb::class_<PythonGame>(module, "Game").def("add", add_line);
   nb::class_<PythonModel>(module, "Model")
       .def_prop_ro("classes", [](const PythonModel& model) { return model.predictor.spec().schema.classes; })
       .def_prop_ro("strategies", [](const PythonModel& model) { return model.predictor.spec().schema.strategies; })
       .def_prop_ro("track", [](const PythonModel& model) { return track_name(model.predictor.spec().options.track); })
       .def_prop_ro("device", [](const PythonModel& model) { return model.device.name(); })
+      .def_prop_ro("modalities", feature_names)
       .def("predict", predict)
       .def("encode", encode)
       .def("game", start_game);

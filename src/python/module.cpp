@@ -2,6 +2,7 @@
 // progress.
 
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -23,11 +24,11 @@ namespace nb = nanobind;
 void train_alone(nb::handle screen, const fs::path& config, const std::vector<std::string>& settings,
                  const fs::path& out, const std::optional<fs::path>& data, const std::optional<fs::path>& init,
                  const std::optional<fs::path>& videos, const std::optional<fs::path>& features,
-                 const std::string& device, bool resume, bool overwrite) {
+                 const ModalityFolders& modalities, const std::string& device, bool resume, bool overwrite) {
   call_from_python(screen, [&] {
     TrainRequest request{
         .data = data, .out = out, .overwrite = overwrite, .video = {videos, features}, .resume = resume, .init = init};
-    request.config = read_config(config, settings);
+    request.config = read_config(config, with_modality_folders(settings, modalities));
     Ranks alone({}, choose_device(device));
     train(request, alone);
   });
@@ -62,7 +63,7 @@ void bind_all(nb::module_& module) {
   const auto optional = nb::arg().none();
   const auto given = nb::arg();
   module.def("train", train_alone, given, given, given, given, optional, optional, optional, optional, given, given,
-             given);
+             given, given);
   module.def("score", score);
   module.def("export", export_to);
   module.def("simulate", simulate);

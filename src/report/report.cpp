@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "eval/paired.h"
 #include "report/paper_tables.h"
+#include "report/tables.h"
 #include "report/viewer.h"
 
 namespace miva {
@@ -51,12 +52,16 @@ class Writer {
       html_ += fmt::format("<p class=\"warning\">{}</p>\n", text);
     std::vector<System> rows = constant_systems(eval_set.games, eval_set.schema);
     std::vector<System> drawn;  // one for each submission
+    std::vector<System> ablations;
     for (const Submission& submission : eval_set.submissions) {
       const std::vector<System> systems = systems_of(submission, eval_set.games, eval_set.schema);
       rows.insert(rows.end(), systems.begin(), systems.end());
+      std::ranges::move(ablations_of(submission, eval_set.games, eval_set.schema), std::back_inserter(ablations));
       drawn.emplace_back(submission.argmax.empty() ? systems.front() : systems.back()).name = full_name(submission);
     }
     for (const PaperTable& table : paper_tables(eval_set, rows)) add(table);
+    add({"modalities", "Each modality left out of the trained model", veracity_table(ablations, /*with_track=*/true),
+         kSystemColumns + 1});
     add({"paired",
          fmt::format("Paired test: the two systems are swapped game by game, which needs {} games or more",
                      kFewestGamesForTest),
@@ -86,8 +91,6 @@ class Writer {
 
   ReportPage finish() {
     const std::map<std::string, std::string> assets = {
-#include "eval/eval_set.h"
-#include "report/tables.h"
 #include "report_assets.inc"
     };
     // With no "<" in it, nothing that a player said can end the script element.

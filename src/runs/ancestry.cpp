@@ -56,7 +56,7 @@ std::optional<fs::path> parent_model(const Config& config, const std::optional<f
 
 std::string model_identity(const fs::path& path) {
   const auto model = load_model(path);
-  return Digest().add(weights_digest(model->parameters.named())).add(model->tokenizer.model()).hex();
+  return Digest().add(weights_digest(stored_tensors(*model->network))).add(model->tokenizer->bytes()).hex();
 }
 
 std::string parent_identity(const Config& config, const std::optional<fs::path>& init) {
@@ -65,7 +65,7 @@ std::string parent_identity(const Config& config, const std::optional<fs::path>&
   const Pretrained encoder = load_pretrained(config.encoder.name);
   return Digest()
       .add(weights_digest(encoder.weights))
-      .add(encoder.tokenizer.model())
+      .add(encoder.tokenizer->bytes())
       .add(json_text(Fields::write_all(encoder.shape)))
       .hex();
 }

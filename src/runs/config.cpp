@@ -6,6 +6,8 @@
 #include <ranges>
 
 #include "base/text.h"
+#include "models/fusion/fusion.h"
+#include "models/history/history.h"
 
 namespace miva {
 
@@ -27,6 +29,19 @@ static void describe(Fields& fields, EncoderOptions& options) {
   fields.integer("width", options.width, 4, 4096);
   fields.integer("layers", options.layers, 1, 48);
   fields.integer("heads", options.heads, 1, 64);
+}
+
+static void describe(Fields& fields, ModelConfig& config) {
+  describe(fields, static_cast<ModelOptions&>(config));
+  fields.flag("state", config.state);
+  fields.flag("beliefs", config.beliefs);
+  fields.flag("face", config.face);
+  fields.flag("body", config.body);
+}
+
+static void describe(Fields& fields, std::map<std::string, ModalityOptions>& modalities) {
+  for (const std::string& name : fields.given_keys()) modalities.try_emplace(name);
+  for (auto& [name, options] : modalities) fields.section(name.c_str(), options);
 }
 
 static void describe(Fields& fields, Balance& balance) {
@@ -72,6 +87,9 @@ static void describe(Fields& fields, Config& config) {
   fields.section("corpus", config.corpus);
   fields.section("encoder", config.encoder);
   fields.section("model", config.model);
+  fields.section("fusion", config.fusion);
+  fields.section("history", config.history);
+  fields.section("modalities", config.modalities);
   fields.section("video", config.video);
   fields.section("loss", config.loss);
   fields.section("train", config.train);
@@ -80,15 +98,6 @@ static void describe(Fields& fields, Config& config) {
 namespace {
 
 constexpr Format kConfigFormat{"miva-config", 1};
-
-void take_header_off(Json& json, const std::string& place) {
-  if (!json.contains("format") && !json.contains("version")) return;
-  json.emplace("format", kConfigFormat.name);
-  json.emplace("version", kConfigFormat.version);
-  check_format(json, kConfigFormat, place);
-  json.erase("format");
-  json.erase("version");
-}
 
 void note_keys(const Json& json, const std::string& prefix, int layer, Config& config) {
   for (const auto& [key, value] : json.items()) {
@@ -105,7 +114,7 @@ void apply_file(const fs::path& path, int depth, Config& config) {
   const auto has = [&](const char* key) { return json.contains(key); };
   const bool is_from_a_run =
       std::ranges::all_of(std::array{"format", "data", "encoder", "model", "video", "loss", "train"}, has);
-  take_header_off(json, place);
+  take_header_off(json, kConfigFormat, place);
   if (json.contains("extends")) {
     const auto base = member_as<std::string>(json, "extends", place);
     apply_file(fs::exists(path.parent_path() / base) ? path.parent_path() / base : here_or_installed(base), depth + 1,
@@ -132,7 +141,40 @@ void apply_setting(const std::string& setting, Config& config) {
   note_keys(value, "", Config::kCommandLine, config);
 }
 
+// Checks the module's options and fills in its defaults.
+template <class Kind>
+void complete_choice(ModuleChoice& choice, const Config& config, const std::string& place) {
+  const ModuleEntry<Kind>& entry = find_module<Kind>(choice.name, place);
+  const std::string section = fmt::format("{}.", Kind::kSection);
+  // An option of the module that a later layer has replaced goes with it.
+  const Json own = entry.complete_options({choice.name}, place);
+  const Json given = choice.options;
+  for (const auto& [key, value] : given.items()) {
+    if (!own.contains(key) && config.layer_of(section + key) < config.layer_of(section + "name"))
+      choice.options.erase(key);
+  }
+  choice.options = entry.complete_options(choice, place);
+}
+
 }  // namespace
+
+int Config::layer_of(const std::string& prefix) const {
+  int latest = INT_MIN;
+  for (const auto& [key, layer] : layers) {
+    if (key.starts_with(prefix)) latest = std::max(latest, layer);
+  }
+  return latest;
+}
+
+bool Config::gives(const std::string& prefix) const { return layer_of(prefix) > INT_MIN; }
+
+ModalityFolders Config::modality_folders() const {
+  ModalityFolders folders;
+  for (const auto& [modality, options] : modalities) {
+    if (options.enabled) folders[modality] = options.folder;
+  }
+  return folders;
+}
 
 Config layer_config(const fs::path& path, const std::vector<std::string>& settings) {
   Config config;
@@ -157,6 +199,9 @@ Config read_config(const fs::path& path, const std::vector<std::string>& setting
   }
   if (config.model.track == Track::kOracle && !config.model.state)
     refuse("{}: the oracle track needs model.state", path.string());
+  complete_choice<Fusion>(config.fusion, config, path.string());
+  complete_choice<History>(config.history, config, path.string());
+  for (const auto& [name, options] : config.modalities) check_modality_name(name, path.string());
   return config;
 }
 
@@ -169,6 +214,8 @@ Json config_json(Config config) {
 Json recipe_json(Config config) {
   if (config.data.source != "benchmark") config.data.shared_recordings = false;  // it means nothing there
   config.corpus.files = {};  // the games' fingerprints show whether they are read alike
+  std::erase_if(config.modalities, [](const auto& entry) { return !entry.second.enabled; });
+  for (auto& [name, options] : config.modalities) options.folder.clear();  // and whether their features are alike
   Json json = config_json(std::move(config));
   for (const char* key : {"accumulation", "repeatable", "threads", "checkpoint_steps", "checkpoint_minutes"})
     json["train"].erase(key);
@@ -177,9 +224,17 @@ Json recipe_json(Config config) {
 
 Config parse_config(Json json, const std::string& place) {
   Config config;
-  take_header_off(json, place);
+  take_header_off(json, kConfigFormat, place);
   Fields::read_all(json, place, config);
   return config;
+}
+
+std::vector<std::string> with_modality_folders(std::vector<std::string> settings, const ModalityFolders& folders) {
+  for (const auto& [name, folder] : folders) {
+    check_modality_name(name, "the modalities");
+    settings.push_back(fmt::format("modalities.{}.folder={}", name, trim(json_text(folder.string(), -1))));
+  }
+  return settings;
 }
 
 }  // namespace miva

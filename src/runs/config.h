@@ -6,6 +6,8 @@
 
 #include "base/json.h"
 #include "data/corpus_schema.h"
+#include "data/modality_files.h"
+#include "data/video_settings.h"
 #include "game/one_night/simulator.h"
 #include "models/spec.h"
 
@@ -31,6 +33,14 @@ struct EncoderOptions {
   int width = 64;
   int layers = 2;
   int heads = 2;
+};
+
+// The "model" section: the network's own options, and which of miva's modalities it is given.
+struct ModelConfig : ModelOptions {
+  bool state = true;    // seats, clock, claims and a corpus's numbers
+  bool beliefs = true;  // about the deal, as a part of the state
+  bool face = true;     // if the training games have it
+  bool body = true;
 };
 
 struct Balance {
@@ -75,7 +85,10 @@ struct Config {
   DataOptions data;
   CorpusOptions corpus;
   EncoderOptions encoder;
-  ModelOptions model;
+  ModelConfig model;
+  ModuleChoice fusion{"gates"};
+  ModuleChoice history{"attention"};
+  std::map<std::string, ModalityOptions> modalities;  // the user's own
   VideoSettings video;
   LossOptions loss;
   TrainOptions train;
@@ -85,6 +98,11 @@ struct Config {
   static constexpr int kCommandLine = 1;
   std::map<std::string, int> layers;
 
+  // The latest layer that gives a key which starts with `prefix`; INT_MIN if none does.
+  int layer_of(const std::string& prefix) const;
+  bool gives(const std::string& prefix) const;
+
+  ModalityFolders modality_folders() const;  // of those that are enabled
   bool caches_line_vectors() const { return train.encoder_learning_rate == 0 && !encoder.name.empty(); }
 };
 
@@ -101,5 +119,8 @@ Json recipe_json(Config config);
 
 // A config that is stored inside another file.
 Config parse_config(Json json, const std::string& place);
+
+// `settings`, and after them those that say where these modalities are.
+std::vector<std::string> with_modality_folders(std::vector<std::string> settings, const ModalityFolders& folders);
 
 }  // namespace miva

@@ -10,6 +10,8 @@
 namespace miva {
 namespace {
 
+constexpr int kFirstToReadAllFormats = 3;  // a version of provenance.json
+
 Json describe_folder(const std::optional<fs::path>& folder) {
   return folder ? Json(fs::absolute(*folder).lexically_normal().string()) : Json();
 }
@@ -81,6 +83,8 @@ Json describe_provenance(const Splits& splits, const Sources& sources, const std
   for (const TestSet& test : splits.tests) {
     for (const Game& game : test.games) test_ids.push_back(game.id);
   }
+  Json modalities = Json::object();
+  for (const auto& [name, folder] : sources.modalities) modalities[name] = describe_folder(folder);
   Json json = format_header(kProvenanceFormat);
   json.update(
       {{"miva", MIVA_VERSION},
@@ -96,6 +100,7 @@ Json describe_provenance(const Splits& splits, const Sources& sources, const std
        {"videos", describe_folder(sources.video.videos)},
        {"features", describe_folder(sources.video.features)},
        {"seats", describe_folder(sources.video.seats)},
+       {"modalities", modalities},
        {"simulated", splits.simulated},
        {"train", describe_games(splits.train)},
        {"dev", describe_games(splits.dev)},
@@ -134,9 +139,11 @@ RunRecord read_run(const fs::path& folder) {
   const Json& train = member(json, "train", place);
   const Json& dev = member(json, "dev", place);
   const std::string listed_games = Digest().add(train.dump()).add(dev.dump()).hex();
+  const auto modalities = member_or<std::map<std::string, std::string>>(json, "modalities", {}, place);
   RunRecord record{.config = read_config(folder / "config.json"),
                    .sources = {.data = path("data"),
                                .video = {path("videos"), path("features"), path("seats")},
+                               .modalities = {modalities.begin(), modalities.end()},
                                .init = path("init"),
                                .encoder_file = text("encoder_weights"),
                                .parent = text("parent"),
@@ -148,8 +155,8 @@ RunRecord read_run(const fs::path& folder) {
                    .train_ids = member_as<std::vector<std::string>>(train, "ids", place),
                    .dev_ids = member_as<std::vector<std::string>>(dev, "ids", place),
                    .test_ids = member_or<std::vector<std::string>>(json, "test_ids", {}, place),
-                   .records_ancestry = json.contains("parent")};
-  constexpr int kFirstToReadAllFormats = 3;
+                   .records_ancestry = json.contains("parent"),
+                   .has_comparable_parent = json.contains("modalities")};
   if (json["version"] < kFirstToReadAllFormats) {
     std::set<std::string>& listed = record.earlier_games.emplace(record.train_ids.begin(), record.train_ids.end());
     listed.insert(record.dev_ids.begin(), record.dev_ids.end());
@@ -166,7 +173,7 @@ std::vector<std::string> changed_games(const fs::path& folder, const Splits& spl
       std::ranges::move(changes_in_split(stored[key], *games, key), std::back_inserter(changes));
   }
   // An earlier version's digest is of a schema with fewer keys.
-  if (changes.empty() && stored["version"] == kProvenanceFormat.version && stored["games"] != digest_games(splits))
+  if (changes.empty() && stored["version"] >= kFirstToReadAllFormats && stored["games"] != digest_games(splits))
     changes.emplace_back("the corpus's classes, strategies, roles or numbers have changed");
   return changes;
 }

@@ -9,12 +9,13 @@
 
 namespace miva {
 
-constexpr Format kProvenanceFormat{"miva-provenance", 3};
+constexpr Format kProvenanceFormat{"miva-provenance", 4};
 
 // What a run learns from.
 struct Sources {
   std::optional<fs::path> data;
   VideoSource video;
+  ModalityFolders modalities;
   std::optional<fs::path> init;
   fs::path encoder_file;
   std::string parent;  // see `parent_identity`
@@ -38,6 +39,7 @@ struct RunRecord {
   std::vector<std::string> test_ids;  // if it recorded them
   // Release 0.1.0 recorded neither `sources.parent` nor a lineage, and chose on the fold that it scored.
   bool records_ancestry = true;
+  bool has_comparable_parent = true;  // `sources.parent` is a digest of tensors, under the names of its day
   std::optional<std::set<std::string>> earlier_games;  // see `FileOptions`
 
   bool is_fold() const { return config.data.folds > 0 && records_ancestry; }

@@ -15,9 +15,9 @@ constexpr Format kLogFormat{"miva-log", 1};
 constexpr Format kSummaryFormat{"miva-summary", 1};
 
 // The summary is last, since it marks a finished run.
-constexpr std::array kRunFiles = {"checkpoints",     "tensorboard",         "metrics.jsonl",
-                                  "tokenizer.model", "weights.safetensors", "model.json",
-                                  "config.json",     "provenance.json",     "summary.json"};
+constexpr std::array kRunFiles = {"checkpoints",     "tensorboard",         "metrics.jsonl", "tokenizer.model",
+                                  "tokenizer.json",  "weights.safetensors", "model.json",    "config.json",
+                                  "provenance.json", "summary.json"};
 
 Json with_header(const Format& format, const Json& content) {
   Json json = format_header(format);
@@ -107,6 +107,9 @@ void RunFolder::finish(const Json& summary) const {
 
 void RunFolder::replace_with(const fs::path& finished) const {
   fs::remove(out_ / "summary.json");
+  // The old run may have the other kind of tokenizer.
+  if (is_there(finished / "tokenizer.model")) fs::remove(out_ / "tokenizer.json");
+  if (is_there(finished / "tokenizer.json")) fs::remove(out_ / "tokenizer.model");
   for (const char* name : kRunFiles) {
     if (!is_there(finished / name)) continue;
     if (fs::is_directory(finished / name)) {

@@ -1,12 +1,11 @@
 #include "runs/sources.h"
 
-#include <map>
-
 #include "base/progress.h"
 #include "data/corpora/fetch.h"
 #include "data/corpora/protocol.h"
 #include "data/corpus.h"
 #include "data/parts.h"
+#include "media/extract.h"
 #include "models/encoders/pretrained.h"
 
 namespace miva {
@@ -33,11 +32,11 @@ Splits read_source(const Config& config, const std::optional<fs::path>& folder, 
   return splits;
 }
 
-void drop_unwanted(const ModelOptions& options, std::vector<Game>& games) {
+void drop_unwanted(const ModelConfig& options, std::vector<Game>& games) {
   for (Game& game : games) {
     for (Line& line : game.table.lines) {
-      if (!options.face) line.face = {};
-      if (!options.body) line.body = {};
+      if (!options.face) line.modalities.erase(kFace);
+      if (!options.body) line.modalities.erase(kBody);
     }
   }
 }
@@ -59,20 +58,6 @@ void download_for(Config config, const std::optional<fs::path>& data, bool video
   if (video || config.data.needs_video) fetch_video_models(config.video);
 }
 
-void refuse_namesakes(const Splits& splits) {
-  std::vector<const std::vector<Game>*> all = {&splits.train, &splits.dev, &splits.fold};
-  for (const TestSet& test : splits.tests) all.push_back(&test.games);
-  std::map<std::string, std::string> sources;
-  for (const auto* games : all) {
-    for (const Game& game : *games) {
-      const std::string& first = sources.emplace(plain_id(game.id), game.source).first->second;
-      if (first != game.source)
-        refuse("{} and {} each have a game called {}, and would be given the same video; rename one", first,
-               game.source, game.id);
-    }
-  }
-}
-
 Splits load_splits(const Config& config, const std::optional<fs::path>& folder, const RunContext& context) {
   Splits splits = read_source(config, folder, context);
   if (config.data.folds > 0) refold(splits, config.data.folds, config.data.fold);
@@ -82,22 +67,6 @@ Splits load_splits(const Config& config, const std::optional<fs::path>& folder, 
   drop_unwanted(config.model, splits.dev);
   for (TestSet& test : splits.tests) drop_unwanted(config.model, test.games);
   return splits;
-}
-
-Coverage add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source,
-                   const ModelOptions& options, VideoSettings& settings) {
-  Coverage coverage = attach_features(games, source, settings);
-  drop_unwanted(options, games);
-  note("{}: {}", name, coverage.summary());
-  return coverage;
-}
-
-void add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source, const ModelSpec& spec) {
-  if (!spec.video)
-    refuse("this model was trained without video; leave out --videos and --features, or train with them");
-  VideoSettings settings = *spec.video;
-  if (!fs::exists(settings.detector_file)) settings.detector_file.clear();  // on another machine, the hub's copy serves
-  add_video(games, name, source, spec.options, settings);
 }
 
 }  // namespace miva

@@ -3,7 +3,6 @@
 #include <optional>
 
 #include "data/splits.h"
-#include "media/extract.h"
 #include "runs/config.h"
 
 namespace miva {
@@ -28,15 +27,5 @@ struct RunContext {
 
 // The games of a config, without the modalities that it turns off. They are still to be checked by `refuse_leaks`.
 Splits load_splits(const Config& config, const std::optional<fs::path>& folder, const RunContext& context = {});
-
-// Videos go by the games' names, so this refuses one name for different games.
-void refuse_namesakes(const Splits& splits);
-
-// Gives the games the face and body features that `options` ask for, and reports how many lines have them.
-Coverage add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source,
-                   const ModelOptions& options, VideoSettings& settings);
-
-// The same for a trained model, with the settings that it was trained on. Refuses a model that has never seen video.
-void add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source, const ModelSpec& spec);
 
 }  // namespace miva

@@ -7,6 +7,7 @@
 
 #include "base/progress.h"
 #include "base/text.h"
+#include "models/formats/upgrade.h"
 #include "train/crc32c.h"
 
 namespace miva {
@@ -66,7 +67,7 @@ Checkpoint read_checkpoint(const fs::path& path) {
       member(state, "model", place), std::string(bytes_of(tensors.at("tokenizer"))), under("weights.", tensors), place);
   const Config config = parse_config(member(state, "config", place), place);
   const auto position = member_as<Position>(state, "position", place);
-  return {config, position, model, under("optimizer.", tensors),
+  return {config, position, model, upgrade_tensors(state["model"], under("optimizer.", tensors)),
           member_or(state, "precision", config.train.precision, place)};
 }
 
@@ -111,8 +112,8 @@ void Checkpoints::save(const Checkpoint& checkpoint) {
                 {"precision", precision},
                 {"model", model_json(*model)}});
   NamedTensors tensors = {{"state", tensor_of(json_text(state, -1))},
-                          {"tokenizer", tensor_of(model->tokenizer.model())}};
-  for (const auto& [name, tensor] : model->parameters.named())
+                          {"tokenizer", tensor_of(model->tokenizer->bytes())}};
+  for (const auto& [name, tensor] : stored_tensors(*model->network))
     tensors["weights." + name] = tensor.detach().cpu().contiguous();
   for (const auto& [name, tensor] : optimizer) tensors["optimizer." + name] = tensor.cpu().contiguous();
   tensors[kChecksum] = checksum(tensors);

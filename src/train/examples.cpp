@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/random.h"
+#include "base/text.h"
 
 namespace miva {
 namespace {
@@ -20,33 +21,33 @@ std::optional<int> dealt_team(const Game& game, const Line& line, const Schema& 
 
 Examples::Examples(const std::vector<Game>& games, const Model& model) : model_(&model) {
   for (const Game& game : games) {
-    Example example{.lines = hear_game(game, model), .labels = game.labels};
+    Example example{.lines = game_lines(game, model), .labels = game.labels};
     for (const Line& line : game.table.lines) example.teams.push_back(dealt_team(game, line, model.spec.schema));
     games_.push_back(std::move(example));
   }
 }
 
-std::vector<size_t> Examples::game_lines() const {
+std::vector<size_t> Examples::game_lengths() const {
   std::vector<size_t> lines;
   lines.reserve(games_.size());
-  for (const Example& game : games_) lines.push_back(game.lines.size());
+  for (const Example& game : games_) lines.push_back(game.labels.size());
   return lines;
 }
 
 Inputs Examples::inputs(const Batch& batch, double modality_dropout, uint64_t seed, uint64_t step) const {
   std::vector<Passage> passages;
   for (const Excerpt& excerpt : batch) {
-    Random random{seed, step, excerpt.game, excerpt.begin};
-    Passage passage{.game = games_[excerpt.game].lines,
+    Passage passage{.game = &games_[excerpt.game].lines,
                     .begin = excerpt.begin,
                     .end = excerpt.end,
-                    .seat_order = std::vector<int>(kSeats),
-                    .clock = !random.chance(modality_dropout),
-                    .face = !random.chance(modality_dropout),
-                    .body = !random.chance(modality_dropout)};
+                    .seat_order = std::vector<int>(kSeats)};
     std::iota(passage.seat_order.begin(), passage.seat_order.end(), 0);
-    if (!model_->line_vectors) random.shuffle(passage.seat_order);  // a cached text has its seats in it
-    passage.numbers = !random.chance(modality_dropout);
+    // A cached text has its seats in it.
+    if (!model_->line_vectors) Random{seed, step, excerpt.game, excerpt.begin}.shuffle(passage.seat_order);
+    for (const Modality& modality : model_->spec.modalities) {
+      Random random{seed, step, excerpt.game, excerpt.begin, fingerprint(modality.name)};
+      if (modality.optional && random.chance(modality_dropout)) passage.left_out.insert(modality.name);
+    }
     passages.push_back(std::move(passage));
   }
   return make_inputs(passages, *model_);

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "models/inputs.h"
+#include "models/inputs/passages.h"
 #include "models/model.h"
 #include "train/batches.h"
 #include "train/loss.h"
@@ -15,7 +15,7 @@ class Examples {
  public:
   Examples(const std::vector<Game>& games, const Model& model);
 
-  std::vector<size_t> game_lines() const;
+  std::vector<size_t> game_lengths() const;
 
   // With seats shuffled and modalities dropped, by a choice that depends on the seed, the step and the excerpt alone.
   Inputs inputs(const Batch& batch, double modality_dropout, uint64_t seed, uint64_t step) const;
@@ -23,7 +23,7 @@ class Examples {
 
  private:
   struct Example {
-    std::vector<HeardLine> lines;
+    GameLines lines;
     Labels labels;
     std::vector<std::optional<int>> teams;
   };

@@ -5,13 +5,11 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "models/fusion/fusion.h"
+#include "models/history/history.h"
 
 namespace miva {
 namespace {
-
-int layer_of(const Config& config, const std::string& key) {
-  return config.layers.contains(key) ? config.layers.at(key) : INT_MIN;
-}
 
 // Refuses any key that starts with `prefix` and was given in `layer` or a later one.
 void refuse_given(const Config& config, const std::string& prefix, int layer, const std::string& reason) {
@@ -22,7 +20,7 @@ void refuse_given(const Config& config, const std::string& prefix, int layer, co
 
 void refuse_idle_data_keys(const Config& config, bool has_folder) {
   const DataOptions& data = config.data;
-  const int source = layer_of(config, "data.source");
+  const int source = config.layer_of("data.source");
   const std::string by_source = "data.source is " + data.source;
   if (data.source == "benchmark") {
     if (data.split_by != "game")
@@ -45,10 +43,30 @@ void refuse_idle_data_keys(const Config& config, bool has_folder) {
 }
 
 void refuse_idle_balance(const Config& config, const std::string& section, const Balance& balance) {
-  const int kind = layer_of(config, section + ".kind");
+  const int kind = config.layer_of(section + ".kind");
   const std::string reason = section + ".kind is " + balance.kind;
   if (balance.kind != "class_balanced") refuse_given(config, section + ".beta", kind, reason);
   if (balance.kind != "focal") refuse_given(config, section + ".gamma", kind, reason);
+}
+
+void refuse_idle_module_keys(const Config& config) {
+  const bool has_no_layers = config.model.history_layers == 0;
+  if (has_no_layers && config.history.name != kNoHistory)
+    refuse_given(config, "history.", config.layer_of("model.history_layers"), "model.history_layers is 0");
+  if (has_no_layers) return;
+  const auto& of_fusion = find_module<Fusion>(config.fusion.name, "the config").model_keys;
+  const auto& of_history = find_module<History>(config.history.name, "the config").model_keys;
+  for (const std::string key : {"history_layers", "window", "heads"}) {
+    if (std::ranges::count(of_fusion, key) + std::ranges::count(of_history, key) > 0) continue;
+    refuse_given(config, "model." + key, config.layer_of("history.name"), "history.name is " + config.history.name);
+  }
+}
+
+void refuse_idle_modality_keys(const Config& config) {
+  for (const auto& [name, options] : config.modalities) {
+    if (options.enabled && options.folder.empty())
+      refuse("the modality {0} has no folder; add --modality {0}=DIR, or set modalities.{0}.folder", name);
+  }
 }
 
 }  // namespace
@@ -56,17 +74,19 @@ void refuse_idle_balance(const Config& config, const std::string& section, const
 void refuse_idle_keys(const TrainRequest& request) {
   const Config& config = request.config;
   refuse_idle_data_keys(config, request.data.has_value());
+  refuse_idle_module_keys(config);
+  refuse_idle_modality_keys(config);
   refuse_idle_balance(config, "loss.veracity", config.loss.veracity);
   refuse_idle_balance(config, "loss.strategies", config.loss.strategies);
   if (!config.encoder.name.empty() && !request.init) {
     for (const char* size : {"encoder.vocabulary", "encoder.width", "encoder.layers", "encoder.heads"})
-      refuse_given(config, size, layer_of(config, "encoder.name"),
+      refuse_given(config, size, config.layer_of("encoder.name"),
                    "the encoder is " + config.encoder.name + " and not a new one");
   }
   if (request.init && !config.encoder.name.empty())
     refuse_given(config, "encoder.name", Config::kCommandLine, "--init brings its own encoder");
   if (!config.model.state && config.model.beliefs)
-    refuse_given(config, "model.beliefs", layer_of(config, "model.state"), "model.state is false");
+    refuse_given(config, "model.beliefs", config.layer_of("model.state"), "model.state is false");
   if (config.train.encoder_learning_rate == 0)
     refuse_given(config, "train.layer_decay", Config::kCommandLine, "the encoder is frozen");
   if (!request.video) refuse_given(config, "video.", Config::kCommandLine, "there is no --videos or --features");
@@ -74,7 +94,7 @@ void refuse_idle_keys(const TrainRequest& request) {
 
 void refuse_idle_keys(const Config& config, const Splits& splits) {
   if (!splits.drawn && config.data.split_seed != DataOptions().split_seed)
-    refuse_given(config, "data.split_seed", layer_of(config, "data.source"), "the corpus marks its own splits");
+    refuse_given(config, "data.split_seed", config.layer_of("data.source"), "the corpus marks its own splits");
   const auto has_strategies = [](const Game& game) {
     return std::ranges::any_of(game.labels, [](const Label& label) { return label.strategies.has_value(); });
   };
@@ -89,7 +109,7 @@ void refuse_idle_keys(const Config& config, const Splits& splits) {
   for (size_t number = 0; number < splits.schema.numbers.size(); ++number) {
     const std::string name = quote(splits.schema.numbers[number]);
     if (!config.model.state)
-      refuse_given(config, "corpus.numbers", layer_of(config, "model.state"), "model.state is false");
+      refuse_given(config, "corpus.numbers", config.layer_of("model.state"), "model.state is false");
     const auto has_it = [&](const Line& line) {
       return number < line.numbers.size() && !std::isnan(line.numbers[number]);
     };
@@ -113,6 +133,12 @@ void refuse_idle_keys(const TrainRequest& request, const ModelSpec& made) {
                                          {"encoder.heads", config.encoder.heads, made.encoder.heads}}) {
     if (asked != kept) refuse_given(config, key, Config::kCommandLine, fmt::format("--init keeps its own, {}", kept));
   }
+}
+
+void refuse_idle_track(const Config& config, const std::vector<Modality>& modalities) {
+  if (config.model.track == Track::kHindsight &&
+      std::ranges::count(modalities, Track::kHindsight, &Modality::track) == 0)
+    refuse("model.track is hindsight, which has no effect, since no modality is declared so; set it to public");
 }
 
 }  // namespace miva

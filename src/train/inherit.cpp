@@ -9,6 +9,7 @@
 namespace miva {
 namespace {
 
+// Tensors that are kept, or started afresh, together.
 struct Piece {
   std::string title;
   std::vector<std::string> prefixes;
@@ -16,37 +17,58 @@ struct Piece {
   bool is_used = true;
 };
 
-// A parameter belongs to the first piece that has a prefix of its name.
+bool means_the_same(const Modality* old, const Modality* now) {
+  if (old == nullptr || now == nullptr) return false;
+  const auto settings_of = [](const Modality& modality) {
+    Json settings = modality.settings;
+    if (settings.is_object()) settings.erase("detector_file");  // the same file lies elsewhere on another machine
+    return settings;
+  };
+  return old->features == now->features && settings_of(*old) == settings_of(*now);
+}
+
+std::vector<Piece> modality_pieces(const ModelSpec& old, const ModelSpec& spec) {
+  std::vector<Piece> pieces;
+  for (const ModelSpec* side : {&spec, &old}) {
+    for (const Modality& modality : side->modalities) {
+      const std::string& name = modality.name;
+      if (std::ranges::count(pieces, name, &Piece::title) > 0) continue;
+      Piece piece{name, {"modalities." + name + "."}, means_the_same(old.modality(name), spec.modality(name))};
+      if (old.fusion.name == spec.fusion.name) piece.prefixes.push_back("fusion.modalities." + name + ".");
+      pieces.push_back(piece);
+    }
+  }
+  return pieces;
+}
+
+// A tensor belongs to the first piece that has a prefix of its name.
 std::vector<Piece> pieces_of(const ModelSpec& old, const ModelSpec& spec) {
-  const bool same_video =
-      old.video && spec.video ? settings_difference(*old.video, *spec.video).empty() : !old.video && !spec.video;
-  return {{"the encoder", {"encoder."}},
-          {"the history", {"fusion.history."}},
-          {"claims and beliefs", {"fusion.state.claims", "fusion.state.lie_"}, old.schema.roles == spec.schema.roles},
-          {"seats and clock", {"fusion.state."}},
-          {"face", {"fusion.face."}, same_video},
-          {"body", {"fusion.body."}, same_video},
-          {"numbers", {"fusion.numbers."}, old.schema.numbers == spec.schema.numbers},
-          {"the claim head",
-           {"fusion.heads.claim."},
-           old.schema.classes.size() > kNeutral,
-           spec.schema.classes.size() > kNeutral},
-          {"the lie head's words", {"fusion.heads.lie_words"}},
-          {"the lie head", {"fusion.heads.lie."}, old.options.lie_head == spec.options.lie_head},
-          {"the strategy head",
-           {"fusion.heads.strategies."},
-           old.schema.strategies == spec.schema.strategies,
-           !spec.schema.strategies.empty()},
-          {"the team head", {"fusion.heads.teams."}, old.schema.teams == spec.schema.teams, !spec.schema.teams.empty()},
-          {"the fusion", {"fusion."}}};
+  const Schema& schema = spec.schema;
+  std::vector<Piece> pieces = {{"the encoder", {"encoder."}},
+                               {"the history", {"history."}, old.history.name == spec.history.name}};
+  std::ranges::move(modality_pieces(old, spec), std::back_inserter(pieces));
+  pieces.insert(
+      pieces.end(),
+      {{"the fusion", {"fusion."}, old.fusion.name == spec.fusion.name},
+       {"the claim head", {"heads.claim."}, old.schema.classes.size() > kNeutral, schema.classes.size() > kNeutral},
+       {"the lie head's words", {"heads.lie_words"}},
+       {"the lie head", {"heads.lie."}, old.options.lie_head == spec.options.lie_head},
+       {"the strategy head",
+        {"heads.strategies."},
+        old.schema.strategies == schema.strategies,
+        !schema.strategies.empty()},
+       {"the team head", {"heads.teams."}, old.schema.teams == schema.teams, !schema.teams.empty()},
+       {"the layers between them", {""}}});
+  return pieces;
 }
 
 NamedTensors take(const Piece& piece, NamedTensors& tensors) {
   NamedTensors taken;
-  std::erase_if(tensors, [&](const auto& entry) {
-    const auto starts = [&](const std::string& prefix) { return entry.first.starts_with(prefix); };
-    return std::ranges::any_of(piece.prefixes, starts) && taken.insert(entry).second;
-  });
+  for (const auto& [name, tensor] : tensors) {
+    const auto starts_name = [&name = name](const std::string& prefix) { return name.starts_with(prefix); };
+    if (std::ranges::any_of(piece.prefixes, starts_name)) taken[name] = tensor;
+  }
+  for (const auto& [name, tensor] : taken) tensors.erase(name);
   return taken;
 }
 
@@ -56,22 +78,27 @@ bool fits(const NamedTensors& theirs, const NamedTensors& ours) {
   });
 }
 
+void take_over_from(const ModelSpec& old, const std::vector<Game>& train, const Config& config, ModelSpec& spec) {
+  spec.encoder = old.encoder;
+  spec.options.width = old.options.width;
+  spec.options.heads = old.options.heads;
+  spec.options.window = old.options.window;
+  if (!config.gives("fusion.") && spec.fusion.name == Config().fusion.name) spec.fusion = old.fusion;
+  const bool has_usual_history = !config.gives("history.") && spec.history.name == Config().history.name;
+  if (has_usual_history && old.history.name != kNoHistory) spec.history = old.history;
+  const bool has_cards = std::ranges::any_of(train, [](const Game& game) { return !game.secrets.dealt.empty(); });
+  if (spec.priors && old.priors && !has_cards && spec.schema.roles == old.schema.roles) spec.priors = old.priors;
+}
+
 }  // namespace
 
 std::shared_ptr<Model> inherit_model(const fs::path& init, ModelSpec spec, const std::vector<Game>& train,
-                                     uint64_t seed) {
+                                     const Config& config) {
   const auto old = load_model(init);
-  spec.encoder = old->spec.encoder;
-  for (const auto size : {&ModelOptions::width, &ModelOptions::heads, &ModelOptions::window})
-    spec.options.*size = old->spec.options.*size;
-  const bool has_cards = std::ranges::any_of(train, [](const Game& game) { return !game.secrets.dealt.empty(); });
-  if (spec.priors && old->spec.priors && !has_cards && spec.schema.roles == old->spec.schema.roles)
-    spec.priors = old->spec.priors;
-
-  auto model = std::make_shared<Model>(spec, old->tokenizer);
-  model->parameters.initialize("fusion.", seed);
-  NamedTensors theirs = old->parameters.named();
-  NamedTensors ours = model->parameters.named();
+  take_over_from(old->spec, train, config, spec);
+  NamedTensors theirs = stored_tensors(*old->network);
+  auto model = std::make_shared<Model>(spec, old->tokenizer, config.seed, StoredWeights{theirs, init});
+  NamedTensors ours = stored_tensors(*model->network);
   std::map<std::string, std::vector<std::string>, std::greater<>> fates;
   for (const Piece& piece : pieces_of(old->spec, spec)) {
     const NamedTensors from = take(piece, theirs);
@@ -79,7 +106,7 @@ std::shared_ptr<Model> inherit_model(const fs::path& init, ModelSpec spec, const
     if (to.empty() || !piece.is_used) {
       if (!from.empty()) fates["dropped"].push_back(piece.title);
     } else if (piece.means_the_same && fits(from, to)) {
-      for (const auto& [name, value] : to) value.copy_(from.at(name));
+      for (const auto& [name, value] : to) value.set_data(from.at(name));
       fates["kept"].push_back(piece.title);
     } else {
       fates["fresh"].push_back(piece.title);

@@ -8,9 +8,11 @@
 #include <ATen/ops/zeros.h>
 #include <c10/core/DeviceGuard.h>
 
+#include <array>
 #include <cmath>
 
 #include "base/random.h"
+#include "train/freezing.h"
 
 namespace miva {
 namespace {
@@ -56,22 +58,23 @@ Learner::Learner(const Config& config, Model& model, const std::vector<Game>& ga
     : options_(config.train),
       seed_(config.seed),
       ridge_(config.loss.lie_ridge / 2 / static_cast<double>(count_lines(games))),
-      network_(&model.network),
+      network_(model.network.get()),
       ranks_(&ranks),
-      device_(model.parameters.device()),
-      random_(at::globalContext().defaultGenerator(device_).clone()),
+      device_(network_->device()),
       pass_{.precision = scalar_type(precision),
             .encoder_dropout = options_.encoder_dropout,
             .dropout = options_.dropout,
-            .random = random_},
+            .random = at::globalContext().defaultGenerator(device_).clone()},
       examples_(games, model),
       loss_(config.loss, model.spec.schema, games, device_),
-      learned_(model.parameters.start_learning()),
+      learned_(start_learning(config, model)),
       optimizer_(learned_, options_, pass_.precision == at::kHalf) {
   for (int epoch = 1; epoch <= options_.epochs; ++epoch) steps_ += plan(epoch).size();
 }
 
-std::vector<Batch> Learner::plan(int epoch) const { return plan_epoch(examples_.game_lines(), options_, seed_, epoch); }
+std::vector<Batch> Learner::plan(int epoch) const {
+  return plan_epoch(examples_.game_lengths(), options_, seed_, epoch);
+}
 
 Learner::Share Learner::make_share(const Batch& batch, size_t step) const {
   const c10::DeviceGuard on_own_device(device_);
@@ -96,16 +99,18 @@ std::future<Learner::Share> Learner::prepare(Batch batch, size_t step) const {
 // Returns this rank's summed loss.
 at::Tensor Learner::go_backward(const Share& share) {
   at::Tensor total = at::zeros({}, device_);
+  network_->train();
   for (Part part : share.parts) {
     for (at::Tensor* tensor : tensors_of(part))
       *tensor = tensor->to(device_, tensor->scalar_type(), /*non_blocking=*/true);
-    random_.set_current_seed(Random{seed_, share.step, part.number}.next());
+    if (pass_.random) pass_.random->set_current_seed(Random{seed_, share.step, part.number}.next());
     const at::Tensor loss = loss_(network_->forward(part.inputs, pass_), part.targets);
     at::Tensor objective = loss / static_cast<double>(share.batch_lines);
     if (part.number == 0) objective = objective + network_->lie_weights_squared() * ridge_;
     (objective * optimizer_.loss_scale()).backward();
     total += loss.detach();
   }
+  network_->eval();
   return total;
 }
 
@@ -131,11 +136,13 @@ Learner::Result Learner::learn(const Share& share, StepRequests requests) {
   const at::Tensor norm = optimizer_.step(rate);
 
   const at::Tensor here = at::cat({news, at::stack({norm, optimizer_.loss_scale()})}).cpu();
-  const auto values = here.accessor<float, 1>();
+  std::array<float, 5> values{};
+  std::copy_n(here.const_data_ptr<float>(), values.size(), values.begin());
+  const auto [summed_loss, stops, saves, gradient_norm, loss_scale] = values;
   const Result result{
-      .loss = values[0], .gradient_norm = values[3], .rate = rate, .requests = {values[1] > 0, values[2] > 0}};
+      .loss = summed_loss, .gradient_norm = gradient_norm, .rate = rate, .requests = {stops > 0, saves > 0}};
   // Gradients that overflow in float16 are how the loss scale finds its level.
-  const bool seeks_scale = pass_.precision == at::kHalf && values[4] >= 1;
+  const bool seeks_scale = pass_.precision == at::kHalf && loss_scale >= 1;
   if (!std::isfinite(result.loss) || (!std::isfinite(result.gradient_norm) && !seeks_scale))
     fail_diverged(share.step + 1);
   return result;

@@ -59,11 +59,10 @@ class Learner {
   TrainOptions options_;
   uint64_t seed_;
   double ridge_;
-  const Network* network_;
+  Network* network_;
   Ranks* ranks_;
   at::Device device_;
-  at::Generator random_;  // our own, so that the process's is left alone
-  Pass pass_;
+  Pass pass_;  // with a generator of our own, so that the process's is left alone
   Examples examples_;
   Loss loss_;
   std::vector<Parameter> learned_;

@@ -1,35 +1,60 @@
 #include "train/new_model.h"
 
-#include <ATen/TensorOperators.h>
-#include <ATen/ops/tensor.h>
-#include <ATen/ops/where.h>
-#include <ATen/ops/zeros.h>
+#include <algorithm>
 
-#include <functional>
-
+#include "base/text.h"
 #include "data/seating.h"
 #include "models/encoders/pretrained.h"
+#include "models/inputs/state_tracker.h"
+#include "models/tokenizers/sentencepiece.h"
 #include "train/feature_scales.h"
 #include "train/inherit.h"
 
 namespace miva {
 namespace {
 
-Modalities find_modalities(const std::vector<Game>& games) {
-  Modalities modalities;
+bool any_line(const std::vector<Game>& games, const std::function<bool(const Line&)>& has_it) {
+  return std::ranges::any_of(games, [&](const Game& game) { return std::ranges::any_of(game.table.lines, has_it); });
+}
+
+// Those that the lines carry.
+std::vector<Modality> carried_modalities(const std::vector<Game>& games, std::vector<Modality> modalities) {
   for (const Game& game : games) {
     for (const Line& line : game.table.lines) {
-      modalities.clock = modalities.clock || line.seconds;
-      modalities.face_width = std::max(modalities.face_width, static_cast<int>(line.face.size()));
-      modalities.body_width = std::max(modalities.body_width, static_cast<int>(line.body.size()));
-      modalities.numbers_width = std::max(modalities.numbers_width, static_cast<int>(line.numbers.size()));
+      for (const auto& [name, values] : line.modalities) {
+        auto modality = std::ranges::find(modalities, name, &Modality::name);
+        if (modality == modalities.end()) modality = modalities.insert(modality, {.name = name});
+        modality->width = std::max(modality->width, static_cast<int>(values.size()));
+      }
     }
   }
+  std::erase_if(modalities, [](const Modality& modality) { return modality.width == 0; });
   return modalities;
 }
 
+ModelSpec new_spec(const Config& config, const Schema& schema, const std::vector<Game>& train,
+                   const std::vector<Modality>& made) {
+  const ModelConfig& options = config.model;
+  if (options.track == Track::kOracle && schema.roles != werewolf_schema().roles)
+    refuse("the oracle track knows only the night of One Night Ultimate Werewolf; set model.track to public");
+  ModelSpec spec{.schema = schema,
+                 .options = static_cast<const ModelOptions&>(options),
+                 .fusion = config.fusion,
+                 .history = options.history_layers == 0 ? ModuleChoice{kNoHistory} : config.history};
+  if (options.state) {
+    if (options.beliefs && !schema.roles.empty()) spec.priors = learn_priors(train, schema);
+    spec.modalities.push_back(state_modality(schema, spec.priors.has_value(), options.track));
+    if (any_line(train, [](const Line& line) { return line.seconds.has_value(); }))
+      spec.modalities.push_back(clock_modality());
+  }
+  std::ranges::move(carried_modalities(train, made), std::back_inserter(spec.modalities));
+  if (options.state && any_line(train, [](const Line& line) { return !line.numbers.empty(); }))
+    spec.modalities.push_back(numbers_modality(schema));
+  return spec;
+}
+
 // From the text between the names, so that no name enters the vocabulary.
-Tokenizer learn_vocabulary(const std::vector<Game>& games, const Schema& schema, int pieces) {
+std::shared_ptr<const Tokenizer> learn_vocabulary(const std::vector<Game>& games, const Schema& schema, int pieces) {
   std::vector<std::string> texts;
   for (const Game& game : games) {
     Seating seating(roster_of(game.table), schema);
@@ -39,98 +64,73 @@ Tokenizer learn_vocabulary(const std::vector<Game>& games, const Schema& schema,
       }
     }
   }
-  return Tokenizer::train(texts, pieces);
-}
-
-void set_scales(const std::vector<Game>& games, Model& model) {
-  const NamedTensors tensors = model.parameters.named();
-  const auto set = [&](const std::string& name, const std::vector<FeatureScale>& scales) {
-    for (int64_t i = 0; const auto& [mean, deviation] : scales) {
-      tensors.at(name + ".mean")[i].fill_(mean);
-      tensors.at(name + ".deviation")[i++].fill_(deviation);
-    }
-  };
-  const Modalities& modalities = model.spec.modalities;
-  const auto doubles = [](const FeatureValues& features) {
-    const std::vector<float> values = features.read();
-    return std::vector<double>(values.begin(), values.end());
-  };
-  set("fusion.face",
-      measure_scales(games, modalities.face_width, [&](const Line& line) { return doubles(line.face); }));
-  set("fusion.body",
-      measure_scales(games, modalities.body_width, [&](const Line& line) { return doubles(line.body); }));
-  std::vector<FeatureScale> numbers = measure_scales(games, modalities.numbers_width, &Line::numbers);
-  for (FeatureScale& scale : numbers) model.spec.number_centres.push_back(std::exchange(scale.mean, 0));
-  set("fusion.numbers", numbers);
-}
-
-ModelSpec new_spec(const Config& config, const Schema& schema, const std::vector<Game>& train) {
-  if (config.model.track == Track::kOracle && schema.roles != werewolf_schema().roles) {
-    refuse("the oracle track knows only the night of One Night Ultimate Werewolf; set model.track to public");
-  }
-  ModelSpec spec{.schema = schema, .options = config.model, .modalities = find_modalities(train)};
-  if (!config.model.state) spec.modalities.numbers_width = 0;
-  if (config.model.state && config.model.beliefs && !schema.roles.empty()) spec.priors = learn_priors(train, schema);
-  return spec;
+  return train_sentencepiece(texts, pieces);
 }
 
 NewModel with_new_encoder(const Config& config, ModelSpec spec, const std::vector<Game>& train) {
   const EncoderOptions& encoder = config.encoder;
-  const Tokenizer tokenizer = learn_vocabulary(train, spec.schema, encoder.vocabulary);
-  spec.encoder = {.vocabulary = tokenizer.size(),
+  const auto tokenizer = learn_vocabulary(train, spec.schema, encoder.vocabulary);
+  spec.encoder = {.vocabulary = tokenizer->size(),
                   .width = encoder.width,
                   .layers = encoder.layers,
                   .heads = encoder.heads,
                   .head_width = encoder.width / encoder.heads,
                   .inner_width = 2 * encoder.width};
-  const auto model = std::make_shared<Model>(std::move(spec), tokenizer);
-  model->parameters.initialize("", config.seed);
-  return {model};
+  return {std::make_shared<Model>(std::move(spec), tokenizer, config.seed)};
 }
 
 NewModel with_pretrained_encoder(const Config& config, ModelSpec spec) {
   const Pretrained pretrained = load_pretrained(config.encoder.name);
   spec.encoder = pretrained.shape;
-  const auto model = std::make_shared<Model>(std::move(spec), pretrained.tokenizer);
-  model->parameters.load("encoder.", pretrained.weights, pretrained.file.string());
-  model->parameters.initialize("fusion.", config.seed);
-  return {model, pretrained.file};
+  const StoredWeights weights{pretrained.weights, pretrained.file};
+  return {std::make_shared<Model>(std::move(spec), pretrained.tokenizer, config.seed, weights), pretrained.file};
+}
+
+void refuse_long_texts(const Model& model) {
+  constexpr int kFrameTokens = 5;  // one opens a text, and the line and its context each have a seat and a closing one
+  const int needed = model.spec.options.line_tokens + model.spec.options.context_tokens + kFrameTokens;
+  const auto longest = model.network->encoder().longest_text();
+  if (longest && needed > *longest)
+    refuse("the encoder has {} positions and this config needs {}; lower model.line_tokens", *longest, needed);
+}
+
+void set_scales(const std::vector<Game>& games, Model& model) {
+  for (const auto& embedding : model.network->embeddings()) {
+    const Modality& modality = embedding->modality();
+    if (!modality.standardised) continue;
+    const bool is_numbers = modality.name == kNumbers;
+    const auto values_of = [&](const Line& line) {
+      if (is_numbers) return line.numbers;
+      const std::vector<float> values = line.modality(modality.name).read();
+      return std::vector<double>(values.begin(), values.end());
+    };
+    std::vector<double> means;
+    std::vector<double> deviations;
+    for (const auto& [mean, deviation] : measure_scales(games, modality.width, values_of)) {
+      means.push_back(mean);
+      deviations.push_back(deviation);
+    }
+    if (is_numbers) model.spec.number_centres = std::exchange(means, std::vector<double>(modality.width));
+    embedding->set_scales(means, deviations);
+  }
 }
 
 }  // namespace
 
-void freeze_encoder(const Config& config, Model& model) {
-  const bool frozen = config.train.encoder_learning_rate == 0;
-  if (frozen) model.parameters.freeze("encoder.");
-  // Most of a large vocabulary never occurs in training, and would drift away from the part that does.
-  if (!config.encoder.name.empty()) model.parameters.freeze("encoder.words");
-  if (config.encoder.frozen_layers == 0) return;
-  // With all below them frozen too, no gradient has to pass through these layers.
-  model.parameters.freeze("encoder.words");
-  model.parameters.freeze("encoder.seats");
-  if (model.spec.encoder.family == "bert") model.parameters.freeze("encoder.norm");
-  for (int layer = 0; layer < config.encoder.frozen_layers; ++layer)
-    model.parameters.freeze(fmt::format("encoder.blocks.{}.", layer));
-}
-
 NewModel new_model(const Config& config, const Schema& schema, const std::vector<Game>& train,
-                   const std::optional<VideoSettings>& video, const std::optional<fs::path>& init) {
-  ModelSpec spec = new_spec(config, schema, train);
-  spec.video = video;
-  NewModel made;
+                   const std::vector<Modality>& made, const std::optional<fs::path>& init) {
+  const ModelSpec spec = new_spec(config, schema, train, made);
+  NewModel result;
   if (init) {
-    made = {inherit_model(*init, std::move(spec), train, config.seed), *init};
+    result = {inherit_model(*init, spec, train, config), *init};
+  } else if (config.encoder.name.empty()) {
+    result = with_new_encoder(config, spec, train);
   } else {
-    made = config.encoder.name.empty() ? with_new_encoder(config, spec, train) : with_pretrained_encoder(config, spec);
+    result = with_pretrained_encoder(config, spec);
   }
-  const EncoderShape& encoder = made.model->spec.encoder;
-  const int longest = encoder.first_position + config.model.line_tokens + config.model.context_tokens + 5;
-  if (encoder.family == "bert" && longest > encoder.positions) {
-    refuse("the encoder has {} positions and this config needs {}; lower model.line_tokens", encoder.positions,
-           longest);
-  }
-  set_scales(train, *made.model);
-  return made;
+  refuse_long_texts(*result.model);
+  set_scales(train, *result.model);
+  return result;
 }
 
 }  // namespace miva

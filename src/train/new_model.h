@@ -15,11 +15,8 @@ struct NewModel {
 };
 
 // The model before training: all that fits of `init`, or else a pretrained encoder, or a new one with a vocabulary
-// learned from `train`. `video` is what made the games' face and body features, if they came from video.
+// learned from `train`. It has every modality that those games have; `made` says how, for any whose maker is known.
 NewModel new_model(const Config& config, const Schema& schema, const std::vector<Game>& train,
-                   const std::optional<VideoSettings>& video = {}, const std::optional<fs::path>& init = {});
-
-// Marks the parts of the encoder that `config` does not train.
-void freeze_encoder(const Config& config, Model& model);
+                   const std::vector<Modality>& made = {}, const std::optional<fs::path>& init = {});
 
 }  // namespace miva

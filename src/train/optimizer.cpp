@@ -17,11 +17,9 @@ namespace {
 
 constexpr double kFirstScale = 1 << 12;
 
-// Counted from 1; the embeddings are 0. Nothing for the norm after T5's last layer, or for what is not the encoder's.
-std::optional<int> encoder_layer(const std::string& name) {
-  constexpr std::string_view kBlocks = "encoder.blocks.";
-  if (name.starts_with(kBlocks)) return std::stoi(name.substr(kBlocks.size())) + 1;
-  return name == "encoder.words" || name == "encoder.seats" ? std::optional(0) : std::nullopt;
+// As PyTorch names them: "weight", or "weight_ih_l0". Embeddings and biases have other names.
+bool is_layer_matrix(const Parameter& parameter) {
+  return parameter.value.dim() == 2 && parameter.name.substr(parameter.name.rfind('.') + 1).starts_with("weight");
 }
 
 }  // namespace
@@ -44,13 +42,9 @@ Optimizer::Optimizer(const std::vector<Parameter>& parameters, TrainOptions opti
       steps_(at::zeros({}, parameters.front().value.device())),
       scale_(steps_ + (scales_loss ? kFirstScale : 1)),
       steps_at_scale_(steps_.to(at::kInt)) {
-  int layers = 0;
-  for (const Parameter& parameter : parameters) layers = std::max(layers, encoder_layer(parameter.name).value_or(0));
   for (const Parameter& parameter : parameters) {
-    const double rate =
-        (parameter.name.starts_with("encoder.") ? options_.encoder_learning_rate : options_.learning_rate) *
-        std::pow(options_.layer_decay, layers - encoder_layer(parameter.name).value_or(layers));
-    const double decay = parameter.name.ends_with(".weight") && parameter.value.dim() == 2 ? options_.weight_decay : 0;
+    const double rate = parameter.learning_rate;
+    const double decay = is_layer_matrix(parameter) ? options_.weight_decay : 0;
     auto group = std::ranges::find_if(
         groups_, [&](const Group& g) { return g.learning_rate == rate && g.weight_decay == decay; });
     if (group == groups_.end()) group = groups_.insert(group, {.learning_rate = rate, .weight_decay = decay});

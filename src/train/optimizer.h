@@ -2,16 +2,22 @@
 
 #include <vector>
 
-#include "models/parameters.h"
+#include "models/formats/safetensors.h"
 #include "runs/config.h"
 
 namespace miva {
 
+struct Parameter {
+  std::string name;
+  at::Tensor value;
+  double learning_rate = 0;  // at its peak
+};
+
 // The share of the full learning rate at a step, counted from 0: up in a line, then down in a line.
 double schedule(size_t step, size_t steps, double warmup);
 
-// AdamW on LibTorch's fused kernel, with clipping by the norm of all gradients. The encoder has its own learning rates,
-// and only matrices decay. Nothing here waits for a GPU.
+// AdamW on LibTorch's fused kernel, with clipping by the norm of all gradients. Only the matrices of layers
+// decay. Nothing here waits for a GPU.
 class Optimizer {
  public:
   // `scales_loss` is for float16, in which small gradients would round to zero.

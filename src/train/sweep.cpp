@@ -112,7 +112,10 @@ Json dev_figures(const std::vector<fs::path>& runs) {
 }
 
 Json pooled_figures(const std::vector<fs::path>& runs, const TrainRequest& request, Device device) {
-  const EvalSet pooled = predict_eval_sets(runs, request.data, /*dev_only=*/true, {.device = device}).at(0);
+  const EvalSet pooled =
+      predict_eval_sets(
+          {.runs = runs, .data = request.data, .dev_only = true, .sources = {.video = {.device = device}}})
+          .at(0);
   const std::vector<System> systems = systems_of(pooled.submissions.at(0), pooled.games, pooled.schema);
   Json json = {{"scored_on", pooled.name}};
   for (const System& system : systems) {

@@ -9,6 +9,7 @@
 #include "data/fingerprints.h"
 #include "infer/predictor.h"
 #include "models/gpu_driver.h"
+#include "models/inputs/legibility.h"
 #include "models/runtime.h"
 #include "runs/ancestry.h"
 #include "train/idle_keys.h"
@@ -37,7 +38,7 @@ void refuse_other_parent(const TrainRequest& request, const RunRecord& record, c
   };
   std::optional<std::string> parent;
   try {
-    if (record.records_ancestry) parent = parent_identity(request.config, request.init);
+    if (record.has_comparable_parent) parent = parent_identity(request.config, request.init);
   } catch (const InputError& error) {
     note("what {} started from is not checked: {}", run.string(), error.what());
   }
@@ -92,7 +93,7 @@ std::optional<Checkpoint> last_state(const TrainRequest& request, RunStore& stor
 void refuse_disagreement(const Checkpoint& state, const Splits& splits, const std::string& precision, Ranks& ranks) {
   if (ranks.count() == 1) return;
   const std::string mine = fmt::format("{} {} {} {} {}", fingerprint(json_text(config_json(state.config))), precision,
-                                       fingerprint(state.model->tokenizer.model()), games_fingerprint(splits.train),
+                                       fingerprint(state.model->tokenizer->bytes()), games_fingerprint(splits.train),
                                        games_fingerprint(splits.dev));
   const std::vector<std::string> all = ranks.gather(mine);
   const auto other = std::ranges::find_if(all, [&](const std::string& theirs) { return theirs != all.front(); });
@@ -108,6 +109,8 @@ void announce(const Config& config, const Splits& splits, const std::string& pre
        splits.train.size(), splits.simulated ? "simulated " : "", count_lines(splits.train), splits.dev.size(),
        count_lines(splits.dev), ranks.device().name(), precision, runtime_threads(),
        ranks.count() > 1 ? fmt::format(" in each of {} ranks", ranks.count()) : "");
+  if (config.model.track == Track::kHindsight)
+    note("this is the hindsight track: the model's inputs may draw on later lines");
   if (config.model.track == Track::kOracle) note("this is the oracle track: the model is told what each speaker knew");
   const int64_t enough = int64_t{config.train.passage_lines} * ranks.count();
   if (ranks.count() > 1 && config.train.batch_lines < enough) {
@@ -120,14 +123,13 @@ void announce(const Config& config, const Splits& splits, const std::string& pre
 
 void refuse_illegible_games(const Splits& splits, const Model& model) {
   for (const auto* games : {&splits.train, &splits.dev, &splits.fold}) {
-    for (const Game& game : *games) refuse_illegible(game, model.spec.schema, model.tokenizer);
+    for (const Game& game : *games) refuse_illegible(game, model.spec.schema, *model.tokenizer);
   }
 }
 
 void get_ready(const Config& config, const std::shared_ptr<Model>& model, const std::vector<Game>& games,
                const Ranks& ranks) {
-  freeze_encoder(config, *model);
-  model->parameters.move_to(ranks.device().torch());
+  model->network->move_to(ranks.device().torch());
   if (!config.caches_line_vectors()) return;
   model->line_vectors = std::make_unique<LineVectors>(*model, /*saves=*/ranks.leads());
   // In the games' order, so that a vector's last bits do not depend on which seed first met its text.
@@ -176,7 +178,7 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
       start = read_checkpoint(Checkpoints(run).path(found));
     } else {
       if (ranks.leads()) games.sources.parent = parent_identity(config, request.init);
-      const NewModel made = new_model(config, games.splits.schema, games.splits.train, games.video, request.init);
+      const NewModel made = new_model(config, games.splits.schema, games.splits.train, games.modalities, request.init);
       refuse_idle_keys(request, made.model->spec);
       refuse_illegible_games(games.splits, *made.model);
       start.model = made.model;

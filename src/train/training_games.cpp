@@ -7,6 +7,7 @@
 #include "data/corpus.h"
 #include "data/leaks.h"
 #include "runs/ancestry.h"
+#include "runs/modality_sources.h"
 #include "runs/sources.h"
 #include "train/idle_keys.h"
 
@@ -57,25 +58,13 @@ VideoSource video_source(const TrainRequest& request) {
   return source;
 }
 
-std::optional<VideoSettings> see_games(const Config& config, const VideoSource& source, Splits& splits) {
-  if (!source) return std::nullopt;
-  if (source.videos) refuse_namesakes(splits);
-  VideoSettings settings = config.video;
-  if (add_video(splits.train, "train", source, config.model, settings).seen() == 0) {
-    refuse(
-        "no training line has video; `miva extract` shows why for each game, and docs/video.md gives the files' names");
-  }
-  add_video(splits.dev, "dev", source, config.model, settings);
-  if (!splits.fold.empty()) add_video(splits.fold, "the held-out fold", source, config.model, settings);
-  return settings;
-}
-
 }  // namespace
 
 TrainingGames load_training_games(const TrainRequest& request, const std::optional<RunRecord>& resumed, Device device,
                                   bool extracts) {
   TrainingGames games;
-  games.sources = {data_folder(request.config, request.data), video_source(request), request.init};
+  games.sources = {data_folder(request.config, request.data), video_source(request), request.config.modality_folders(),
+                   request.init};
   games.sources.inherited = resumed ? resumed->sources.inherited : seen_by_parent(request);
   games.splits =
       load_splits(request.config, games.sources.data,
@@ -91,7 +80,8 @@ TrainingGames load_training_games(const TrainRequest& request, const std::option
   VideoSource source = games.sources.video;
   source.device = device;
   if (!extracts) source.videos.reset();
-  games.video = see_games(request.config, source, games.splits);
+  games.modalities = add_training_modalities(games.splits, request.config, source);
+  refuse_idle_track(request.config, games.modalities);
   return games;
 }
 

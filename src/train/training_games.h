@@ -7,10 +7,10 @@
 namespace miva {
 
 struct TrainingGames {
-  Splits splits;  // all but the tests have their face and body features
+  Splits splits;  // all but the tests have their modalities
   Sources sources;
-  Lineage lineage;  // of the model, once it is trained on these
-  std::optional<VideoSettings> video;
+  Lineage lineage;                   // of the model, once it is trained on these
+  std::vector<Modality> modalities;  // those that came from outside the transcripts
 };
 
 // `resumed` is the run that is being carried on, if any. Unless it `extracts`, the features must be in their folder

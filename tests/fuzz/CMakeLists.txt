@@ -9,8 +9,8 @@ find_package(ICU REQUIRED COMPONENTS uc)
 find_package(pugixml REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
 
-set(sources base/context base/csv base/encoding base/fields base/files base/json base/progress base/text base/unicode
-            data/labels data/limits data/schema data/text_version data/timestamps models/formats/safetensors)
+set(sources base/context base/csv base/encoding base/fields base/files base/json base/progress base/safetensors_index
+            base/text base/unicode data/labels data/limits data/schema data/text_version data/timestamps models/formats/safetensors)
 list(TRANSFORM sources REPLACE "(.+)" "../../src/\\1.cpp")
 file(GLOB formats ../../src/data/formats/*.cpp)
 add_executable(miva_fuzz parsers.cpp ${sources} ${formats})

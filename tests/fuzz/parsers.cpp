@@ -8,8 +8,9 @@
 
 #include "base/progress.h"
 #include "base/text.h"
+#include "data/formats/arrays.h"
+#include "data/formats/feature_table.h"
 #include "data/formats/formats.h"
-#include "data/formats/npy.h"
 #include "data/formats/transcript.h"
 #include "models/formats/safetensors.h"
 
@@ -51,7 +52,7 @@ std::string after_length(const std::string& header, size_t bytes) {
 
 bool feed_parser(std::string_view bytes) try {
   const std::string_view input = bytes.substr(std::min<size_t>(1, bytes.size()));
-  switch (bytes.empty() ? 0 : static_cast<unsigned char>(bytes[0]) % 6) {
+  switch (static_cast<unsigned char>((bytes.empty() ? '0' : bytes[0]) - '0') % 7) {
     case 0:
       read_table(input, "a.csv");
       break;
@@ -67,8 +68,11 @@ bool feed_parser(std::string_view bytes) try {
     case 4:
       read_tensors(input);
       break;
-    default:
+    case 5:
       read_npy(as_file(input));
+      break;
+    default:
+      parse_feature_csv(input, "a.csv", {}, werewolf_schema());
   }
   return true;
 } catch (const InputError&) {
@@ -93,6 +97,7 @@ std::vector<std::string> well_formed_inputs() {
           "2Ana\tAna\t1000\t2000\ta\nBo\tBo\t500\t900\tb\n",
           R"(2{"segments": [{"start": 1, "end": 2, "text": "a", "speaker": "A"}]})",
           eaf,
+          "6frame, timestamp, success, gaze\r\n1, 0.5, 1, -2e-1\n2, 0 days 00:00:01, 0, \n",
           "3" + read_bytes(MIVA_SOURCE "/tests/cases/workbook.xlsx"),
           "4" + after_length(R"({"a":{"dtype":"F32","shape":[1,2],"data_offsets":[0,8]}})", 8) + std::string(8, 'x'),
           std::string("5\x93NUMPY\x01\0", 9) +

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "models/inputs.h"
+#include "models/inputs/passages.h"
 #include "models/model.h"
 #include "support/support.h"
 #include "support/tiny.h"
@@ -21,22 +21,25 @@ Table long_table(int cue_width = 0) {
 }
 
 TEST(Predictor, ALiveGameGivesWhatTheWholeGameGives) {
-  const Predictor predictor = random_predictor({"data.simulation.cue_width=4"});
-  const Table table = long_table(4);
-  LiveGame live(predictor, table.roster);
-  std::vector<Verdict> verdicts;
-  verdicts.reserve(table.lines.size());
-  for (const Line& line : table.lines) verdicts.push_back(live.add({&line, 1}).at(0));
-  EXPECT_LT(largest_difference(verdicts, predictor.predict(table)), 1e-5);
+  for (const std::string module :
+       {"fusion.name=gates", "fusion.name=concatenation", "fusion.name=attention", "history.name=none"}) {
+    const Predictor predictor = random_predictor({"data.simulation.cue_width=4", module});
+    const Table table = long_table(4);
+    LiveGame live(predictor, table.roster);
+    std::vector<Verdict> verdicts;
+    verdicts.reserve(table.lines.size());
+    for (const Line& line : table.lines) verdicts.push_back(live.add({&line, 1}).at(0));
+    EXPECT_LT(largest_difference(verdicts, predictor.predict(table)), 1e-5) << module;
+  }
 }
 
 TEST(Predictor, PassagesOfOneBatchDoNotSeeEachOther) {
   const auto games = simulate_games({.games = 10});
   const auto model = new_model(tiny_config(), werewolf_schema(), games).model;
-  const auto first = hear_game(games[0], *model);
-  const auto second = hear_game(games[1], *model);
-  const std::vector<Passage> batch = {{.game = first, .begin = 5, .end = 20}, {.game = second, .end = 30}};
-  const at::Tensor together = model->network.forward(make_inputs(batch, *model)).veracity.exp();
+  const auto first = game_lines(games[0], *model);
+  const auto second = game_lines(games[1], *model);
+  const std::vector<Passage> batch = {{.game = &first, .begin = 5, .end = 20}, {.game = &second, .end = 30}};
+  const at::Tensor together = model->network->forward(make_inputs(batch, *model)).veracity.exp();
   const auto alone = Predictor(model).predict(games[1].table);
   for (int i = 0; i < 30; ++i) EXPECT_NEAR(together[15 + i][kLie].item<double>(), alone[i].veracity[kLie], 1e-5);
 }
@@ -61,14 +64,14 @@ TEST(Predictor, AMissingFaceIsNotAFaceOfZeros) {
   const Predictor predictor = random_predictor({"data.simulation.cue_width=4"});
   Table table = table_of({"Ana: I was the Seer."});
   const auto without = predictor.predict(table);
-  table.lines[0].face = std::vector<float>(4);
+  table.lines[0].set_modality(kFace, std::vector<float>(4));
   EXPECT_GT(largest_difference(without, predictor.predict(table)), 1e-4);
 }
 
 TEST(Predictor, RefusesAModalityThatItHasNeverSeen) {
-  EXPECT_THAT(refusal([] { random_predictor().predict(long_table(4)); }), HasSubstr("trained without face features"));
+  EXPECT_THAT(refusal([] { random_predictor().predict(long_table(4)); }), HasSubstr("trained without body features"));
   EXPECT_THAT(refusal([] { random_predictor({"data.simulation.cue_width=3"}).predict(long_table(4)); }),
-              HasSubstr("trained on 3 face features and is given 4"));
+              HasSubstr("trained on 3 body features and is given 4"));
 }
 
 TEST(Predictor, TakesEmptyAndHugeLinesAndACrowd) {
@@ -84,9 +87,9 @@ TEST(Predictor, ReadsAllOfALongLineInPartsThatDoNotSeeEachOther) {
   const Predictor predictor = random_predictor({"model.line_tokens=8", "model.state=false"});
   const Model& model = predictor.model();
   const auto vector_of = [&](const std::vector<int>& tokens, bool one_row, bool portable) {
-    const std::vector<HeardLine> lines = {{.tokens = tokens}};
-    const Passage passage{.game = lines, .end = 1};
-    return model.network.encode(make_inputs({&passage, 1}, model, one_row), {.portable = portable});
+    const GameLines lines{.tokens = {{.ids = tokens}}};
+    const Passage passage{.game = &lines, .end = 1};
+    return model.network->read(make_text_inputs({&passage, 1}, model, one_row), {.portable = portable}).vectors;
   };
   std::vector<int> tokens(80);
   std::iota(tokens.begin(), tokens.end(), 10);
@@ -101,7 +104,7 @@ TEST(Predictor, TakesAnInfiniteFeatureAsNotMeasured) {
   const Predictor predictor = random_predictor({"data.simulation.cue_width=2"});
   const auto with = [&](float value) {
     Table table = table_of({"Ana: I was the Seer."});
-    table.lines[0].face = std::vector<float>{1, value};
+    table.lines[0].set_modality(kFace, std::vector<float>{1, value});
     return predictor.predict(table);
   };
   EXPECT_EQ(largest_difference(with(-INFINITY), with(NAN)), 0);

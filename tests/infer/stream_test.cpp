@@ -43,8 +43,8 @@ TEST(Stream, FollowsInterleavedGamesLikeTheBatchRunWhateverBadLinesCome) {
                            {"Speaker", line.speaker},
                            {"Line", line.text},
                            {"Timestamp", line.timestamp},
-                           {"face", line.face.read()},
-                           {"body", line.body.read()}};
+                           {"face", line.modality(kFace).read()},
+                           {"body", line.modality(kBody).read()}};
       ASSERT_NEAR(stream.answer(record.dump()).at("p_false").get<double>(), expected.at(game)[i], 1e-4) << i;
     }
   }

@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 #include "data/corpus.h"
-#include "data/formats/npy.h"
+#include "data/formats/arrays.h"
 #include "support/tiny.h"
 #include "support/videos.h"
 
@@ -120,7 +120,7 @@ TEST_F(Extraction, CachesByContentAndSettings) {
 TEST_F(Extraction, ReadsLaisFeaturesByRecIdAndNotByPosition) {
   run_reference("npy.py", {scratch_.path()});
   EXPECT_EQ(read_npy(scratch_ / "single.npy").rows, read_npy(scratch_ / "double.npy").rows);
-  EXPECT_THAT(refusal([&] { read_npy(scratch_ / "fortran.npy"); }), HasSubstr("C order"));
+  EXPECT_EQ(read_npy(scratch_ / "single.npy").rows, read_npy(scratch_ / "fortran.npy").rows);
   fs::copy(scratch_ / "single.npy", videos_ / "night_Game1.npy");
   settings_.view = "npy";
   const Game game = game_at({1, 1, 5, 7});
@@ -156,7 +156,8 @@ TEST_F(Extraction, RefusesAVideoThatCouldBeAnotherGames) {
   std::vector<Game> games = {game_at({0}), game_at({0})};
   games[0].id = "g";
   games[1].id = "g_1";
-  EXPECT_THAT(refusal([&] { attach_features(games, {videos_}, settings_); }), HasSubstr("the video of both g and g_1"));
+  EXPECT_THAT(refusal([&] { attach_features(games, {videos_}, settings_, {"face", "body"}); }),
+              HasSubstr("the video of both g and g_1"));
 }
 
 TEST_F(Extraction, RefusesASeatMapWithATrackThatTheVideoLacks) {

@@ -1,43 +1,15 @@
 #include "models/formats/export.h"
 
 #include "base/csv.h"
-#include "base/json.h"
 #include "base/text.h"
 #include "data/corpus.h"
 #include "models/model.h"
-#include "runs/export_run.h"
+#include "support/exports.h"
 #include "support/process.h"
 #include "support/tiny.h"
 
 namespace miva {
 namespace {
-
-void expect_python_agrees(const fs::path& run, const std::vector<Game>& games) {
-  const Scratch scratch;
-  const Predictor predictor(run);
-  export_run(run, scratch / "model.pt");
-  scratch.write("inputs.pt", export_inputs(games, predictor.model()));
-  const Json python = Json::parse(run_reference("export.py", {scratch / "model.pt", scratch / "inputs.pt"}));
-  const std::vector<Verdict> verdicts = predictor.predict(games);
-  const Thresholds& thresholds = predictor.spec().thresholds;
-  ASSERT_EQ(python["probabilities"].size(), verdicts.size());
-  for (size_t i = 0; i < verdicts.size(); ++i) {
-    using ::testing::Pointwise;
-    ASSERT_THAT(python["probabilities"][i].get<std::vector<double>>(),
-                Pointwise(DoubleNear(1e-4), calibrated(verdicts[i], thresholds.calibration)))
-        << i;
-    ASSERT_THAT(python["strategy_probabilities"][i].get<std::vector<double>>(),
-                Pointwise(DoubleNear(1e-4), verdicts[i].strategies))
-        << i;
-    ASSERT_EQ((Label{python["veracity"][i], python["strategies"][i].get<Strategies>()}),
-              decide(verdicts[i], thresholds))
-        << i;
-  }
-  EXPECT_EQ(python["classes"], predictor.spec().schema.classes);
-  EXPECT_EQ(python["devices"], Json::array({"meta"}));
-  EXPECT_EQ(python["names_a_device"], false);
-  EXPECT_LT(largest_difference(Predictor(scratch / "model.pt").predict(games), verdicts), 1e-6);
-}
 
 TEST(Export, AgreesInPlainPythonWithAndWithoutVideo) {
   const Scratch scratch;
@@ -53,12 +25,20 @@ TEST(Export, AgreesInPlainPythonWithAndWithoutVideo) {
 
 TEST(Export, ServesOtherShapesOfModel) {
   const auto games = simulate_games({.games = 2, .seed = 7});
-  for (const Words& settings : {Words{"model.history_layers=0", "model.state=false"},
-                                Words{"model.track=oracle", "model.lie_head=deep"}, Words{"model.line_tokens=4"}}) {
+  for (const Words& settings :
+       {Words{"model.history_layers=0", "model.state=false"}, Words{"model.track=oracle", "model.lie_head=deep"},
+        Words{"model.line_tokens=4", "fusion.name=concatenation"},
+        Words{"fusion.name=attention", "data.simulation.cue_width=2"}}) {
     const Scratch scratch;
     save_model(random_predictor(settings).model(), scratch.path());
     expect_python_agrees(scratch.path(), games);
   }
+}
+
+// That file's graph is the network as it was then, so it is a reference for the upgrade, face and body included.
+TEST(Export, OfTheFirstReleaseTakesTodaysInputsAndAgreesWithItsUpgradedRun) {
+  expect_python_agrees(stored_run(), simulate_games({.games = 3, .seed = 7, .cue_width = 2}),
+                       source_file("tests/fixtures/0.1.0/model.pt"));
 }
 
 TEST_F(RealData, AnExportAgreesOnRealGames) {

@@ -1,12 +1,12 @@
-#include "models/kernels/kernels.h"
-
 #include <ATen/Context.h>
 #include <ATen/ops/ones.h>
 #include <ATen/ops/randn.h>
 #include <ATen/ops/zeros.h>
 
 #include "base/random.h"
-#include "models/encoders/packing.h"
+#include "models/encoders/text_encoder.h"
+#include "models/inputs/packing.h"
+#include "models/kernels/fused.h"
 #include "support/support.h"
 
 namespace miva {
@@ -14,24 +14,23 @@ namespace {
 
 // Of the output and every gradient, relative to the largest value of each.
 double fused_against_plain(const EncoderShape& shape, at::ScalarType precision) {
-  Parameters parameters;
-  const Encoder encoder(parameters, shape);
-  parameters.initialize("", 1);
-  const std::vector<Parameter> learned = parameters.start_learning();
+  const auto encoder = make_encoder(shape);
+  initialize_weights(*encoder, "", 1);
   Random random{1};
   std::vector<TokenText> texts;
   for (const size_t length : {1, 2, 15, 16, 17, 40, 3, 70}) {
     std::vector<int>& ids = texts.emplace_back().ids;
     while (ids.size() < length) ids.push_back(static_cast<int>(random.below(30)) - 3);
   }
-  const Packing packing = pack(texts);
+  const PackedText packed = pack(texts);
   at::manual_seed(1);
-  const at::Tensor direction = at::randn({packing.pooling.size(0), packing.pooling.size(1), shape.width});
+  const at::Tensor direction = at::randn({packed.shares.size(0), packed.shares.size(1), shape.width});
   const auto results = [&](const Pass& pass) {
-    const at::Tensor out = encoder(packing.text, pass).mul(packing.pooling.ne(0).unsqueeze(-1));
+    const at::Tensor out = encoder->forward(packed, pass).mul(packed.shares.ne(0).unsqueeze(-1));
     out.mul(direction).sum().backward();
     std::vector<at::Tensor> all = {out};
-    for (const Parameter& parameter : learned) all.push_back(std::exchange(parameter.value.mutable_grad(), {}));
+    for (const at::Tensor& parameter : encoder->parameters())
+      all.push_back(std::exchange(parameter.mutable_grad(), {}));
     return all;
   };
   const auto plain = results({.portable = true});
@@ -56,7 +55,12 @@ TEST(Kernels, GiveLibTorchsOutputsAndGradients) {
   bert.activation = "gelu";
   bert.gated = false;
   bert.positions = 80;
-  for (const EncoderShape& shape : {t5, bert}) {
+  EncoderShape modern = t5;
+  modern.family = "modernbert";
+  modern.longest_distance = 5;
+  modern.options = Json::parse(R"({"local_layers": [false, true], "global_theta": 1000, "local_theta": 10,
+                                   "norm_bias": false, "attention_bias": false, "feed_bias": false})");
+  for (const EncoderShape& shape : {t5, bert, modern}) {
     EXPECT_LT(fused_against_plain(shape, at::kFloat), 2e-5) << shape.family;
     EXPECT_LT(fused_against_plain(shape, at::kBFloat16), 4e-2) << shape.family;
   }

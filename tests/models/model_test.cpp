@@ -65,7 +65,7 @@ TEST(StoredModel, IsOneWholeThatNoChangeGetsPast) {
   EXPECT_THAT(refusal([&] { load_model(unhashed.path()); }), HasSubstr("for which model.json has no place"));
 
   std::string exported = export_model(made.model());
-  const at::Tensor weight = made.model().parameters.named().at("fusion.text.weight");
+  const at::Tensor weight = stored_tensors(*made.model().network).at("text.weight");
   exported.at(exported.find(std::string_view(static_cast<const char*>(weight.const_data_ptr()), 64))) ^= 1;
   EXPECT_THAT(refusal([&] { load_model(scratch.write("model.pt", exported)); }), HasSubstr("is damaged"));
 }
@@ -113,7 +113,7 @@ TEST(StoredRun, CutShortIsRefused) {
 }
 
 TEST(Dropout, DropsItsShareAndKeepsTheMean) {
-  const at::Tensor dropped = drop(at::ones({301, 333}), 0.25, {});
+  const at::Tensor dropped = ops::dropout(at::ones({301, 333}), 0.25, {});
   EXPECT_NEAR(dropped.eq(0).to(at::kFloat).mean().item<float>(), 0.25, 0.01);
   EXPECT_NEAR(dropped.mean().item<float>(), 1, 0.01);
 }

@@ -146,3 +146,28 @@ def test_another_torch_is_named_on_import(python, tmp_path):
     (package / "_build.py").write_text('VERSION = "0"\nTORCH = "1.13"\n')
     program = "try:\n import miva\nexcept ImportError as error:\n print(error)"
     assert f"built for torch 1.13, and torch {torch.__version__}" in python("-c", program, cwd=tmp_path).stdout
+
+
+def test_a_modality_of_ones_own_trains_predicts_and_goes_live(tiny, tmp_path):
+    games = miva.simulate(tmp_path / "games", games=20)
+    (tmp_path / "gaze").mkdir()
+    for path in games.glob("labels/*.csv"):
+        lies = pandas.read_csv(path, dtype=str)["Truthfulness"] == "FALSE"
+        pandas.DataFrame({"away": lies * 1.0, "blinks": lies.index % 3}).to_csv(tmp_path / "gaze" / path.name)
+    folders = {"gaze": tmp_path / "gaze"}
+    run = miva.train(tiny, data=games, modalities=folders, out=tmp_path / "run", device="cpu")
+    assert run.modalities["gaze"] == ["away", "blinks"]
+    assert "claims:Seer" in run.modalities["state"]
+
+    lines, features = read_rows(path), pandas.read_csv(tmp_path / "gaze" / path.name, index_col=0).to_numpy()
+    expected = lie_odds(run.predict(path, modalities=folders))
+    assert expected != pytest.approx(lie_odds(run.predict(path)), abs=1e-3)
+    assert run.encode(path, modalities=folders)[0]["inputs"]["gaze"].tolist() == features.tolist()
+    game = run.game(sorted({line["Speaker"] for line in lines}))
+    live = [
+        game.add(line["Speaker"], line["Line"], line["Timestamp"], modalities={"gaze": row}).probabilities["FALSE"]
+        for line, row in zip(lines, features, strict=True)
+    ]
+    assert live == pytest.approx(expected, abs=1e-4)
+    with pytest.raises(miva.InputError, match="trained on 2 gaze features and is given 1"):
+        game.add("Ana", "Hi.", modalities={"gaze": [1]})

@@ -45,6 +45,23 @@ TEST(Config, LayersFilesAndSettingsAndReadsBackResolved) {
             config_json(config));
 }
 
+TEST(Config, ChecksAModulesNameAndItsOwnOptions) {
+  EXPECT_THAT(config_error("{}", {"fusion.name=sum"}),
+              HasSubstr(R"(fusion.name is "sum"; expected attention, concatenation or gates)"));
+  EXPECT_THAT(config_error("{}", {"fusion.hidden_width=8"}),
+              HasSubstr(R"(the fusion "gates" has no option "hidden_width")"));
+  const char* const concatenation = R"({"fusion": {"name": "concatenation", "hidden_width": 8}})";
+  EXPECT_THAT(config_error(concatenation, {"fusion.hidden_width=0"}), HasSubstr("fusion.hidden_width is 0; expected"));
+  EXPECT_EQ(config_error(concatenation, {"fusion.name=gates"}), "nothing was refused");
+  EXPECT_EQ(read_config("", {"fusion.hidden_width=8", "fusion.name=concatenation"}).fusion.options["hidden_width"], 8);
+  const auto idle = [](const Words& settings) {
+    return refusal([&] { refuse_idle_keys({.config = read_config("", settings)}); });
+  };
+  EXPECT_THAT(idle({"history.name=none", "model.window=4"}), HasSubstr("model.window has no effect"));
+  EXPECT_THAT(idle({"history.name=attention", "model.history_layers=0"}), HasSubstr("history.name has no effect"));
+  EXPECT_EQ(idle({"history.name=none", "fusion.name=attention", "model.heads=2"}), "nothing was refused");
+}
+
 TEST(Config, TakesAWholeNumberWithADecimalPoint) {
   EXPECT_EQ(read_config("", {"train.epochs=8.0"}).train.epochs, 8);
   EXPECT_THAT(config_error("{}", {"train.epochs=8.5"}), HasSubstr("expected a whole number"));
@@ -80,8 +97,9 @@ TEST(Config, EveryShippedOneIsValidAndEveryKeyIsDocumented) {
   }
   const std::string manual = read_text(source_file("docs/configuration.md")) + read_text(source_file("docs/video.md")) +
                              read_text(source_file("docs/your-own-game.md")) +
-                             read_text(source_file("docs/transcripts.md"));
-  const Json keys = config_json({}).flatten();
+                             read_text(source_file("docs/transcripts.md")) +
+                             read_text(source_file("docs/extending.md"));
+  const Json keys = config_json(read_config("", {"fusion.name=concatenation", "modalities.gaze.folder=x"})).flatten();
   for (const auto& [key, value] : keys.items()) EXPECT_THAT(manual, HasSubstr(key.substr(key.rfind('/') + 1) + "`"));
 }
 

@@ -19,7 +19,7 @@ Predictor random_predictor(const std::vector<std::string>& settings) {
   const Config config = tiny_config(settings);
   const auto model = new_model(config, werewolf_schema(), simulate_games(config.data.simulation)).model;
   at::manual_seed(1);
-  for (const auto& [name, value] : model->parameters.named())
+  for (const auto& [name, value] : stored_tensors(*model->network))
     value.add_(value.clone().normal_(0, name.find("lie") == std::string::npos ? 0.05 : 0.01));
   return Predictor(model);
 }

@@ -3,6 +3,8 @@
 #include "base/json.h"
 #include "base/random.h"
 #include "support/runs.h"
+#include "support/tiny.h"
+#include "train/freezing.h"
 #include "train/optimizer.h"
 
 namespace miva {
@@ -45,9 +47,9 @@ TEST(FineTuning, GoesFromASpreadsheetToScoresAndAStream) {
   const Scratch scratch;
   const std::string log = must_run(fine_tuning(scratch, "run")).err;
   EXPECT_THAT(log, AllOf(HasSubstr("classes honest, bluff; strategies Check, Raise; 2 roles; numbers Coins"),
-                         HasSubstr("kept: the encoder; the history; seats and clock;"),
-                         HasSubstr("fresh: claims and beliefs; numbers; the lie head; the strategy head"),
-                         HasSubstr("dropped: face; body; the claim head")));
+                         HasSubstr("kept: the encoder; the history;"),
+                         HasSubstr("fresh: state; numbers; the lie head; the strategy head"),
+                         HasSubstr("dropped: clock; face; body; the claim head")));
   const Json tested = Json::parse(succeed({"eval", scratch / "run", "--json"}))["results"].back();
   EXPECT_EQ(tested["split"], "test");
   EXPECT_EQ(tested["system"], "miva, fine-tuned");
@@ -71,28 +73,48 @@ TEST(FineTuning, CanFreezeTheEncoderAndKeepsItsRun) {
   const Scratch scratch;
   const Setting cache("XDG_CACHE_HOME", scratch / "cache");
   must_run(fine_tuning(scratch, "run") + Words{"--set", "train.encoder_learning_rate=0", "--set", "train.epochs=1"});
-  const NamedTensors before = read_safetensors(fs::path(stored_run()) / "weights.safetensors");
+  const NamedTensors before = stored_tensors(*load_model(stored_run())->network);
   const NamedTensors after = read_safetensors(scratch / "run/weights.safetensors");
   for (const auto& [name, value] : before) {
-    if (name.starts_with("encoder.") || name == "fusion.text.weight")
+    if (name.starts_with("encoder.") || name == "text.weight")
       EXPECT_EQ(value.equal(after.at(name)), name.starts_with("encoder.")) << name;
   }
   EXPECT_THAT(run(tiny_training(scratch / "run") + Words{"--init", scratch / "run", "--overwrite"}).err,
               HasSubstr("the same run"));
 }
 
-TEST(FineTuning, EachLowerLayerLearnsMoreSlowly) {
-  std::vector<Parameter> parameters;
-  for (const char* name : {"encoder.seats", "encoder.blocks.0.up.bias", "encoder.blocks.1.up.bias",
-                           "encoder.norm.weight", "fusion.text.bias"}) {
-    parameters.push_back({name, at::ones({1}).set_requires_grad(true)});
-    parameters.back().value.sum().backward();
-  }
-  Optimizer(parameters, {.learning_rate = 0.8, .encoder_learning_rate = 0.4, .layer_decay = 0.5}).step(1);
-  std::vector<double> moved;
-  moved.reserve(parameters.size());
-  for (const Parameter& parameter : parameters) moved.push_back(1 - parameter.value.item<double>());
-  EXPECT_THAT(moved, ::testing::Pointwise(DoubleNear(1e-5), {0.1, 0.2, 0.4, 0.4, 0.8}));
+TEST(FineTuning, EachLowerLayerLearnsMoreSlowlyAndTheEmbeddingNormIsLowest) {
+  const auto rates_of = [](const char* kind, const Words& settings) {
+    const Config config = read_config(
+        "", Words{"train.learning_rate=0.8", "train.encoder_learning_rate=0.4", "train.layer_decay=0.5"} + settings);
+    std::map<std::string, double> rates;
+    for (const Parameter& parameter : start_learning(config, *load_model(source_file("tests/fixtures/0.1.0") / kind)))
+      rates[parameter.name] = parameter.learning_rate;
+    return rates;
+  };
+  using ::testing::Key;
+  using Rates = std::map<std::string, double>;
+  EXPECT_THAT(rates_of("run", {}), ::testing::IsSupersetOf(Rates{{"encoder.seats", 0.2},
+                                                                 {"encoder.blocks.0.up.weight", 0.4},
+                                                                 {"encoder.norm.weight", 0.4},
+                                                                 {"text.bias", 0.8}}));
+  EXPECT_THAT(rates_of("bert/run", {}), ::testing::IsSupersetOf(Rates{{"encoder.embedding_norm.weight", 0.2},
+                                                                      {"encoder.blocks.0.up.bias", 0.4}}));
+  EXPECT_THAT(rates_of("bert/run", {"encoder.frozen_layers=1"}), Not(Contains(Key(::testing::StartsWith("encoder.")))));
+}
+
+TEST(FineTuning, KeepsItsParentsModulesUnlessItNamesOthers) {
+  const Scratch scratch;
+  must_run(tiny_training(scratch / "parent", {"fusion.name=concatenation", "fusion.hidden_width=8", "train.epochs=1"}));
+  const auto child = [&](const char* name, const Words& settings) {
+    const std::string log = must_run(tiny_training(scratch / name, settings + Words{"train.epochs=1"}) +
+                                     Words{"--init", scratch / "parent"})
+                                .err;
+    return std::pair{read_json(scratch / name / "model.json")["fusion"].dump(), log};
+  };
+  using ::testing::Pair;
+  EXPECT_THAT(child("same", {}), Pair(R"({"name":"concatenation","hidden_width":8})", Not(HasSubstr("fresh:"))));
+  EXPECT_THAT(child("other", {"fusion.name=gates"}), Pair(R"({"name":"gates"})", HasSubstr("fresh: the fusion\n")));
 }
 
 }  // namespace

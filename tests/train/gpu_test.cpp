@@ -123,7 +123,7 @@ TEST_F(Gpu, IsWaitedForOnceInAStep) {
   const auto games = simulate_games(config.data.simulation);
   const auto model = new_model(config, werewolf_schema(), games).model;
   Ranks alone({}, choose_device("cuda"));
-  model->parameters.move_to(alone.device().torch());
+  model->network->move_to(alone.device().torch());
   Learner learner(config, *model, games, "float16", alone);
   const c10::WarningUtils::WarningHandlerGuard counting(&counter);
   c10::cuda::warning_state().set_sync_debug_mode(c10::cuda::SyncDebugMode::L_WARN);

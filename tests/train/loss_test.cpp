@@ -50,9 +50,10 @@ TEST(Loss, MatchesAHandCalculationForEachKindAndTask) {
 TEST(Optimizer, MatchesPyTorchsAdamWWithClipping) {
   std::vector<Parameter> parameters;
   for (const char* name : {"encoder.a.weight", "fusion.b.weight", "fusion.b.bias"}) {
-    parameters.push_back({name, at::tensor({1.0F, -2.0F, 0.5F, 3.0F}).view({2, 2}).clone().set_requires_grad(true)});
+    parameters.push_back({name, at::tensor({1.0F, -2.0F, 0.5F, 3.0F}).view({2, 2}).clone().set_requires_grad(true),
+                          parameters.empty() ? 0.04 : 0.2});
   }
-  Optimizer optimizer(parameters, {.learning_rate = 0.2, .encoder_learning_rate = 0.04, .weight_decay = 0.3});
+  Optimizer optimizer(parameters, {.weight_decay = 0.3});
   for (int step = 0; step < 5; ++step) {
     for (const Parameter& parameter : parameters)
       parameter.value.pow(3).sum().mul(step % 2 == 1 ? 0.001 : 1).backward();

@@ -93,13 +93,13 @@ TEST(Training, AddsTheRidgePenaltysGradientToTheLieHeadsWeights) {
     train({.config = tiny_config(one_step() + Words{"loss.lie_ridge=" + ridge}),
            .out = scratch / ridge,
            .init = scratch / "parent"});
-    return read_checkpoint(checkpoints_of(scratch / ridge).at(0)).optimizer.at("means.fusion.heads.lie_words").mul(10);
+    return read_checkpoint(checkpoints_of(scratch / ridge).at(0)).optimizer.at("means.heads.lie_words").mul(10);
   };
   const at::Tensor added = gradient("1000").sub(gradient("0"));
   const double lines = read_json(scratch / "0/provenance.json")["train"]["lines"];
   // The stored weights are an eighth of those that the penalty is on.
   const at::Tensor expected =
-      read_safetensors(scratch / "parent/weights.safetensors").at("fusion.heads.lie_words").mul(1000 * 8 * 8 / lines);
+      read_safetensors(scratch / "parent/weights.safetensors").at("heads.lie_words").mul(1000 * 8 * 8 / lines);
   EXPECT_GT(expected.abs().max().item<double>(), 0.1);
   EXPECT_LT(added.sub(expected).abs().max().item<double>(), 1e-4);
 }
@@ -107,27 +107,27 @@ TEST(Training, AddsTheRidgePenaltysGradientToTheLieHeadsWeights) {
 TEST(Training, DropsEachModalityByItselfAndShufflesTheSeats) {
   std::vector<Game> games = {{.table = table_of({"Ana: Hello, Bo.", "Bo: Hi."}), .labels = Labels(2)}};
   for (Line& line : games[0].table.lines)
-    line = {line.speaker, line.text, "0:01", 1, 2, std::vector{1.0F}, std::vector{1.0F}, {1.0}};
+    line = {line.speaker, line.text, "0:01", 1, 2, {1.0}, {{"face", std::vector{1.0F}}, {"body", std::vector{1.0F}}}};
   auto all = simulate_games({.games = 4, .cue_width = 1});
   all.push_back(games[0]);
-  const auto model = new_model(tiny_config(), werewolf_schema(), all).model;
+  Schema schema = werewolf_schema();
+  schema.numbers = {"coins"};
+  const auto model = new_model(tiny_config(), schema, all).model;
   const Examples examples(games, *model);
   constexpr int kSteps = 1000;
   std::map<std::string, double> dropped;
   std::set<int64_t> seats;
   for (int step = 0; step < kSteps; ++step) {
     const Inputs inputs = examples.inputs({{0, 0, 2}}, 0.3, 1, step);
-    const auto lacks = [](const Masked& modality) { return modality.present.any().item<bool>() ? 0.0 : 1.0; };
-    for (const auto& [name, modality] : {std::pair{"clock", &inputs.clock},
-                                         {"face", &inputs.face},
-                                         {"body", &inputs.body},
-                                         {"numbers", &inputs.numbers}})
-      dropped[name] += lacks(*modality) / kSteps;
-    dropped["both"] += lacks(inputs.face) * lacks(inputs.body) / kSteps;
-    const auto bo = inputs.seats[1].item<int64_t>();
+    const auto lacks = [&](const char* name) {
+      return inputs.judge.modalities.at(name).present.any().item<bool>() ? 0.0 : 1.0;
+    };
+    for (const char* name : {"clock", "face", "body", "numbers"}) dropped[name] += lacks(name) / kSteps;
+    dropped["both"] += lacks("face") * lacks("body") / kSteps;
+    const auto bo = inputs.text.seats[1].item<int64_t>();
     seats.insert(bo);
-    ASSERT_NE(inputs.seats[0].item<int64_t>(), bo);
-    ASSERT_EQ(inputs.text.ids.eq(seat_token(static_cast<int>(bo))).sum().item<int>(), 3)
+    ASSERT_NE(inputs.text.seats[0].item<int64_t>(), bo);
+    ASSERT_EQ(inputs.text.tokens.ids.eq(seat_token(static_cast<int>(bo))).sum().item<int>(), 3)
         << "in Ana's line, in that line as context, and as the speaker";
   }
   for (const auto& [name, share] : dropped) EXPECT_NEAR(share, name == "both" ? 0.09 : 0.3, 0.04) << name;
@@ -141,7 +141,7 @@ TEST(Training, TrainsEveryLayerOfABertEncoderAndNotItsWords) {
       scratch / "run", {"encoder.name=" + parent.string(), "data.simulation.seed=2", "data.simulation.games=60"});
   EXPECT_GT(summary["best"]["dev_tuned"]["strategy.avg_f1"].get<double>(), 60) << "its parent gets 40";
   const NamedTensors after = read_safetensors(scratch / "run/weights.safetensors");
-  for (const auto& [name, before] : read_safetensors(parent / "weights.safetensors")) {
+  for (const auto& [name, before] : stored_tensors(*load_model(parent)->network)) {
     if (name.starts_with("encoder."))
       EXPECT_EQ(before.equal(after.at(name)), name == "encoder.words" || name == "encoder.positions") << name;
   }

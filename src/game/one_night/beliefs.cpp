@@ -9,17 +9,41 @@
 namespace miva {
 namespace {
 
-constexpr size_t kUsualPlayers = 5;
+constexpr size_t kPlayersIfUnknown = 5;
 
+// From about -2 to 2.
 float scaled_log_odds(double probability) {
-  const double p = std::clamp(probability, 0.02, 0.98);
+  constexpr double kSurest = 0.98;
+  constexpr double kLeastSure = 0.02;
+  const double p = std::clamp(probability, kLeastSure, kSurest);
   return static_cast<float>(std::log(p / (1 - p)) / 2);
+}
+
+// How far the speaker is believed, as scaled log-odds. Each is 0 where it does not apply.
+struct Credence {
+  float role = 0;         // that they were dealt the role which they stand by
+  float village = 0;      // that they were dealt a card of the village
+  float about_other = 0;  // that the line is right about someone else's card
+  bool has_role = false;
+  bool claims_role_now = false;
+  bool claims_village = false;
+};
+
+NamedFeatures credence_features(const Credence& credence) {
+  return {{"belief_in_role", credence.role},
+          {"belief_in_role_claimed_now", credence.claims_role_now ? credence.role : 0},
+          {"belief_in_village_role", credence.claims_village ? credence.role : 0},
+          {"belief_in_village_without_claim", credence.has_role ? 0 : credence.village},
+          {"belief_in_village_with_claim", credence.has_role ? credence.village : 0},
+          {"belief_in_claim_about_other", credence.about_other}};
 }
 
 }  // namespace
 
 Beliefs::Beliefs(const Priors& priors, const Roster& roster, const Schema& schema)
-    : priors_(&priors), prior_(priors.deals), players_(roster.players.empty() ? kUsualPlayers : roster.players.size()) {
+    : priors_(&priors),
+      prior_(priors.deals),
+      players_(roster.players.empty() ? kPlayersIfUnknown : roster.players.size()) {
   if (roster.deck.empty()) {
     for (const Role& role : schema.roles) cards_ += role.copies;
     return;
@@ -66,23 +90,25 @@ const std::vector<double>& Beliefs::dealt(int seat) const {
   return slots_.contains(seat) ? posterior_[slots_.at(seat)] : stranger_;
 }
 
-std::vector<float> Beliefs::features(const Ledger& ledger) const {
+NamedFeatures Beliefs::features(const Ledger& ledger) const {
   const Entry& entry = ledger.latest();
   const std::vector<double>& own = dealt(entry.seat);
   const auto role = ledger.stories()[entry.seat].role();
+  const auto is_of_village = [&](size_t number) { return ledger.schema().roles[number].team == 0; };
   double village = 0;
-  for (size_t i = 0; i < own.size(); ++i) village += ledger.schema().roles[i].team == 0 ? own[i] : 0;
-  const float story = role ? scaled_log_odds(own[*role]) : 0;
-  const float team = scaled_log_odds(village);
-  float told_now = 0;
-  float about_other = 0;
+  for (size_t i = 0; i < own.size(); ++i) village += is_of_village(i) ? own[i] : 0;
+  Credence credence{.role = role ? scaled_log_odds(own[*role]) : 0,
+                    .village = scaled_log_odds(village),
+                    .has_role = role.has_value(),
+                    .claims_role_now = std::ranges::count(entry.claims, ClaimKind::kRole, &Claim::kind) > 0,
+                    .claims_village = role && is_of_village(*role)};
   for (const Claim& claim : entry.claims) {
-    if (claim.kind == ClaimKind::kRole) told_now = story;
     const bool of_other = claim.kind == ClaimKind::kAscribes || claim.kind == ClaimKind::kSighting;
-    if (of_other && claim.about && claim.role) about_other = scaled_log_odds(dealt(*claim.about)[*claim.role]);
+    if (of_other && claim.about && claim.role) credence.about_other = scaled_log_odds(dealt(*claim.about)[*claim.role]);
   }
-  const bool claims_village = role && ledger.schema().roles[*role].team == 0;
-  return {story, told_now, claims_village ? story : 0, role ? 0 : team, role ? team : 0, about_other};
+  return credence_features(credence);
 }
+
+std::vector<std::string> Beliefs::feature_names() { return names_of(credence_features({})); }
 
 }  // namespace miva

@@ -3,10 +3,9 @@
 #include <map>
 
 #include "game/one_night/priors.h"
+#include "game/state.h"
 
 namespace miva {
-
-constexpr int kBeliefWidth = 6;
 
 // What a careful listener believes about the deal, given the claims so far. It is worked out again only when a story
 // changes.
@@ -17,8 +16,9 @@ class Beliefs {
 
   void update(const Ledger& ledger);
 
-  const std::vector<double>& dealt(int seat) const;         // [role]
-  std::vector<float> features(const Ledger& ledger) const;  // of its latest line: [kBeliefWidth]
+  const std::vector<double>& dealt(int seat) const;    // [role]
+  NamedFeatures features(const Ledger& ledger) const;  // of its latest line
+  static std::vector<std::string> feature_names();
 
  private:
   const Priors* priors_;

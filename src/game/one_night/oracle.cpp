@@ -9,11 +9,46 @@
 namespace miva {
 namespace {
 
-constexpr int kCards = static_cast<int>(Card::kUnknown);
-constexpr int kOtherFeatures = 14;
+// A line, set against what its speaker knew. All is false for a speaker whose card is unknown.
+struct CardCheck {
+  Card dealt = Card::kUnknown;
+  bool is_village = false;
+  bool is_outsider = false;
+  bool has_turned = false;  // they were dealt a card of the village, and know that they now hold another
+  bool claims_true_role = false;
+  bool claims_false_role = false;
+  bool says_other_truth = false;
+  bool says_other_lie = false;
+  std::optional<bool> story_is_true;
+  bool names_own_card = false;
+  bool names_only_other_cards = false;
+};
 
-// Larger than the other flags, since these all but decide the label and the lie head's weights move slowly.
-float strong_flag(bool value) { return value ? 2 : 0; }
+NamedFeatures card_features(const CardCheck& line) {
+  NamedFeatures features;
+  for (int number = 0; number < static_cast<int>(Card::kUnknown); ++number) {
+    const auto card = static_cast<Card>(number);
+    features.emplace_back("dealt:" + card_name(card), card == line.dealt ? 1 : 0);
+  }
+  // Larger than the other flags, since these all but decide the label and the lie head's weights move slowly.
+  constexpr float kStrongFlag = 2;
+  const auto add = [&](const char* name, bool value) { features.emplace_back(name, value ? kStrongFlag : 0); };
+  add("is_village", line.is_village);
+  add("is_outsider", line.is_outsider);
+  add("has_left_village", line.has_turned);
+  add("claims_true_role", line.claims_true_role);
+  add("claims_false_role", line.claims_false_role);
+  add("says_other_truth", line.says_other_truth);
+  add("says_other_lie", line.says_other_lie);
+  add("story_is_true", line.story_is_true == true);
+  add("story_is_false", line.story_is_true == false);
+  add("outsider_with_true_story", line.is_outsider && line.story_is_true == true);
+  add("villager_with_false_story", line.is_village && line.story_is_true == false);
+  add("names_own_card", line.names_own_card);
+  add("outsider_names_own_card", line.is_outsider && line.names_own_card);
+  add("outsider_names_other_cards", line.is_outsider && line.names_only_other_cards);
+  return features;
+}
 
 }  // namespace
 
@@ -29,7 +64,7 @@ Oracle::Oracle(const Game& game, std::vector<Knowledge> knows) : roster_(game.ta
   std::ranges::transform(game.secrets.dealt, std::back_inserter(dealt_), card_named);
 }
 
-int Oracle::width() { return kCards + kOtherFeatures; }
+std::vector<std::string> Oracle::feature_names() { return names_of(card_features({})); }
 
 std::optional<size_t> Oracle::player_at(int seat, const Seating& seating) const {
   const auto player = find_player(seating.people()[seat], roster_);
@@ -65,13 +100,10 @@ std::optional<bool> Oracle::is_truthful(const Entry& entry, const Seating& seati
   return truthful;
 }
 
-void Oracle::add_features(const Ledger& ledger, const Seating& seating, std::vector<float>& state) const {
+NamedFeatures Oracle::features(const Ledger& ledger, const Seating& seating) const {
   const Entry& entry = ledger.latest();
   const auto player = player_at(entry.seat, seating);
-  if (!player) {
-    state.resize(state.size() + width());
-    return;
-  }
+  if (!player) return card_features({});
   const Knowledge& knows = knows_[*player];
   const auto says = [&](bool of_role, bool truly) {
     return std::ranges::any_of(entry.claims, [&](const Claim& claim) {
@@ -79,18 +111,20 @@ void Oracle::add_features(const Ledger& ledger, const Seating& seating, std::vec
     });
   };
   const auto role = ledger.stories()[entry.seat].role();
-  const auto story = judge({ClaimKind::kRole, role}, *player, seating);
   const bool village = is_village(knows.role);
-  const bool turned = village && knows.holds && *knows.holds != Card::kUnknown && !is_village(*knows.holds);
-  const bool names_own = std::ranges::count(entry.roles_named, static_cast<int>(dealt_[*player])) > 0;
-  for (int card = 0; card < kCards; ++card)
-    state.push_back(strong_flag(static_cast<Card>(card) == dealt_[*player]) / 2);
-  state.insert(state.end(),
-               {strong_flag(village), strong_flag(!village), strong_flag(turned), strong_flag(says(true, true)),
-                strong_flag(says(true, false)), strong_flag(says(false, true)), strong_flag(says(false, false)),
-                strong_flag(story == true), strong_flag(story == false), strong_flag(!village && story == true),
-                strong_flag(village && story == false), strong_flag(names_own), strong_flag(names_own && !village),
-                strong_flag(!names_own && !entry.roles_named.empty() && !village)});
+  const bool names_own = has(entry.roles_named, static_cast<int>(dealt_[*player]));
+  return card_features(
+      {.dealt = dealt_[*player],
+       .is_village = village,
+       .is_outsider = !village,
+       .has_turned = village && knows.holds && *knows.holds != Card::kUnknown && !is_village(*knows.holds),
+       .claims_true_role = says(/*of_role=*/true, /*truly=*/true),
+       .claims_false_role = says(/*of_role=*/true, /*truly=*/false),
+       .says_other_truth = says(/*of_role=*/false, /*truly=*/true),
+       .says_other_lie = says(/*of_role=*/false, /*truly=*/false),
+       .story_is_true = judge({ClaimKind::kRole, role}, *player, seating),
+       .names_own_card = names_own,
+       .names_only_other_cards = !names_own && !entry.roles_named.empty()});
 }
 
 std::string Oracle::explain(const Ledger& ledger, const Seating& seating) const {

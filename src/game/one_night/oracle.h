@@ -7,6 +7,7 @@
 #include "data/seating.h"
 #include "game/ledger.h"
 #include "game/one_night/night.h"
+#include "game/state.h"
 
 namespace miva {
 
@@ -18,13 +19,13 @@ class Oracle {
 
   Oracle(const Game& game, std::vector<Knowledge> knows);
 
-  static int width();
+  static std::vector<std::string> feature_names();
 
   // Whether all of the line's claims that its speaker could check agree with what they knew; nothing if there is none.
   std::optional<bool> is_truthful(const Entry& entry, const Seating& seating) const;
 
   // These are about the ledger's latest line.
-  void add_features(const Ledger& ledger, const Seating& seating, std::vector<float>& state) const;
+  NamedFeatures features(const Ledger& ledger, const Seating& seating) const;
   std::string explain(const Ledger& ledger, const Seating& seating) const;
 
  private:

@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "base/random.h"
+#include "data/modality.h"
 #include "data/schema.h"
 #include "game/one_night/night.h"
 #include "game/one_night/talk.h"
@@ -61,8 +62,8 @@ Game simulate_game(const SimulationOptions& options, int number) {
   simulate_talk(night, random, game);
   for (size_t i = 0; i < game.labels.size(); ++i) {
     const bool lies = game.labels[i].veracity == kLie;
-    game.table.lines[i].face = cue(options.cue_width, lies ? options.face_cue : 0, random);
-    game.table.lines[i].body = cue(options.cue_width, lies ? options.body_cue : 0, random);
+    game.table.lines[i].set_modality(kFace, cue(options.cue_width, lies ? options.face_cue : 0, random));
+    game.table.lines[i].set_modality(kBody, cue(options.cue_width, lies ? options.body_cue : 0, random));
   }
   return game;
 }

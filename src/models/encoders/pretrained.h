@@ -1,8 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
-#include "models/encoders/tokenizer.h"
 #include "models/formats/safetensors.h"
 #include "models/spec.h"
 
@@ -10,12 +10,13 @@ namespace miva {
 
 struct Pretrained {
   EncoderShape shape;
-  Tokenizer tokenizer;
-  NamedTensors weights;  // under `Encoder`'s names
+  std::shared_ptr<const Tokenizer> tokenizer;
+  NamedTensors weights;  // under the network's names
   fs::path file;         // of the weights
 };
 
-// A T5, XLM-R or XLM-R-tokenized BERT model, from the hub or a folder laid out as it is there; or the encoder of a run.
+// A model of one of the `encoder_families`, from the hub or a folder that transformers saved; or the encoder of a run.
+// Whatever it cannot reproduce is refused before the weights are downloaded.
 Pretrained load_pretrained(const std::string& model);
 
 bool is_miva_model(const fs::path& path);  // a run, a model's folder or an export

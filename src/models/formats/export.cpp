@@ -13,7 +13,8 @@
 
 #include "base/json.h"
 #include "base/text.h"
-#include "models/inputs.h"
+#include "models/formats/upgrade.h"
+#include "models/inputs/passages.h"
 
 namespace miva {
 namespace {
@@ -48,13 +49,9 @@ bool is_archive_with(std::string_view bytes, std::string_view format) {
 
 std::string attribute_name(const std::string& name) { return replace_all(name, ".", "__"); }
 
-bool is_constant(const std::string& name) {
-  return name == "encoder.buckets" || name == "fusion.history.recency" || name == "fusion.history.empty";
-}
-
 Inputs whole_game(const Game& game, const Model& model) {
-  const std::vector<HeardLine> lines = hear_game(game, model);
-  const Passage passage{.game = lines, .end = lines.size()};
+  const GameLines lines = game_lines(game, model);
+  const Passage passage{.game = &lines, .end = lines.tokens.size()};
   return make_inputs({&passage, 1}, model);
 }
 
@@ -86,7 +83,7 @@ std::vector<std::string> add_network(const Model& model, jit::Module& module) {
   const auto run = [&](const jit::Stack& traced) -> jit::Stack {
     for (auto value = traced.begin(); const auto& [name, tensor] : named_inputs(inputs))
       *tensor = (value++)->toTensor();
-    const Outputs outputs = model.network.forward(inputs, {.portable = true});
+    const Outputs outputs = model.network->forward(inputs, {.portable = true});
     return {c10::ivalue::Tuple::create(outputs.veracity, outputs.strategies)};
   };
   const auto no_names = [](const at::Tensor&) { return ""; };
@@ -115,9 +112,7 @@ std::string export_model(const Model& model) {
   const c10::NoGradGuard no_gradients;
   jit::Module module("Miva");
   module.register_attribute("training", c10::BoolType::get(), false);
-  for (const NamedTensors& tensors : {model.parameters.named(), model.parameters.constants()}) {
-    for (const auto& [name, tensor] : tensors) module.register_buffer(attribute_name(name), tensor);
-  }
+  for (const auto& [name, tensor] : all_tensors(*model.network)) module.register_buffer(attribute_name(name), tensor);
   std::vector<std::string> arguments = add_network(model, module);
   for (std::string& name : arguments) name = fmt::format("inputs[\"{}\"]", name);
   add_decision_rule(model.spec, module);
@@ -126,19 +121,19 @@ std::string export_model(const Model& model) {
   std::ostringstream bytes;
   module.save(bytes, {{"export.json", json_text(format_header(kExportFormat))},
                       {"model.json", json_text(model_json(model))},
-                      {"tokenizer.model", model.tokenizer.model()}});
+                      {tokenizer_file(model.tokenizer->kind()), model.tokenizer->bytes()}});
   return std::move(bytes).str();
 }
 
 std::unique_ptr<Model> load_export(const fs::path& path) {
   const std::string place = path.string();
-  jit::ExtraFilesMap files = {{"export.json", ""}, {"model.json", ""}, {"tokenizer.model", ""}};
+  jit::ExtraFilesMap files = {{"export.json", ""}, {"model.json", ""}, {"tokenizer.model", ""}, {"tokenizer.json", ""}};
   NamedTensors weights;
   try {
     for (const auto& [name, tensor] : jit::load(place, at::kCPU, files).named_buffers()) {
       // The other buffers follow from the spec.
       const std::string ours = replace_all(name, "__", ".");
-      if (ours != name && !is_constant(ours)) weights[ours] = tensor;
+      if (ours != name && !is_constant(ours) && !is_earlier_constant(ours)) weights[ours] = tensor;
     }
   } catch (const std::bad_alloc&) {
     throw;
@@ -148,7 +143,8 @@ std::unique_ptr<Model> load_export(const fs::path& path) {
   if (files["export.json"].empty())
     refuse("{} is damaged, or is not a file that `miva export` wrote; name one that is, or a run folder", place);
   check_format(parse_json(files["export.json"], place), kExportFormat, place);
-  return assemble_model(parse_json(files["model.json"], place), files["tokenizer.model"], weights, place);
+  const Json description = parse_json(files["model.json"], place);
+  return assemble_model(description, files[tokenizer_file_of(description)], weights, place);
 }
 
 std::string export_inputs(const std::vector<Game>& games, const Model& model) {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "models/kernels/kernels.h"
+#include "models/kernels/fused.h"
 #include "models/kernels/simd.h"
 
 namespace miva::fused {

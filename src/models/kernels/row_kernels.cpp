@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-#include "models/kernels/kernels.h"
+#include "models/kernels/fused.h"
 #include "models/kernels/simd.h"
 
 namespace miva::fused {

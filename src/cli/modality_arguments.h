@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/command.h"
+#include "data/modality_files.h"
+
+namespace miva {
+
+// Where the user's own modalities are.
+struct ModalityArguments {
+  std::vector<std::string> given;  // each NAME=DIR
+
+  void add_to(const Command& command);
+  ModalityFolders folders() const;
+};
+
+}  // namespace miva

@@ -1,0 +1,45 @@
+#include "infer/ablations.h"
+
+#include <set>
+
+#include "base/context.h"
+#include "infer/outputs.h"
+#include "models/inputs/passages.h"
+
+namespace miva {
+
+std::map<std::string, std::vector<Verdict>> predict_without_each_modality(const Predictor& predictor,
+                                                                          const std::vector<Game>& games) {
+  const c10::NoGradGuard no_gradients;
+  const Model& model = predictor.model();
+  const Network& network = *model.network;
+  const std::vector<Modality>& modalities = model.spec.modalities;
+  std::map<std::string, std::vector<Verdict>> verdicts;
+  std::set<std::string> given;
+  for (const Game& game : games) {
+    stop_if_asked();
+    const GameLines lines = game_lines(game, model);
+    for (const LineFacts& facts : lines.facts) {
+      for (size_t i = 0; i < modalities.size(); ++i) {
+        if (!facts.modalities[i].empty()) given.insert(modalities[i].name);
+      }
+    }
+    std::vector<at::Tensor> memories(modalities.size(), network.empty_memory());
+    for (size_t begin = 0; begin < lines.tokens.size(); begin += kLinesAtOnce) {
+      Passage passage{.game = &lines,
+                      .begin = begin,
+                      .end = std::min(begin + kLinesAtOnce, lines.tokens.size()),
+                      .continues = true};
+      const Reading reading = read_passage(passage, model);
+      for (size_t i = 0; i < modalities.size(); ++i) {
+        passage.left_out = {modalities[i].name};
+        std::ranges::move(verdicts_of(judge_passage(passage, reading, model, memories[i])),
+                          std::back_inserter(verdicts[modalities[i].name]));
+      }
+    }
+  }
+  std::erase_if(verdicts, [&](const auto& entry) { return !given.contains(entry.first); });
+  return verdicts;
+}
+
+}  // namespace miva

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "models/layers.h"
+#include "models/spec.h"
+
+namespace miva {
+
+struct Outputs {
+  at::Tensor veracity;    // [lines, classes], log-probabilities
+  at::Tensor strategies;  // [lines, strategies], logits
+  at::Tensor teams;       // [lines, teams], logits of the speaker's team, for the auxiliary loss
+  at::Tensor lie_terms;   // [lines, terms], which add up to the log-odds that a claim is a lie
+};
+
+// The lie head's linear weights are multiplied by this. AdamW moves every weight at about the same speed, so it acts
+// as a higher learning rate, with which they get as far as their ridge penalty allows within one run.
+constexpr double kLinearRateScale = 8;
+
+// Veracity, the strategies and the speaker's team. docs/architecture.md explains the lie head.
+class Heads : public Module {
+ public:
+  explicit Heads(const ModelSpec& spec);
+
+  // lines: [lines, width]; modality_terms: each [lines, 1]. The lie head's own terms come before and after those.
+  Outputs forward(const at::Tensor& lines, const Phrases& phrases, const std::vector<at::Tensor>& modality_terms) const;
+
+  const at::Tensor& word_weights() const { return lie_words_; }
+
+ private:
+  at::Tensor words_term(const Phrases& phrases, const at::Tensor& lines) const;
+  at::Tensor veracity(const at::Tensor& lines, const at::Tensor& lie) const;
+
+  bool has_neutral_;
+  bool deep_lie_;
+  at::Tensor lie_words_;  // [kPhraseBins]
+  std::shared_ptr<LayerNorm> norm_;
+  std::shared_ptr<Linear> claim_;
+  std::shared_ptr<Linear> lie_;
+  std::shared_ptr<Linear> strategies_;
+  std::shared_ptr<Linear> teams_;
+};
+
+}  // namespace miva

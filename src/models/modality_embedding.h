@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/modality.h"
+#include "models/fusion/fusion.h"
+
+namespace miva {
+
+// Brings one modality to the model's width, and gives its terms in the log-odds of a lie.
+class ModalityEmbedding : public Module {
+ public:
+  struct Result {
+    Embedded embedded;
+    std::vector<at::Tensor> lie_terms;  // each [lines, 1]
+  };
+
+  ModalityEmbedding(Modality modality, int width);
+
+  Result forward(const ModalityInput& input, const at::Tensor& seats, const Pass& pass) const;
+
+  const Modality& modality() const { return modality_; }
+  std::vector<std::string> lie_term_names() const;
+  std::vector<at::Tensor> linear_lie_weights() const;
+
+  // For a standardised modality: each feature's mean and standard deviation in training.
+  void set_scales(const std::vector<double>& means, const std::vector<double>& deviations) const;
+
+ private:
+  at::Tensor standardise(const at::Tensor& values) const;
+
+  Modality modality_;
+  std::shared_ptr<Linear> embed_;
+  at::Tensor seats_;                                  // [kSeats, width], if it is `with_speaker`
+  std::vector<std::shared_ptr<Linear>> linear_lies_;  // one for each of its `lie_terms`
+  at::Tensor mean_;                                   // these three if it is `standardised`
+  at::Tensor deviation_;
+  std::shared_ptr<Linear> hidden_lie_;
+};
+
+}  // namespace miva

@@ -1,0 +1,130 @@
+#include "runs/modality_sources.h"
+
+#include <map>
+
+#include "base/progress.h"
+#include "base/text.h"
+#include "data/corpus.h"
+
+namespace miva {
+namespace {
+
+// Keeps only the `wanted` of what the video gives.
+size_t add_video(std::vector<Game>& games, const std::string& name, const VideoSource& source, VideoSettings& settings,
+                 const std::vector<std::string>& wanted) {
+  const Coverage coverage = attach_features(games, source, settings, wanted);
+  note("{}: {}", name, coverage.summary());
+  return coverage.seen();
+}
+
+size_t add_files(std::vector<Game>& games, const std::string& name, const Modality& modality, const fs::path& folder,
+                 const Schema& schema) {
+  const ModalityCoverage coverage = attach_modality(modality, folder, games, schema);
+  note("{}: {}", name, coverage.summary);
+  return coverage.lines;
+}
+
+// Runs `add` on each split that training reads, and gives what it returned for the training games.
+size_t for_training_splits(Splits& splits, const std::function<size_t(std::vector<Game>&, const char*)>& add) {
+  const size_t trained = add(splits.train, "train");
+  if (trained > 0) add(splits.dev, "dev");
+  if (trained > 0 && !splits.fold.empty()) add(splits.fold, "the held-out fold");
+  return trained;
+}
+
+std::vector<Modality> add_training_video(Splits& splits, const Config& config, const VideoSource& source) {
+  std::vector<std::string> wanted;
+  if (config.model.face) wanted.emplace_back(kFace);
+  if (config.model.body) wanted.emplace_back(kBody);
+  VideoSettings settings = config.video;
+  const auto add = [&](std::vector<Game>& games, const char* name) {
+    return add_video(games, name, source, settings, wanted);
+  };
+  if (for_training_splits(splits, add) == 0) {
+    refuse(
+        "no training line has video; `miva extract` shows why for each game, and docs/video.md gives the files' names");
+  }
+  std::vector<Modality> made;
+  made.reserve(wanted.size());
+  for (const std::string& name : wanted)
+    made.push_back({.name = name, .source = kFromVideo, .settings = Fields::write_all(settings)});
+  return made;
+}
+
+Modality add_training_files(Splits& splits, const std::string& name, const ModalityOptions& options, Track track) {
+  const Modality modality = describe_modality(name, options, splits.train, splits.schema);
+  if (modality.track > track) {
+    refuse("{0} is declared {1}, so a model on the {2} track may not see it; set model.track to {1}, or leave {0} out",
+           name, track_name(modality.track), track_name(track));
+  }
+  const auto add = [&](std::vector<Game>& games, const char* split) {
+    return add_files(games, split, modality, options.folder, splits.schema);
+  };
+  if (for_training_splits(splits, add) == 0)
+    refuse("{} covers no training line; check that the rows in {} have values, at the lines' times", name,
+           options.folder);
+  return modality;
+}
+
+}  // namespace
+
+std::vector<Modality> add_training_modalities(Splits& splits, const Config& config, const VideoSource& video) {
+  if (video.videos || !config.modality_folders().empty()) refuse_namesakes(splits);
+  std::vector<Modality> made = video ? add_training_video(splits, config, video) : std::vector<Modality>();
+  for (const auto& [name, options] : config.modalities) {
+    if (!options.enabled) continue;
+    if (std::ranges::count(made, name, &Modality::name) > 0)
+      refuse("the video gives the {0} already; call your modality something else, or set model.{0} to false", name);
+    made.push_back(add_training_files(splits, name, options, config.model.track));
+  }
+  return made;
+}
+
+std::optional<VideoSettings> video_settings_of(const ModelSpec& spec) {
+  const auto found = std::ranges::find(spec.modalities, kFromVideo, &Modality::source);
+  if (found == spec.modalities.end()) return std::nullopt;
+  VideoSettings settings;
+  Fields::read_all(found->settings, "the model's video settings", settings);
+  return settings;
+}
+
+void add_modalities(std::vector<Game>& games, const std::string& name, const ModalitySources& sources,
+                    const ModelSpec& spec) {
+  if (sources.video) {
+    auto settings = video_settings_of(spec);
+    if (!settings)
+      refuse("this model was trained without video; leave out --videos and --features, or train with them");
+    // On another machine, the hub's copy serves.
+    if (!fs::exists(settings->detector_file)) settings->detector_file.clear();
+    add_video(games, name, sources.video, *settings, spec.modalities_from(kFromVideo));
+  }
+  for (const auto& [modality_name, folder] : sources.folders) {
+    const Modality* modality = spec.modality(modality_name);
+    if (modality == nullptr || modality->source == kFromTranscript) {
+      const std::vector<std::string> known = spec.modalities_from(kFromFiles);
+      refuse("this model was not trained on files of {}; {}", quote(modality_name),
+             known.empty() ? "leave them out, or train with them" : "expected " + one_of(known));
+    }
+    if (const Track track = declared_track(folder); track > spec.options.track) {
+      refuse("{} is declared {}, so a model on the {} track may not see it; train one on that track", folder.string(),
+             track_name(track), track_name(spec.options.track));
+    }
+    add_files(games, name, *modality, folder, spec.schema);
+  }
+}
+
+void refuse_namesakes(const Splits& splits) {
+  std::vector<const std::vector<Game>*> all = {&splits.train, &splits.dev, &splits.fold};
+  for (const TestSet& test : splits.tests) all.push_back(&test.games);
+  std::map<std::string, std::string> sources;
+  for (const auto* games : all) {
+    for (const Game& game : *games) {
+      const std::string& first = sources.emplace(plain_id(game.id), game.source).first->second;
+      if (first != game.source)
+        refuse("{} and {} each have a game called {}, and would be given the same video or features; rename one", first,
+               game.source, game.id);
+    }
+  }
+}
+
+}  // namespace miva

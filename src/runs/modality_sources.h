@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/modality_files.h"
+#include "data/splits.h"
+#include "media/extract.h"
+#include "runs/config.h"
+
+// Gives games the modalities that come from outside their transcripts: from video, and from the user's own files.
+namespace miva {
+
+struct ModalitySources {
+  VideoSource video;
+  ModalityFolders folders;
+};
+
+// Gives the train, dev and held-out games all that `config` asks for, and says how each modality was made.
+std::vector<Modality> add_training_modalities(Splits& splits, const Config& config, const VideoSource& video);
+
+// Gives `games` what `sources` has, made as it was for this model, and reports how many lines have it under `name`.
+// Refuses a modality that the model has never seen, and one that knows more than the model's track allows.
+void add_modalities(std::vector<Game>& games, const std::string& name, const ModalitySources& sources,
+                    const ModelSpec& spec);
+
+std::optional<VideoSettings> video_settings_of(const ModelSpec& spec);  // nothing if it has never seen video
+
+// Videos and feature files go by the games' names, so this refuses one name for different games.
+void refuse_namesakes(const Splits& splits);
+
+}  // namespace miva
