@@ -16,7 +16,7 @@ WITH_DATA := $(if $(MIVA_DATA),MIVA_DATA="$(abspath $(MIVA_DATA))")
 # Compiling a file that uses LibTorch takes up to 1.5 GiB.
 JOBS ?= $(shell awk -v cores=$$(nproc) '/MemAvailable/ { n = int($$2 / 1500000); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo)
 
-.PHONY: always program help demo benchmark benchmark-data ablations test wheel test-torch gpu-kit slurm-check cuda cuda-test cuda-check \
+.PHONY: always program program-with-gru help demo benchmark benchmark-data ablations test wheel test-torch gpu-kit slurm-check cuda cuda-test cuda-check \
   bench bench-scaling bench-ranks bench-video install diplomacy fuzz lint format clean
 .NOTPARALLEL:
 
@@ -50,14 +50,21 @@ diplomacy: program benchmark-data runs/benchmark/summary.json ## train on Diplom
 	$(DIPLOMACY)/fine-tuned --init runs/benchmark
 	$(MIVA) eval runs/diplomacy/from-scratch runs/diplomacy/fine-tuned
 
-ABLATIONS := $(foreach name,whole no-history no-state no-beliefs no-balancing oracle,$(addprefix runs/ablations/$(name),.1 .2 .3))
+ABLATED := whole no-history no-state no-beliefs no-balancing oracle fusion-concatenation fusion-attention history-none history-gru
+ABLATIONS := $(foreach name,$(ABLATED),$(addprefix runs/ablations/$(name),.1 .2 .3))
+ablation_config = $(wildcard configs/ablations/$(1).json examples/$(1).json)
 
-ablations: program benchmark-data $(ABLATIONS:=/summary.json) runs/shared-recordings/summary.json ## the ablation table
+# One row is the GRU of docs/extending.md, which the program itself lacks.
+ablations: MIVA := build/bin/miva_with_gru
+ablations: program-with-gru benchmark-data $(ABLATIONS:=/summary.json) runs/shared-recordings/summary.json ## the ablation table
 	$(MIVA) eval $(ABLATIONS) runs/shared-recordings --data "$(DATA)" --digest
+
+program-with-gru: build/build.ninja
+	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS) --target miva_with_gru
 
 # These retrain all that lies above the reference model's encoder, which takes seconds from cached line vectors.
 runs/ablations/%/summary.json: always | runs/benchmark/summary.json
-	$(MIVA) train configs/ablations/$(basename $*).json --data "$(DATA)" --out $(@D) --resume --set seed=$(subst .,,$(suffix $*))
+	$(MIVA) train $(call ablation_config,$(basename $*)) --data "$(DATA)" --out $(@D) --resume --set seed=$(subst .,,$(suffix $*))
 
 # miva is always asked: it keeps a finished run, carries on a stopped one, and refuses one of another config or data.
 runs/%/summary.json: always
