@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -55,7 +56,7 @@ class Game:
         numbers: Mapping[str, float] | None = None,
         face: Iterable[float] = (),
         body: Iterable[float] = (),
-        modalities: Mapping[str, Iterable[float]] | None = None,
+        modalities: Mapping[str, Iterable[float | None] | None] | None = None,
     ) -> Verdict:
         """Judges the next line, whose `timestamp` is "MM:SS" or seconds. A refused line leaves the game as it was."""
         speaker, line, time = (
@@ -65,7 +66,8 @@ class Game:
         for name, values in (modalities or {}).items():
             if vectors.get(name):
                 raise InputError(f"the line has {name} twice; leave one out")
-            vectors[name] = list(map(float, values))
+            if values is not None:
+                vectors[name] = [math.nan if value is None else float(value) for value in values]
         veracity, probabilities, strategies, reasoning = self._game.add(
             Screen(), speaker, line, time, dict(numbers or {}), vectors
         )

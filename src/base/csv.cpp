@@ -271,8 +271,11 @@ void for_each_csv_row(std::string_view text, const std::string& name,
                       const std::function<void(const Csv::Row&)>& take) {
   text = text.substr(0, text.find_last_not_of("\r\n") + 1);
   const std::string_view first_line = text.substr(0, text.find_first_of("\r\n"));
-  const char separator =
-      std::ranges::max({',', ';', '\t'}, {}, [&](char c) { return std::ranges::count(first_line, c); });
+  char separator = std::ranges::max({',', ';', '\t'}, {}, [&](char c) { return std::ranges::count(first_line, c); });
+  // A title may have a space in it, so only a row of values shows whether spaces are the separator.
+  const std::string_view last_line = trim(text.substr(text.find_last_of("\r\n") + 1));
+  if (first_line.find(separator) == std::string_view::npos && last_line.find(' ') != std::string_view::npos)
+    separator = ' ';
   const std::string ends = {separator, '\r', '\n'};
   Csv::Row row{.number = 1};
   for (size_t at = 0; !text.empty() && at <= text.size(); ++at) {

@@ -14,7 +14,7 @@ double median(std::vector<double> values) {
 
 struct UsualRange {
   double centre = 0;
-  double reach = INFINITY;
+  double radius = INFINITY;
 };
 
 // Distances of 0 do not count, or a column that is mostly 0 would have no room for its 1s.
@@ -35,7 +35,7 @@ UsualRange usual_range(std::vector<double> values) {
   std::ranges::sort(values);
   values.erase(std::ranges::unique(values).begin(), values.end());
   const UsualRange of_different = range_of(values);
-  return std::abs(of_all.centre - of_different.centre) > of_different.reach ? of_different : of_all;
+  return std::abs(of_all.centre - of_different.centre) > of_different.radius ? of_different : of_all;
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ std::vector<FeatureScale> measure_scales(const std::vector<Game>& games, size_t 
   std::vector<double> squares(width);
   for_each_value(1, [&](size_t i, double value) {
     const double distance = value - ranges[i].centre;
-    if (std::abs(distance) > ranges[i].reach) return;
+    if (std::abs(distance) > ranges[i].radius) return;
     ++counts[i];
     sums[i] += distance;
     squares[i] += distance * distance;

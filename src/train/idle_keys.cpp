@@ -64,8 +64,10 @@ void refuse_idle_module_keys(const Config& config) {
 
 void refuse_idle_modality_keys(const Config& config) {
   for (const auto& [name, options] : config.modalities) {
-    if (options.enabled && options.folder.empty())
+    if (options.folder.empty())
       refuse("the modality {0} has no folder; add --modality {0}=DIR, or set modalities.{0}.folder", name);
+    if (options.columns && options.columns->empty())
+      refuse("modalities.{}.columns is empty; list some, or leave it out for all", name);
   }
 }
 

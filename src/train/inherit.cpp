@@ -78,6 +78,16 @@ bool fits(const NamedTensors& theirs, const NamedTensors& ours) {
   });
 }
 
+// A declaration in the parent's config must not be lost by leaving it out of the child's.
+void refuse_lower_tracks(const ModelSpec& old, const ModelSpec& spec, const Config& config) {
+  for (const std::string& name : spec.modalities_from(kFromFiles)) {
+    const Modality* before = old.modality(name);
+    const std::string key = fmt::format("modalities.{}.track", name);
+    if (before != nullptr && before->track > spec.modality(name)->track && !config.gives(key))
+      refuse("the model of --init had {} as {}; set {} to say what it knows now", name, track_name(before->track), key);
+  }
+}
+
 void take_over_from(const ModelSpec& old, const std::vector<Game>& train, const Config& config, ModelSpec& spec) {
   spec.encoder = old.encoder;
   spec.options.width = old.options.width;
@@ -95,11 +105,12 @@ void take_over_from(const ModelSpec& old, const std::vector<Game>& train, const 
 std::shared_ptr<Model> inherit_model(const fs::path& init, ModelSpec spec, const std::vector<Game>& train,
                                      const Config& config) {
   const auto old = load_model(init);
+  refuse_lower_tracks(old->spec, spec, config);
   take_over_from(old->spec, train, config, spec);
   NamedTensors theirs = stored_tensors(*old->network);
   auto model = std::make_shared<Model>(spec, old->tokenizer, config.seed, StoredWeights{theirs, init});
   NamedTensors ours = stored_tensors(*model->network);
-  std::map<std::string, std::vector<std::string>, std::greater<>> fates;
+  std::map<std::string, std::vector<std::string>> fates;
   for (const Piece& piece : pieces_of(old->spec, spec)) {
     const NamedTensors from = take(piece, theirs);
     const NamedTensors to = take(piece, ours);
@@ -113,7 +124,9 @@ std::shared_ptr<Model> inherit_model(const fs::path& init, ModelSpec spec, const
     }
   }
   note("starting from {}, with its tokenizer and sizes", init.string());
-  for (const auto& [fate, titles] : fates) note("  {}: {}", fate, fmt::join(titles, "; "));
+  for (const char* fate : {"kept", "fresh", "dropped"}) {
+    if (fates.contains(fate)) note("  {}: {}", fate, fmt::join(fates[fate], "; "));
+  }
   return model;
 }
 

@@ -110,7 +110,10 @@ void set_scales(const std::vector<Game>& games, Model& model) {
       means.push_back(mean);
       deviations.push_back(deviation);
     }
-    if (is_numbers) model.spec.number_centres = std::exchange(means, std::vector<double>(modality.width));
+    if (is_numbers) {
+      model.spec.number_centres = means;
+      std::ranges::fill(means, 0);
+    }
     embedding->set_scales(means, deviations);
   }
 }

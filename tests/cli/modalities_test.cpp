@@ -107,6 +107,8 @@ TEST_F(OwnModality, IsPartOfItsRunAndIsRefusedWhereItWouldBeIgnored) {
         << name;
   EXPECT_THAT(run(one_epoch + Words{"--resume"}).err, HasSubstr("modalities.gaze is missing"));
 
+  EXPECT_THAT(run(training({"modalities.gzae.enabled=false"}) + gaze()).err, HasSubstr("gzae has no folder"));
+
   fs::rename(folder, scratch_ / "moved");
   const Words moved = {"--modality", "gaze=" + (scratch_ / "moved").string()};
   EXPECT_THAT(complaint({"eval", scratch_ / "run"}), HasSubstr("add --modality gaze=DIR"));
@@ -128,6 +130,11 @@ TEST_F(OwnModality, ThatKnowsMoreThanTheTableReachesOnlyAModelThatSaysSo) {
   EXPECT_EQ(Json::parse(succeed({"score", scratch_ / "p.csv", "--json"}))["track"], "hindsight");
   EXPECT_EQ(Json::parse(succeed({"eval", scratch_ / "run", "--json"}))["results"].back()["track"], "hindsight");
   EXPECT_THAT(complaint({"predict", scratch_ / "run", "--stream"}), HasSubstr("cannot follow a live one"));
+  fs::remove(scratch_ / "gaze/modality.json");
+  EXPECT_THAT(
+      run(tiny_training(scratch_ / "child") + gaze() + Words{"--data", scratch_ / "games", "--init", scratch_ / "run"})
+          .err,
+      HasSubstr("had gaze as hindsight"));
   scratch_.write("gaze/modality.json", R"({"track": "oracle"})");
   EXPECT_THAT(complaint(predicting() + gaze()), HasSubstr("is declared oracle"));
 }

@@ -24,7 +24,7 @@ TEST(FeatureFiles, ReadAlikeHoweverTheyWereSaved) {
   const Scratch scratch;
   run_reference("features.py", {scratch.path()});
   const std::vector<fs::path> files = list_folder(scratch.path());
-  ASSERT_EQ(files.size(), 9);
+  ASSERT_EQ(files.size(), 11);
   for (const fs::path& file : files) {
     EXPECT_EQ(align_features(read_feature_table(file, {}, werewolf_schema()), timed_table(), file),
               (Vectors{{1, -2}, {0.5, 0}, {3, 4}}))
@@ -59,6 +59,9 @@ TEST(FeatureFiles, OfPyFeatAndOpenSmileGiveNoIdentityAndNothingPastTheLinesEnd) 
             (Vectors{{2, 1}, {}, {}}));
   EXPECT_EQ(aligned("name;frameTime;F0_sma\n'unknown';10.000000;1.5e+02\n'unknown';10.010000;1.7e+02\n"),
             (Vectors{{}, {160}, {}}));
+  EXPECT_EQ(aligned("file,start,end,F0\na,0 days,0 days 00:00:02,1\nb,0 days,0 days 00:00:41,2\nc,0 days,NaT,3\n"),
+            (Vectors{{1}, {2}, {3}}))
+      << "a clip for each line";
 }
 
 TEST(FeatureFiles, GoByTheSpeakerTheLinesEndAndTheClip) {
@@ -83,12 +86,19 @@ TEST(FeatureFiles, ThatCannotBeLinedUpAreRefusedWithThePlace) {
         {"x,mood\n1,sad\n", "g.csv, row 2: mood is \"sad\""},
         {"x,x\n1,2\n", "two columns are called \"x\""},
         {"x\n", "g.csv has no rows"},
-        {"Speaker,x\nAna,1\nAna,2\nBo,3\n", "g.csv, row 3 is of \"Ana\", and line 2 of its game is said by \"Bo\""},
+        {"Speaker,x\nAna,1\nAna,2\nBo,3\n", "g.csv, row 3 is not of line 2 of its game, in which Bo says"},
+        {"Line,x\nYes I was.,1\nNo.,2\nI was Seer.,3\n", "g.csv, row 2 is not of line 1"},
+        {"Timestamp,x\n00:00,1\n00:20,3\n", "g.csv has 2 rows and its game has 3 lines"},
+        {"time,x\n2.5,1\n0.4,2\n1.1,3\n", "has a row for each line, but not the lines' times"},
+        {"start,end,x\n0,60,1\n10,70,2\n20,80,3\n", "g.csv, row 2 ends at 60 s"},
+        {"name,time,x\nAna,1,1\nAna,21,1\nBo,1,2\nBo,21,2\n", "g.csv, row 4 is no later than the row before"},
+        {"name,time,x\nAna,1,1\nBo,1,2\nAna,21,1\nBo,21,2\n", "g.csv, row 3 is no later than the row before"},
+        {"time,x\n1,1\n50,1\n1,2\n50,2\n", "g.csv, row 4 is no later than the row before"},
         {"Speaker,time,x\nSPEAKER_00,1,1\n", "say no line of its game"},
         {"time,x\n0,1\n21000,2\n", "write times in seconds"},
         {"time,x\n5,1\n,2\n", "g.csv, row 3 has no time"},
-        {"frame,face_id,timestamp,x\n1,0,0,1\n1,1,0,2\n", "g.csv, row 3: frame 1 has several faces"}})
-    EXPECT_THAT(refusal([&] { aligned(csv); }), HasSubstr(message));
+        {"frame,face_id,timestamp,x\n1,0,0,1\n2,1,1,2\n", "g.csv, row 3: the file has several faces"}})
+    EXPECT_THAT(refusal([text = csv] { aligned(text); }), HasSubstr(message));
   EXPECT_THAT(refusal([] { aligned("time,x\n1,1\n", {}, table_of({"Ana: Hi."})); }), HasSubstr("has no timestamps"));
 }
 

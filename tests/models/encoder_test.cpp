@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <atomic>
 
 #include "base/json.h"
@@ -11,7 +13,6 @@
 #include "support/exports.h"
 #include "support/process.h"
 #include "support/server.h"
-#include <fmt/ranges.h>
 
 namespace miva {
 namespace {

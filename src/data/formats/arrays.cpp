@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <ranges>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -73,9 +74,9 @@ std::string in_c_order(const StoredTensor& array) {
   for (size_t number = 0; number < count; ++number) {
     size_t rest = number;
     size_t place = 0;
-    for (auto length = array.shape.rbegin(); length != array.shape.rend(); ++length) {
-      place = (place * *length) + (rest % *length);
-      rest /= *length;
+    for (const int64_t length : std::views::reverse(array.shape)) {
+      place = (place * length) + (rest % length);
+      rest /= length;
     }
     ordered += array.bytes.substr(place * item, item);
   }

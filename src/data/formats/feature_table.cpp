@@ -21,10 +21,12 @@ class FeatureColumns {
  public:
   FeatureColumns(std::vector<std::string> header, const Schema& schema) : titles(std::move(header)) {
     std::ranges::transform(titles, std::back_inserter(keys_), snake_case);
-    start = find({"timestamp", "start", "start_time", "time", "frametime", "seconds", "approx_time"});
+    start = find({"timestamp", "start", "start_time", "time", "frametime", "approx_time"});
     end = find({"end", "end_time"});
     speaker = find({snake_case(schema.columns.speaker), "speaker"});
     frame = find({"frame"});
+    face = find({"face_id"});
+    line = find({snake_case(schema.columns.line), "line"});
     success = find({"success"});
     has_whole_seconds = start && keys_[*start] == "approx_time";
 
@@ -64,6 +66,8 @@ class FeatureColumns {
   std::optional<size_t> end;
   std::optional<size_t> speaker;
   std::optional<size_t> frame;
+  std::optional<size_t> face;
+  std::optional<size_t> line;
   std::optional<size_t> success;
   bool has_whole_seconds = false;  // each row lies somewhere in the second that it names
 
@@ -95,8 +99,9 @@ class FeatureColumns {
   }
 
   std::vector<std::string> keys_;
-  std::set<std::string> labels_ = {"truthfulness", "true_category", "explanation", "veracity",
-                                   "label",        "labels",        "target",      "is_lie"};
+  std::set<std::string> labels_ = {"truthfulness", "true_category", "explanation",  "veracity",
+                                   "label",        "labels",        "target",       "is_lie",
+                                   "lie",          "deceptive",     "is_deceptive", "deception"};
   std::set<std::string> bookkeeping_ = {"",        "index",     "frame",   "frameindex", "face_id",   "success",
                                         "input",   "file",      "name",    "facescore",  "time",      "approx_time",
                                         "game_id", "line",      "line_id", "rec_id",     "utterance", "text",
@@ -137,6 +142,7 @@ class FeatureCsvReader {
     FeatureRow& read = table.rows.emplace_back(FeatureRow{.start = seconds_in(row, columns_.start),
                                                           .end = seconds_in(row, columns_.end),
                                                           .speaker = std::string(row[columns_.speaker]),
+                                                          .text = std::string(row[columns_.line]),
                                                           .number = row.number});
     if (columns_.has_whole_seconds && read.start) read.end = *read.start + 1;
     // OpenFace writes zeros for a frame in which it found no face.
@@ -165,22 +171,27 @@ class FeatureCsvReader {
   std::optional<double> seconds_in(const Csv::Row& row, std::optional<size_t> column) const {
     const std::string_view cell = row[column];
     if (const auto number = parse_number(replace_all(cell, ",", "."))) return number;
+    if (cell == "0 days") return 0;  // as pandas writes a duration of nothing
     if (is_missing(cell) || cell == "NaT") return std::nullopt;
     return parse_timestamp(cell, fmt::format("{}, row {}", place_, row.number));
   }
 
   void refuse_second_face(const Csv::Row& row) {
+    if (columns_.speaker || !columns_.start) return;
     const std::string frame(row[columns_.frame]);
-    const bool is_repeated = !frame.empty() && std::exchange(last_frame_, frame) == frame;
-    if (!is_repeated || columns_.speaker || !columns_.start) return;
-    refuse("{}, row {}: frame {} has several faces; add a Speaker column that says whose each row is", place_,
-           row.number, frame);
+    const bool repeats_frame = !frame.empty() && frame == last_frame_;
+    last_frame_ = frame;
+    faces_.emplace(row[columns_.face]);
+    if (!repeats_frame && faces_.size() == 1) return;
+    refuse("{}, row {}: the file has several faces; add a Speaker column that says whose each row is", place_,
+           row.number);
   }
 
   std::string place_;
   FeatureColumns columns_;
   std::vector<size_t> chosen_;
   std::string last_frame_;
+  std::set<std::string> faces_;
 };
 
 FeatureTable table_of_array(NumberArray array) {
@@ -211,6 +222,7 @@ FeatureTable read_feature_tensors(const fs::path& path) {
 
 FeatureTable parse_feature_csv(std::string_view text, const std::string& place, const std::vector<std::string>& columns,
                                const Schema& schema) {
+  if (text.starts_with("# ")) text.remove_prefix(2);  // as numpy.savetxt marks a header
   std::optional<FeatureCsvReader> reader;
   for_each_csv_row(text, place, [&](const Csv::Row& row) {
     if (reader) return reader->add(row);

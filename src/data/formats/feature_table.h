@@ -14,7 +14,8 @@ struct FeatureRow {
   std::optional<double> start;  // seconds
   std::optional<double> end;
   std::string speaker;
-  int number = 0;  // as a spreadsheet counts, or from 1 in an array
+  std::string text;  // of its line, if it says
+  int number = 0;    // as a spreadsheet counts, or from 1 in an array
 };
 
 // One game's features, as the user's own tools wrote them.
