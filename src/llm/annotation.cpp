@@ -6,7 +6,8 @@
 #include <set>
 
 #include "base/text.h"
-#include "game/one_night/oracle.h"
+#include "data/seating.h"
+#include "game/one_night/fact_check.h"
 #include "game/one_night/replay.h"
 
 namespace miva {
@@ -143,14 +144,9 @@ std::vector<Prediction> annotate_with_llm(const std::vector<Game>& games, const 
 }
 
 std::vector<std::optional<int>> classes_by_rules(const Game& game) {
-  const Oracle oracle(game, replay_night(game).knows);
-  Seating seating(game.table.roster, werewolf_schema());
-  Ledger ledger(werewolf_schema());
   std::vector<std::optional<int>> classes;
-  for (const Line& line : game.table.lines) {
-    const auto truthful = oracle.is_truthful(ledger.add(seating.add(line)), seating);
+  for (const std::optional<bool> truthful : check_claims(game))
     classes.push_back(truthful ? std::optional(*truthful ? kTruth : kLie) : std::nullopt);
-  }
   return classes;
 }
 

@@ -71,7 +71,6 @@ std::optional<size_t> Oracle::player_at(int seat, const Seating& seating) const 
   return player && *player < dealt_.size() && dealt_[*player] != Card::kUnknown ? player : std::nullopt;
 }
 
-// Whether the claim agrees with what the player knew; nothing if they could not know.
 std::optional<bool> Oracle::judge(const Claim& claim, size_t player, const Seating& seating) const {
   const Knowledge& knows = knows_[player];
   if (!claim.role) return std::nullopt;
@@ -88,16 +87,6 @@ std::optional<bool> Oracle::judge(const Claim& claim, size_t player, const Seati
     return card == seen->card;
   const bool knows_the_wolves = knows.role == Card::kWerewolf || knows.role == Card::kMinion;
   return knows_the_wolves && card == Card::kWerewolf ? std::optional(false) : std::nullopt;
-}
-
-std::optional<bool> Oracle::is_truthful(const Entry& entry, const Seating& seating) const {
-  const auto player = player_at(entry.seat, seating);
-  if (!player) return std::nullopt;
-  std::optional<bool> truthful;
-  for (const Claim& claim : entry.claims) {
-    if (const auto agrees = judge(claim, *player, seating)) truthful = truthful.value_or(true) && *agrees;
-  }
-  return truthful;
 }
 
 NamedFeatures Oracle::features(const Ledger& ledger, const Seating& seating) const {

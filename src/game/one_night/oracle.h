@@ -21,17 +21,16 @@ class Oracle {
 
   static std::vector<std::string> feature_names();
 
-  // Whether all of the line's claims that its speaker could check agree with what they knew; nothing if there is none.
-  std::optional<bool> is_truthful(const Entry& entry, const Seating& seating) const;
+  std::optional<size_t> player_at(int seat, const Seating& seating) const;  // if their card is known
+
+  // Whether the card that a claim names agrees with what the player knew; nothing if they could not know.
+  std::optional<bool> judge(const Claim& claim, size_t player, const Seating& seating) const;
 
   // These are about the ledger's latest line.
   NamedFeatures features(const Ledger& ledger, const Seating& seating) const;
   std::string explain(const Ledger& ledger, const Seating& seating) const;
 
  private:
-  std::optional<size_t> player_at(int seat, const Seating& seating) const;
-  std::optional<bool> judge(const Claim& claim, size_t player, const Seating& seating) const;
-
   Roster roster_;
   std::vector<Card> dealt_;
   std::vector<Knowledge> knows_;
