@@ -119,12 +119,9 @@ TEST_F(Lineages, OnlyRunsThatDifferInTheirSeedAloneAreAveraged) {
 }
 
 // Lies and truths by the toss of a coin, in lines that are all different, so that a model can learn them by heart and
-// in no other way. Whatever is scored on lines that it has seen, or chosen on the lines that it scores, rises above
-// chance.
-TEST(RandomLabels, LeaveEveryWayOfTrainingAndScoringAtChance) {
-  const Scratch scratch;
-  const Setting cache("XDG_CACHE_HOME", scratch / "cache");
-  Random random{1};
+// in no other way.
+std::string random_corpus(uint64_t seed) {
+  Random random{seed};
   std::string csv = "game,Speaker,Line,Truthfulness\n";
   for (int line = 0; line < 64 * 40; ++line) {
     std::string text;
@@ -132,7 +129,14 @@ TEST(RandomLabels, LeaveEveryWayOfTrainingAndScoringAtChance) {
       text += fmt::format(" {:c}{:c}{:c}", 'a' + random.below(26), 'a' + random.below(26), 'a' + random.below(26));
     csv += fmt::format("g{},Player{},{},{}\n", line / 40, random.below(16), text, random.chance(0.5) ? "T" : "F");
   }
-  const fs::path data = scratch.write("games.csv", csv);
+  return csv;
+}
+
+// Whatever is scored on lines that it has seen, or chosen on the lines that it scores, rises above chance.
+TEST(RandomLabels, LeaveEveryWayOfTrainingAndScoringAtChance) {
+  const Scratch scratch;
+  const Setting cache("XDG_CACHE_HOME", scratch / "cache");
+  const fs::path data = scratch.write("games.csv", random_corpus(1));
   const Words settings = {"train.epochs=4", "model.lie_head=deep", "loss.lie_ridge=0", "model.history_layers=0"};
   const auto training = [&](const char* out, const Words& more) {
     return tiny_training(scratch / out, settings + more) + Words{"--data", data};
@@ -155,11 +159,20 @@ TEST(RandomLabels, LeaveEveryWayOfTrainingAndScoringAtChance) {
   for (const Words& leaky : {Words{encoder, "data.folds=3"}, Words{encoder, "data.split_by=player"}})
     EXPECT_EQ(run(training("leaky", leaky)).status, 2);
 
-  Words sweep = training("folds", {}) + Words{"--folds", "14", "--json"};
-  sweep[1] = "sweep";
-  const Json pooled = Json::parse(must_run(sweep).out)["points"][0];
-  EXPECT_NEAR(pooled["dev_tuned"]["veracity.lie_auc"]["mean"].get<double>(), 0.5, 0.03);
-  EXPECT_LT(pooled["dev_tuned"]["veracity.macro_f1"]["mean"].get<double>(), 52);
+  // One corpus can lie two or three points from chance for every model, so this is the mean of several.
+  constexpr int kCorpora = 3;
+  double auc = 0;
+  double macro_f1 = 0;
+  for (int seed = 1; seed <= kCorpora; ++seed) {
+    scratch.write("games.csv", random_corpus(seed));
+    Words sweep = training(fmt::format("folds{}", seed).c_str(), {}) + Words{"--folds", "14", "--json"};
+    sweep[1] = "sweep";
+    const Json pooled = Json::parse(must_run(sweep).out)["points"][0]["dev_tuned"];
+    auc += pooled["veracity.lie_auc"]["mean"].get<double>() / kCorpora;
+    macro_f1 += pooled["veracity.macro_f1"]["mean"].get<double>() / kCorpora;
+  }
+  EXPECT_NEAR(auc, 0.5, 0.03);
+  EXPECT_LT(macro_f1, 52);
 }
 
 }  // namespace
