@@ -120,7 +120,7 @@ def main() -> None:
     os.environ.setdefault("CXX", str(Path(sys.executable).with_name("x86_64-conda-linux-gnu-g++")))  # for torch.compile
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        worker = Worker(ROOT / "build/bin/miva_bench", ROOT / "configs/benchmark.json", data, folder, "cpu")
+        worker = Worker(ROOT / "build/bin/miva_bench", ROOT / "configs/timing.json", data, folder, "cpu")
         setup = json.loads((folder / "setup.json").read_text())
         encoder, precision = setup["config"]["encoder"]["name"], setup["precision"]
         torch.set_num_threads(setup["threads"])

@@ -32,6 +32,7 @@ ONE_STEP = {
     "data.simulation.games": 3,
     "data.simulation.cue_width": 4,
     "train.epochs": 1,
+    "train.judging_epochs": 0,
     "train.batch_lines": 100000,
     "train.clip": 1e9,
     "train.dropout": 0,

@@ -1,4 +1,4 @@
-"""Times miva beside the PyTorch peers on one device, with the benchmark's recipe on simulated games."""
+"""Times miva beside the PyTorch peers on one device, with configs/timing.json on simulated games."""
 
 import json
 import os
@@ -16,7 +16,7 @@ import miva
 def start_worker(folder: Path, encoder: Path, games: Path, device: str, repeatable: bool) -> Worker:
     package, libraries = Path(miva.__file__).parent, Path(torch.__file__).parent / "lib"
     config = {
-        "extends": str(package / "share/configs/benchmark.json"),
+        "extends": str(package / "share/configs/timing.json"),
         "data": {"source": "simulated"},
         "encoder": {"name": str(encoder)},
         "train": {"repeatable": repeatable},

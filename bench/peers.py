@@ -119,7 +119,7 @@ class UsualRecipe:
 
 
 class OwnNetwork:
-    """src/models/network.cpp for the benchmark's config, on the same weights and the same steps.
+    """src/models/network.cpp for configs/timing.json, on the same weights and the same steps.
 
     It is given miva's packed rows, on which it is faster than on lines that are sorted by length and padded.
     """
@@ -188,8 +188,7 @@ class OwnNetwork:
         )
         words = self.weights["heads.lie_words"][batch["phrase_bins"]] * batch["phrase_shares"]
         lie = 40 * words.new_zeros(len(lines)).index_add(0, batch["phrase_lines"], words).unsqueeze(1)
-        lie = lie + 4 * self.linear("modalities.state.lie_claims", batch["state"][:, :-6])
-        lie = lie + 8 * self.linear("modalities.state.lie_beliefs", batch["state"][:, -6:])
+        lie = lie + 8 * self.linear("modalities.state.lie_claims", batch["state"])
         lie = lie + 0.1 * self.linear("heads.lie", lines.detach())
         claim = self.linear("heads.claim", lines).float()
         given_claim = functional.logsigmoid(torch.cat([-lie, lie], 1))
@@ -199,7 +198,8 @@ class OwnNetwork:
     def loss(self, batch: Batch) -> Tensor:
         veracity, strategies = self.outputs(batch)
         used = functional.binary_cross_entropy_with_logits(strategies, batch["strategies"].clamp_min(0).float())
-        return functional.nll_loss(veracity, batch["veracity"], ignore_index=-1) + 3 * used
+        teams = functional.cross_entropy(8 * self.linear("players", batch["players"]), batch["teams"], ignore_index=-1)
+        return functional.nll_loss(veracity, batch["veracity"], ignore_index=-1) + 3 * used + teams
 
     def train(self) -> float:
         return self.learner.seconds(self.loss, self.batches)

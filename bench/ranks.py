@@ -26,7 +26,7 @@ def measure(data: str, ranks: int, threads: int) -> tuple[float, float]:
             f"train.batch_lines={BATCH_LINES}",
             f"train.checkpoint_steps={WARM_UP + STEPS}",
         ]
-        train = [MIVA, "train", ROOT / "configs/benchmark.json", "--data", data, "--device", "cpu", "--out", run]
+        train = [MIVA, "train", ROOT / "configs/timing.json", "--data", data, "--device", "cpu", "--out", run]
         command = [*MPIRUN, "-n", ranks, *train, *(word for setting in settings for word in ("--set", setting))]
         with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as job:
             while not list(run.glob("checkpoints/step-*")):

@@ -23,14 +23,14 @@ constexpr size_t kSteps = 12;  // in each turn
 class Worker {
  public:
   Worker(const Config& config, const fs::path& data, const fs::path& folder, Device device)
-      : games_(load_splits(config, data).train),
+      : splits_(load_splits(config, data)),
         model_(new_model(config, werewolf_schema(), games_).model),
         precision_(config.train.precision == "auto" ? fastest_precision(device) : config.train.precision),
         alone_({}, device),
         kernels_(device.gpu ? gpu_training_kernels(config.train.repeatable) : nullptr) {
     save_model(*model_, folder / "model");
     model_->network->move_to(device.torch());
-    learner_ = std::make_unique<Learner>(config, *model_, games_, precision_, alone_);
+    learner_ = std::make_unique<Learner>(config, *model_, splits_, precision_, alone_);
     batches_ = learner_->plan(1);
     batches_.resize(kSteps);
     for (size_t step = 0; step < kSteps; ++step) write_step(step, folder / fmt::format("step-{:02}.safetensors", step));
@@ -82,11 +82,14 @@ class Worker {
         {"veracity", part.targets.veracity},
         {"strategies", part.targets.strategies},
         {"expected", model_->network->forward(moved_to(part.inputs, alone_.device().torch())).veracity.cpu()}};
+
+    if (part.targets.players.defined()) tensors["teams"] = part.targets.players;
     for (const auto& [name, tensor] : named_inputs(part.inputs)) tensors[name] = *tensor;
     write_safetensors(path, tensors);
   }
 
-  std::vector<Game> games_;
+  Splits splits_;
+  const std::vector<Game>& games_ = splits_.train;
   std::shared_ptr<Model> model_;
   std::string precision_;
   Ranks alone_;

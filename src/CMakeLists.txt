@@ -95,6 +95,8 @@ function(miva_embed_text path output)
   file(CONFIGURE OUTPUT generated/${output} CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
 endfunction()
 miva_embed_text(${PROJECT_SOURCE_DIR}/data/veracity/labels.jsonl veracity_labels.inc)
+miva_embed_text(${PROJECT_SOURCE_DIR}/data/veracity/second-labels.jsonl second_labels.inc)
+miva_embed_text(${PROJECT_SOURCE_DIR}/data/claims/claims.jsonl claims.inc)
 miva_embed_text(${PROJECT_SOURCE_DIR}/data/benchmark/test-games.jsonl test_games.inc)
 target_include_directories(miva_data PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 

@@ -54,6 +54,9 @@ class Game {
   // A line costs the same however many came before it. One that is refused leaves the game as it was.
   Verdict add(const Line& line);
 
+  // For each player, the probability of each team, by the card that they were dealt, as things stand.
+  std::map<std::string, std::map<std::string, double>> players() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -17,6 +17,7 @@ class Source:
         videos: _Path | None,
         features: _Path | None,
         modalities: Mapping[str, _Path],
+        claims: _Path | None,
         /,
     ) -> None: ...
 
@@ -31,6 +32,7 @@ class Game:
         modalities: dict[str, list[float]],
         /,
     ) -> tuple[str, list[tuple[str, float]], list[str], str]: ...
+    def players(self, screen: Screen, /) -> list[tuple[str, list[tuple[str, float]]]]: ...
 
 class Model:
     classes: list[str]
@@ -39,6 +41,7 @@ class Model:
     modalities: list[tuple[str, list[str]]]
     device: str
     def predict(self, screen: Screen, source: Source, argmax: bool, /) -> tuple[list[list[str]], list[int]]: ...
+    def predict_players(self, screen: Screen, source: Source, /) -> list[list[str]]: ...
     def encode(self, screen: Screen, source: Source, /) -> bytes: ...
     def game(self, screen: Screen, record: str, /) -> Game: ...
 

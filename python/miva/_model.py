@@ -73,6 +73,10 @@ class Game:
         )
         return Verdict(veracity, dict(probabilities), strategies, reasoning)
 
+    def players(self) -> dict[str, dict[str, float]]:
+        """For each player, the probability of each team by the card that they were dealt, as things stand."""
+        return {player: dict(teams) for player, teams in self._game.players(Screen())}
+
 
 class Model:
     """A run folder or an export, from `miva.load`. Any number of threads may use it at once."""
@@ -133,6 +137,7 @@ class Model:
         videos: StrPath | None = ...,
         features: StrPath | None = ...,
         modalities: Mapping[str, StrPath] | None = ...,
+        claims: StrPath | None = ...,
         quiet: bool = ...,
     ) -> list[dict[str, Any]]: ...
 
@@ -149,6 +154,7 @@ class Model:
         videos: StrPath | None = ...,
         features: StrPath | None = ...,
         modalities: Mapping[str, StrPath] | None = ...,
+        claims: StrPath | None = ...,
         quiet: bool = ...,
     ) -> "pandas.DataFrame": ...
 
@@ -164,6 +170,7 @@ class Model:
         videos: StrPath | None = None,
         features: StrPath | None = None,
         modalities: Mapping[str, StrPath] | None = None,
+        claims: StrPath | None = None,
         quiet: bool = False,
     ) -> Any:
         """A row for each line, with the columns of `miva predict`.
@@ -176,6 +183,7 @@ class Model:
             videos,
             features,
             modalities,
+            claims,
             encoding=encoding,
             speakers=speakers,
             time_unit=time_unit,
@@ -188,6 +196,32 @@ class Model:
         import pandas
 
         return pandas.DataFrame(rows, index=games.index[kept])
+
+    def predict_players(
+        self,
+        games: Table,
+        *,
+        encoding: str | None = None,
+        speakers: Mapping[str, str] | None = None,
+        time_unit: str | None = None,
+        date_order: str | None = None,
+        claims: StrPath | None = None,
+        quiet: bool = False,
+    ) -> list[dict[str, Any]]:
+        """A row for each player as of their game's end, with the columns of `miva predict --players-out`."""
+        source = _source(
+            games,
+            None,
+            None,
+            None,
+            claims,
+            encoding=encoding,
+            speakers=speakers,
+            time_unit=time_unit,
+            date_order=date_order,
+        )
+        header, *cells = self._model.predict_players(Screen(quiet), source)
+        return [typed_predictions(header, row) for row in cells]
 
     def game(
         self,
@@ -220,6 +254,7 @@ class Model:
         videos: StrPath | None = None,
         features: StrPath | None = None,
         modalities: Mapping[str, StrPath] | None = None,
+        claims: StrPath | None = None,
     ) -> list[dict[str, Any]]:
         """For each game, its "id", its "lines", and as "inputs" the tensors that the export takes."""
         source = _source(
@@ -227,6 +262,7 @@ class Model:
             videos,
             features,
             modalities,
+            claims,
             encoding=encoding,
             speakers=speakers,
             time_unit=time_unit,
@@ -247,15 +283,16 @@ def _source(
     videos: StrPath | None,
     features: StrPath | None,
     modalities: Mapping[str, StrPath] | None,
+    claims: StrPath | None,
     **options: Any,
 ) -> core.Source:
     files = json.dumps({key: value for key, value in options.items() if value is not None}, default=dict)
     folders = optional_path(videos, "videos"), optional_path(features, "features"), named_paths(modalities)
     if isinstance(games, str | PathLike):
-        return core.Source(as_path(games, "games"), "", files, *folders)
+        return core.Source(as_path(games, "games"), "", files, *folders, optional_path(claims, "claims"))
     if options["encoding"] is not None:
         raise InputError("encoding has no effect on rows, which are text already; leave it out")
     rows = json_lines(games)
     if not rows:
         raise InputError("there are no rows; give at least one line")
-    return core.Source(None, rows, files, *folders)
+    return core.Source(None, rows, files, *folders, optional_path(claims, "claims"))

@@ -56,4 +56,11 @@ Verdict Game::add(const Line& line) {
   return {veracity, {probabilities.begin(), probabilities.end()}, strategies, reasoning};
 }
 
+std::map<std::string, std::map<std::string, double>> Game::players() const {
+  std::map<std::string, std::map<std::string, double>> players;
+  for (const auto& [player, teams] : with_standard_errors([&] { return state_->players(); }))
+    players[player] = {teams.begin(), teams.end()};
+  return players;
+}
+
 }  // namespace miva::api

@@ -3,6 +3,7 @@
 #include <unicode/brkiter.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
+#include <unicode/unistr.h>
 #include <unicode/uscript.h>
 #include <unicode/utext.h>
 
@@ -137,6 +138,20 @@ std::vector<std::string_view> unicode_words(std::string_view text) {
 std::vector<std::string_view> graphemes(std::string_view text) {
   thread_local const auto breaks = make_breaks(icu::BreakIterator::createCharacterInstance);
   return parts_between(*breaks, text, 0);
+}
+
+std::string without_punctuation(std::string_view text) {
+  const icu::UnicodeString whole = icu::UnicodeString::fromUTF8(text);
+  icu::UnicodeString kept;
+  for (int32_t at = 0; at < whole.length(); at = whole.moveIndex32(at, 1)) {
+    const UChar32 character = whole.char32At(at);
+    const bool parts_words =
+        character == U' ' || (u_ispunct(character) != 0 && character != U'\'' && character != U'’');
+    if (!parts_words) kept.append(character);
+    if (parts_words && kept.endsWith(u" ", 1) == 0) kept.append(u' ');
+  }
+  std::string result;
+  return kept.toUTF8String(result);
 }
 
 }  // namespace miva

@@ -12,6 +12,7 @@ std::string composed(std::string_view text);    // NFC; a byte that is not UTF-8
 std::string decomposed(std::string_view text);  // NFD
 std::string folded(std::string_view text);      // alike for "ZOË" and "Zoë", however the accent is stored
 std::string without_accents(std::string_view text);
+std::string without_punctuation(std::string_view text);  // but for apostrophes; a space stays where it parted words
 
 size_t next_character(std::string_view text, size_t at);
 size_t count_letters(std::string_view text);

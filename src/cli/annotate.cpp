@@ -76,7 +76,7 @@ std::vector<Prediction> ask_oracle(const std::string& run, const std::vector<Gam
   const Predictor predictor(run);
   if (predictor.spec().options.track != Track::kOracle)
     refuse("{} is a public model, which cannot see the cards; train one with configs/oracle.json", run);
-  return decide_all(predictor.predict(games), predictor.spec().thresholds);
+  return decide_all(predictor.predict(games), predictor.spec().thresholds, predictor.spec().schema);
 }
 
 void label(const AnnotateArguments& arguments, const std::vector<Game>& games, const Schema& schema) {

@@ -56,5 +56,6 @@ void add_eval(const Command& miva);
 void add_report(const Command& miva);
 void add_llm(const Command& miva);
 void add_annotate(const Command& miva);
+void add_claims(const Command& miva);
 
 }  // namespace miva

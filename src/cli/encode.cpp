@@ -28,8 +28,9 @@ void add_encode(const Command& miva) {
   command.action([arguments] {
     const OutputFile out(arguments->out, kInputsFile);
     const Predictor predictor(arguments->model);
-    const auto games = read_games_for(predictor.spec(), arguments->input, arguments->files.options(),
-                                      {arguments->video.source(), arguments->modalities.folders()});
+    const auto games =
+        read_games_for(predictor.spec(), arguments->input, arguments->files.options(),
+                       {arguments->video.source(), arguments->modalities.folders(), arguments->modalities.claims});
     out.write(export_inputs(games, predictor.model()));
     note("wrote the inputs of {} games to {}", games.size(), arguments->out);
   });

@@ -37,7 +37,8 @@ void add_eval(const Command& miva) {
   command.action([arguments] {
     EvalRequest request{.data = arguments->data, .dev_only = arguments->dev_only};
     request.runs = expand_sweeps({arguments->runs.begin(), arguments->runs.end()});
-    request.sources = {arguments->video.source(choose_device(arguments->device)), arguments->modalities.folders()};
+    request.sources = {arguments->video.source(choose_device(arguments->device)), arguments->modalities.folders(),
+                       arguments->modalities.claims};
     request.encoding = arguments->files.options().encoding;
     const Comparison comparison = evaluate_runs(request);
     const auto as_text = arguments->digest ? comparison_digest : comparison_text;

@@ -5,6 +5,8 @@ namespace miva {
 void ModalityArguments::add_to(const Command& command) {
   command.repeated("--modality", given,
                    "NAME=DIR: features of your own, in DIR/GAME.csv, .npy or .safetensors; repeatable");
+  command.option("--claims", claims,
+                 "A file of claims, as `miva claims` writes, for the ledger to take in place of its own");
 }
 
 ModalityFolders ModalityArguments::folders() const {

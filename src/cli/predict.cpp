@@ -6,6 +6,7 @@
 #include "cli/games.h"
 #include "cli/modality_arguments.h"
 #include "data/corpus_files.h"
+#include "eval/players.h"
 #include "eval/predictions.h"
 #include "infer/stream.h"
 
@@ -16,6 +17,7 @@ struct PredictArguments {
   std::string model;
   std::optional<std::string> input;
   std::optional<std::string> out;
+  std::optional<std::string> players_out;
   std::string device;
   bool stream = false;
   bool argmax = false;
@@ -34,29 +36,45 @@ void answer_input(Stream stream) {
 void predict(const PredictArguments& arguments) {
   if (arguments.stream && !arguments.modalities.given.empty())
     refuse("--modality has no effect with --stream; send each line's vector in its record, under the modality's name");
-  const bool names_files =
-      arguments.input || arguments.out || arguments.video.source() || !arguments.files.settings().empty();
-  if (arguments.stream ? names_files : !arguments.input || !arguments.out)
+  const bool has_out = arguments.out || arguments.players_out;
+  const bool names_files = arguments.input || has_out || arguments.modalities.claims || arguments.video.source() ||
+                           !arguments.files.settings().empty();
+  if (arguments.stream ? names_files : !arguments.input || !has_out)
     refuse("predict takes either INPUT and --out FILE, or --stream alone");
+  if (arguments.out && arguments.players_out &&
+      fs::weakly_canonical(fs::absolute(*arguments.out)) == fs::weakly_canonical(fs::absolute(*arguments.players_out)))
+    refuse("--out and --players-out are the same file; choose another for one of them");
+  if (arguments.argmax && arguments.input && !arguments.out)
+    refuse("--argmax has no effect on --players-out; leave it out");
 
   const Device device = choose_device(arguments.device);
   const Predictor predictor(arguments.model, /*cache_vectors=*/false, device);
   const ModelSpec& spec = predictor.spec();
-  if (!arguments.input || !arguments.out)
-    return answer_input({predictor, arguments.argmax ? Thresholds() : spec.thresholds});
+  if (!arguments.input) return answer_input({predictor, arguments.argmax ? Thresholds() : spec.thresholds});
 
   const FileOptions files = arguments.files.options();
-  const OutputFile out(*arguments.out, kPredictionsFile,
-                       corpus_files(*arguments.input, schema_beside(*arguments.input, spec.schema, {.files = files})));
+  const auto inputs = corpus_files(*arguments.input, schema_beside(*arguments.input, spec.schema, {.files = files}));
+  std::optional<OutputFile> out;
+  std::optional<OutputFile> players_out;
+  if (arguments.out) out.emplace(*arguments.out, kPredictionsFile, inputs);
+  if (arguments.players_out) players_out.emplace(*arguments.players_out, kPlayersFile, inputs);
+  if (players_out) refuse_unless_judges_players(spec);
   const auto games =
-      read_games_for(spec, *arguments.input, files, {arguments.video.source(device), arguments.modalities.folders()});
+      read_games_for(spec, *arguments.input, files,
+                     {arguments.video.source(device), arguments.modalities.folders(), arguments.modalities.claims});
 
-  refuse_to_lose_labels(out, games, spec.schema);
-  const std::vector<Prediction> predictions = predict_games(predictor, games, arguments.argmax);
+  if (out) refuse_to_lose_labels(*out, games, spec.schema);
+  const GamePredictions predictions = predict_games(predictor, games, arguments.argmax);
   const Track track = spec.options.track;
-  out.write(predictions_csv(games, predictions, spec.schema, track));
-  note("wrote {} {}predictions to {}", predictions.size(), track == Track::kPublic ? "" : track_name(track) + " ",
-       *arguments.out);
+  const std::string kind = track == Track::kPublic ? "" : track_name(track) + " ";
+  if (out) {
+    out->write(predictions_csv(games, predictions.lines, spec.schema, track));
+    note("wrote {} {}predictions to {}", predictions.lines.size(), kind, arguments.out.value_or(""));
+  }
+  if (players_out) {
+    players_out->write(players_csv(games, predictions.players, spec.schema, track));
+    note("wrote {}verdicts on the players of {} games to {}", kind, games.size(), arguments.players_out.value_or(""));
+  }
 }
 
 }  // namespace
@@ -68,6 +86,8 @@ void add_predict(const Command& miva) {
   command.required("MODEL", arguments->model, kModelHelp);
   command.option("INPUT", arguments->input, kInputHelp);
   command.option("--out", arguments->out, "The CSV file to write");
+  command.option("--players-out", arguments->players_out,
+                 "A CSV file of each player's probable team, as of the game's end");
   command.flag("--stream", arguments->stream, R"(Answer each {"speaker": ..., "line": ...} on standard input at once)");
   command.flag("--argmax", arguments->argmax, "Leave out the thresholds and calibration from dev");
   command.device(arguments->device);

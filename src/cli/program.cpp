@@ -32,6 +32,7 @@ int run_miva(int count, const char* const* arguments, Context context) {
     add_report(miva);
     add_llm(miva);
     add_annotate(miva);
+    add_claims(miva);
   });
 }
 

@@ -42,8 +42,8 @@ void report(const ReportArguments& arguments) {
   enter_files(files, early, encoding);  // so that a bad file is refused before the runs are scored
 
   runs = expand_sweeps(runs);
-  const ModalitySources sources{arguments.video.source(choose_device(arguments.device)),
-                                arguments.modalities.folders()};
+  const ModalitySources sources{arguments.video.source(choose_device(arguments.device)), arguments.modalities.folders(),
+                                arguments.modalities.claims};
   std::vector<EvalSet> eval_sets =
       predict_eval_sets({runs, arguments.data, arguments.dev_only, sources, encoding, /*with_ablations=*/true});
   enter_files(files, eval_sets, encoding);

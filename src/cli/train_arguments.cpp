@@ -22,7 +22,7 @@ TrainRequest TrainArguments::request() const {
 }
 
 std::vector<std::string> TrainArguments::all_settings() const {
-  return with_modality_folders(files.settings(settings), modalities.folders());
+  return with_modality_folders(files.settings(settings), modalities.folders(), modalities.claims);
 }
 
 }  // namespace miva

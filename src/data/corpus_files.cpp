@@ -87,7 +87,8 @@ void note_skipped_files(const fs::path& input, const std::vector<fs::path>& read
     std::vector<std::string> skipped;
     for (const fs::path& entry : list_folder(folder)) {
       const bool is_folder = fs::is_directory(entry);
-      if (!used.contains(plain(entry)) && entry.filename() != "corpus.json" && !(is_laid_out && is_folder))
+      const bool is_ours = entry.filename() == "corpus.json" || entry.filename() == "claims";
+      if (!used.contains(plain(entry)) && !is_ours && !(is_laid_out && is_folder))
         skipped.push_back(entry.filename().string() + (is_folder ? "/" : ""));
     }
     if (skipped.empty()) continue;

@@ -59,4 +59,18 @@ std::string whole_fingerprint(const Game& game) {
   return fmt::format("{:016x}", print);
 }
 
+std::string claims_fingerprint(const Game& game, const Schema& schema) {
+  std::string text;
+  const auto add = [&](const std::optional<WrittenClaims>& claims) {
+    for (const WrittenClaim& claim : claims.value_or(WrittenClaims())) text += format_claim(claim, schema) + ",";
+    text += claims ? ';' : '-';
+  };
+  for (const Line& line : game.table.lines) add(line.claims);
+  for (const Label& label : game.labels) {
+    add(label.claims);
+    text += std::to_string(label.second_veracity.value_or(-1));
+  }
+  return fmt::format("{:016x}", fingerprint(text));
+}
+
 }  // namespace miva

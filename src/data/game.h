@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "data/claim.h"
 #include "data/feature_values.h"
 
 namespace miva {
@@ -19,6 +20,7 @@ struct Line {
   std::optional<double> end;      // likewise
   std::vector<double> numbers;    // the schema's numeric state, with NaN for an empty cell; or none at all
   std::map<std::string, FeatureValues> modalities;  // those that it has, by name
+  std::optional<WrittenClaims> claims;              // from a file, for the ledger to take in place of its own
 
   FeatureValues modality(const std::string& name) const {
     const auto found = modalities.find(name);
@@ -62,7 +64,11 @@ struct Label {
   std::optional<int> veracity;
   std::optional<Strategies> strategies;
 
-  bool operator==(const Label&) const = default;
+  // No prediction answers these, so they are no part of comparing two labels.
+  std::optional<int> second_veracity;  // by another pass of labelling
+  std::optional<WrittenClaims> claims;
+
+  bool operator==(const Label& other) const { return veracity == other.veracity && strategies == other.strategies; }
 };
 using Labels = std::vector<Label>;  // one for each line
 
@@ -105,9 +111,22 @@ inline size_t count_lines(std::span<const Game> games) {
   return lines;
 }
 
+template <class Predicate>
+bool any_line(std::span<const Game> games, const Predicate& holds) {
+  return std::ranges::any_of(games, [&](const Game& game) { return std::ranges::any_of(game.table.lines, holds); });
+}
+
+template <class Predicate>
+bool any_label(std::span<const Game> games, const Predicate& holds) {
+  return std::ranges::any_of(games, [&](const Game& game) { return std::ranges::any_of(game.labels, holds); });
+}
+
 inline bool games_have(std::span<const Game> games, const std::string& modality) {
-  const auto has_it = [&](const Line& line) { return line.modalities.contains(modality); };
-  return std::ranges::any_of(games, [&](const Game& game) { return std::ranges::any_of(game.table.lines, has_it); });
+  return any_line(games, [&](const Line& line) { return line.modalities.contains(modality); });
+}
+
+inline bool have_labelled_claims(std::span<const Game> games) {
+  return any_label(games, [](const Label& label) { return label.claims.has_value(); });
 }
 
 // "train", "dev" or "test" for a lower-case word that means one, and otherwise an empty text.

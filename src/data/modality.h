@@ -10,6 +10,7 @@ namespace miva {
 
 // The modalities that miva makes itself.
 constexpr const char* kState = "state";
+constexpr const char* kHindsight = "hindsight";
 constexpr const char* kClock = "clock";
 constexpr const char* kNumbers = "numbers";
 constexpr const char* kFace = "face";

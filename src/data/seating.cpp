@@ -52,6 +52,21 @@ std::string person_of(const Line& line, const Roster& roster, TextVersion versio
   return fold_case(player ? roster.players[*player] : line.speaker, version);
 }
 
+std::optional<int> dealt_team(const Game& game, std::string_view player, const Schema& schema) {
+  const auto number = find_player(player, game.table.roster);
+  if (!number || *number >= game.secrets.dealt.size()) return std::nullopt;
+  const auto role = schema.role_named(game.secrets.dealt[*number]);
+  return role ? std::optional(schema.roles[*role].team) : std::nullopt;
+}
+
+size_t count_known_players(std::span<const Game> games, const Schema& schema) {
+  size_t count = 0;
+  for (const Game& game : games) {
+    for (const std::string& player : game.table.roster.players) count += dealt_team(game, player, schema) ? 1 : 0;
+  }
+  return count;
+}
+
 Roster roster_of(const Table& table, TextVersion version) {
   Roster roster = table.roster;
   if (!roster.players.empty()) return roster;
@@ -89,6 +104,22 @@ SeatedLine Seating::add(const Line& line) {
     seated.segments.push_back({std::move(mention.text), seat});
   }
   return seated;
+}
+
+std::optional<int> Seating::find(std::string_view name) const {
+  const auto player = find_player(name, roster_, version_);
+  const auto found = seats_.find(fold_case(player ? roster_.players[*player] : name, version_));
+  return name.empty() || found == seats_.end() ? std::nullopt : std::optional(found->second);
+}
+
+Claims Seating::seated(const WrittenClaims& claims, int speaker) const {
+  Claims result;
+  for (const WrittenClaim& written : claims) {
+    Claim& claim = result.emplace_back(written.claim);
+    claim.about = form_of(claim.kind).people == 0 ? speaker : find(written.about);
+    claim.other = find(written.other);
+  }
+  return result;
 }
 
 }  // namespace miva

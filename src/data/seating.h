@@ -34,6 +34,11 @@ std::optional<size_t> find_player(std::string_view speaker, const Roster& roster
 // The player, or else the Speaker cell, folded.
 std::string person_of(const Line& line, const Roster& roster, TextVersion version = TextVersion::kUnicode);
 
+// The team of the card that this player was dealt, if the game's record has it.
+std::optional<int> dealt_team(const Game& game, std::string_view player, const Schema& schema);
+
+size_t count_known_players(std::span<const Game> games, const Schema& schema);  // who have such a team
+
 // The table's roster. Where it has no record, that is its Speaker column, as everyone at a table knows who is there.
 Roster roster_of(const Table& table, TextVersion version = TextVersion::kUnicode);
 
@@ -45,6 +50,10 @@ class Seating {
 
   SeatedLine add(const Line& line);
   const std::vector<std::string>& people() const { return people_; }  // by seat
+  const Roster& roster() const { return roster_; }
+
+  std::optional<int> find(std::string_view name) const;  // the seat of someone who has spoken or been named
+  Claims seated(const WrittenClaims& claims, int speaker) const;
 
  private:
   int seat_of(const std::string& person);

@@ -41,7 +41,9 @@ Grid strategy_table(const std::vector<Game>& games, const Schema& schema) {
     size_t lines = 0;
     std::vector<size_t> by_class(schema.classes.size());
     for (const Game& game : games) {
-      for (const auto& [veracity, used] : game.labels) {
+      for (const Label& label : game.labels) {
+        const auto& veracity = label.veracity;
+        const auto& used = label.strategies;
         if (used ? !uses(*used, strategy) : !schema.strategies.empty()) continue;
         ++lines;
         if (veracity) ++by_class[*veracity];

@@ -1,5 +1,7 @@
 #include "data/verdict.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <ranges>
@@ -29,6 +31,21 @@ std::vector<double> calibrated(const Verdict& verdict, const Calibration& calibr
   if (p.size() <= kNeutral) return {1 - lie, lie};
   const double claim = calibration.claim.probability(log_odds(p[kTruth] + p[kLie], p[kNeutral]));
   return {claim * (1 - lie), claim * lie, 1 - claim};
+}
+
+std::string reasoning_of(const Verdict& verdict, const Thresholds& thresholds, const Schema& schema) {
+  const int decided = decide_veracity(verdict, thresholds.class_offsets);
+  std::vector<std::string> parts = {verdict.claims};
+  if (decided != kNeutral) parts.push_back(verdict.evidence);
+  if (decided == kNeutral)
+    parts.emplace_back(verdict.claims.empty() ? "no checkable claim" : "not taken for checkable");
+  const std::vector<double> shown = calibrated(verdict, thresholds.calibration);
+  if (const auto likeliest = std::ranges::max_element(shown) - shown.begin(); shown[likeliest] > shown[decided]) {
+    parts.push_back(fmt::format("{} by the threshold from dev, though {} is likelier ({:.2f} against {:.2f})",
+                                schema.classes[decided], schema.classes[likeliest], shown[likeliest], shown[decided]));
+  }
+  std::erase(parts, "");
+  return fmt::format("{}", fmt::join(parts, "; "));
 }
 
 double lie_score(double p_truth, double p_lie) { return p_truth + p_lie > 0 ? p_lie / (p_truth + p_lie) : 0.5; }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "data/game.h"
+#include "data/schema.h"
 
 namespace miva {
 
@@ -12,7 +13,20 @@ namespace miva {
 struct Verdict {
   std::vector<double> veracity;
   std::vector<double> strategies;
-  std::string reasoning;
+  std::string claims;          // what the line asserts, in words
+  std::string evidence;        // for and against its being a lie, likewise
+  std::vector<int> own_roles;  // that the speaker claims in it
+};
+
+// A model's probability of each team for one player, by the card that they were dealt.
+struct PlayerVerdict {
+  std::string player;
+  std::vector<double> teams;
+};
+
+struct GameVerdicts {
+  std::vector<Verdict> lines;
+  std::vector<PlayerVerdict> players;  // as of the last line; none from a model that does not judge players
 };
 
 struct Scaling {
@@ -37,6 +51,9 @@ struct Thresholds {
 
 int decide_veracity(const Verdict& verdict, const std::vector<double>& class_offsets);
 Label decide(const Verdict& verdict, const Thresholds& thresholds);
+
+// The reasons for that decision, as `pred_reasoning` has them.
+std::string reasoning_of(const Verdict& verdict, const Thresholds& thresholds, const Schema& schema);
 
 // The classes' probabilities, scaled as on dev.
 std::vector<double> calibrated(const Verdict& verdict, const Calibration& calibration);

@@ -86,6 +86,22 @@ std::optional<Submission> narrowed(Submission submission, const std::vector<Game
   return submission;
 }
 
+std::vector<System> findings_systems(const EvalSet& eval_set) {
+  std::vector<System> systems;
+  const auto add = [&](const std::string& name, const std::string& sees, const std::vector<Findings>& seeds,
+                       std::optional<Track> track) {
+    Summary summary = summarize_findings(seeds, eval_set.games, eval_set.schema);
+    if (!summary.figures.empty()) systems.push_back({name, "-", sees, std::move(summary), track});
+  };
+  for (const Submission& submission : eval_set.submissions) {
+    if (!submission.findings.empty()) add(submission.name, submission.sees, submission.findings, submission.track);
+  }
+  if (systems.empty()) return systems;
+  add("the table's votes", "the whole game", {findings_of_votes(eval_set.games, eval_set.schema)}, Track::kHindsight);
+  add("chance", "nothing", {findings_of_chance(eval_set.games, eval_set.schema)}, Track::kPublic);
+  return systems;
+}
+
 void enter_part(EvalSet part, std::vector<EvalSet>& eval_sets) {
   const Submission submission = part.submissions.front();
   const auto fits = [&](const EvalSet& eval_set) {
@@ -191,6 +207,7 @@ SplitResults results_of(const EvalSet& eval_set) {
                        caveat_of(eval_set)};
   for (const Submission& submission : eval_set.submissions)
     std::ranges::move(systems_of(submission, eval_set.games, eval_set.schema), std::back_inserter(results.systems));
+  results.findings = findings_systems(eval_set);
   return results;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "data/track.h"
+#include "eval/findings.h"
 #include "eval/predictions.h"
 #include "eval/summary.h"
 #include "game/one_night/priors.h"
@@ -21,6 +22,7 @@ struct Submission {
   Seeds seeds;
   Seeds argmax;                          // the same without thresholds, if it is a run of ours
   std::map<std::string, Seeds> without;  // and with each of its modalities left out, if that was asked for
+  std::vector<Findings> findings;        // for each seed, if it is a run of ours that has a ledger
 };
 
 // Systems on the same games.
@@ -42,6 +44,7 @@ struct SplitResults {
   std::vector<System> systems;
   std::string corpus;  // whose published figures stand beside them, if any
   std::string caveat;
+  std::vector<System> findings;  // of claims and players, beside chance and the votes; see `summarize_findings`
 };
 
 struct Comparison {

@@ -175,12 +175,13 @@ void refuse_to_lose_labels(const OutputFile& out, const std::vector<Game>& games
   }
 }
 
-std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const Thresholds& thresholds) {
+std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const Thresholds& thresholds,
+                                   const Schema& schema) {
   std::vector<Prediction> predictions;
   predictions.reserve(verdicts.size());
   for (const Verdict& verdict : verdicts)
-    predictions.push_back(
-        {decide(verdict, thresholds), calibrated(verdict, thresholds.calibration), verdict.reasoning});
+    predictions.push_back({decide(verdict, thresholds), calibrated(verdict, thresholds.calibration),
+                           reasoning_of(verdict, thresholds, schema)});
   return predictions;
 }
 

@@ -19,7 +19,8 @@ struct Prediction {
   std::string error;  // why it has no answer, if so
 };
 
-std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const Thresholds& thresholds);
+std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const Thresholds& thresholds,
+                                   const Schema& schema);
 
 // The benchmark's predictions CSV, followed by a probability for each class. `predictions` follow the games' lines, and
 // the rows follow the files that the games came from. Any track but the public one is named in a last column.

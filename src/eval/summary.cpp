@@ -24,6 +24,12 @@ Estimate estimate_of(const std::vector<double>& values) {
   return {mean(values), values.size() > 1 ? std::optional(deviation(values)) : std::nullopt};
 }
 
+void set_intervals(const std::map<std::string, Interval>& intervals, Summary& summary) {
+  for (const auto& [name, interval] : intervals)
+    summary.figures[name].interval = {std::max(0.0, interval.first),
+                                      std::min(name.ends_with("auc") ? 1.0 : 100.0, interval.second)};
+}
+
 Summary summarize(const std::vector<Answers>& seeds, const Schema& schema) {
   const std::vector<Scorer> scorers = make_scorers(seeds, schema);
   const size_t classes = schema.classes.size();
@@ -44,10 +50,20 @@ Summary summarize(const std::vector<Answers>& seeds, const Schema& schema) {
   }
   for (const auto& [name, values] : samples) summary.figures[name] = estimate_of(values);
   const auto score = [&](const std::vector<int>& copies) { return mean_score(scorers, copies); };
-  for (const auto& [name, interval] : jackknife(scorers.front(), score))
-    summary.figures[name].interval = {std::max(0.0, interval.first),
-                                      std::min(name.ends_with("auc") ? 1.0 : 100.0, interval.second)};
+  set_intervals(jackknife(scorers.front(), score), summary);
   return summary;
+}
+
+Json figures_json(const Summary& summary) {
+  Json json = Json::object();
+  for (const auto& [name, estimate] : summary.figures) {
+    const std::string group = name.substr(0, name.find('.'));
+    const std::string key = name.substr(group.size() + 1);
+    json[group][key] = estimate.mean;
+    if (estimate.interval) json["intervals"][group][key] = *estimate.interval;
+    if (estimate.deviation) json["seed_deviations"][group][key] = *estimate.deviation;
+  }
+  return json;
 }
 
 Json metrics_json(const Summary& summary, const Schema& schema, size_t errors) {
@@ -62,13 +78,7 @@ Json metrics_json(const Summary& summary, const Schema& schema, size_t errors) {
        {{"classes", schema.classes}, {"gold_by_predicted", summary.confusion}, {"unanswered", summary.unanswered}}},
       {"accuracy_by_strategy", Json::object()},
       {"intervals", Json::object()}};
-  for (const auto& [name, estimate] : summary.figures) {
-    const std::string group = name.substr(0, name.find('.'));
-    const std::string key = name.substr(group.size() + 1);
-    json[group][key] = estimate.mean;
-    if (estimate.interval) json["intervals"][group][key] = *estimate.interval;
-    if (estimate.deviation) json["seed_deviations"][group][key] = *estimate.deviation;
-  }
+  json.update(figures_json(summary), /*merge_objects=*/true);
   json.update(format_header({"miva-metrics", 2}));
   return json;
 }

@@ -40,8 +40,12 @@ struct System {
   std::optional<Track> track = Track::kPublic;  // nothing if a file does not say
 };
 
+void set_intervals(const std::map<std::string, Interval>& intervals, Summary& summary);  // cut to what a figure can be
+
 // Each seed answers the same lines.
 Summary summarize(const std::vector<Answers>& seeds, const Schema& schema);
+
+Json figures_json(const Summary& summary);  // each under its group, with its interval and spread
 
 // The benchmark's metrics JSON, with our additions.
 Json metrics_json(const Summary& summary, const Schema& schema, size_t errors = 0);

@@ -11,17 +11,37 @@ void add_once(std::vector<int>& items, int item) {
   if (!has(items, item)) items.push_back(item);
 }
 
+// "I robbed Ana" also says that the speaker was the Robber, and saw Ana's card.
+Claims with_implied(Claims claims, int speaker, const Schema& schema) {
+  for (const Claim& deed : Claims(claims)) {
+    if (deed.kind != kRobbery && deed.kind != kSwap) continue;
+    const auto doer = std::ranges::find(schema.roles, deed.kind == kSwap ? Power::kSwaps : Power::kTakes, &Role::power);
+    Claim implied{.about = speaker, .is_hedged = deed.is_hedged, .probability = deed.probability};
+    if (doer != schema.roles.end()) implied.role = static_cast<int>(doer - schema.roles.begin());
+    claims.insert(claims.begin(), implied);
+  }
+  return claims;
+}
+
 }  // namespace
 
-void Ledger::record_role(int role, const std::string& timestamp) {
+std::vector<int> own_roles(const Claims& claims, const Schema& schema) {
+  std::vector<int> roles;
+  for (const Claim& claim : with_implied(claims, /*speaker=*/0, schema)) {
+    if (claim.kind == kRole && claim.role) add_once(roles, *claim.role);
+  }
+  return roles;
+}
+
+void Ledger::record_role(int role) {
   Story& story = stories_[latest_.seat];
   if (story.roles.empty()) story.first_claim = lines_;
   const bool claimed_before = has(story.roles, role);
   latest_.repeats = claimed_before;
   latest_.changes = !claimed_before && !story.roles.empty();
   if (story.role() != role) {
-    story.target = story.second_target = story.seen = std::nullopt;
-    story.claimed_at = timestamp;
+    story.target = story.second_target = story.seen = story.holds = std::nullopt;
+    story.centre.clear();
   }
   std::erase(story.roles, role);
   story.roles.push_back(role);
@@ -40,7 +60,12 @@ void Ledger::record_detail(const Claim& claim) {
     story.target = claim.about;
     story.second_target = claim.other;
   }
-  if (claim.kind == kSighting && claim.about && claim.about != story.target) {
+  if (claim.kind == kHolds && claim.role) story.holds = claim.role;
+  if (claim.kind == kSighting && claim.of_centre) {
+    if (claim.role) add_once(story.centre, *claim.role);
+    return;
+  }
+  if ((claim.kind == kSighting || claim.kind == kRobbery) && claim.about && claim.about != story.target) {
     if (story.target || power != Power::kTakes) story.seen.reset();
     story.target = claim.about;
   }
@@ -51,7 +76,19 @@ void Ledger::record_detail(const Claim& claim) {
   if (tells_card && claim.role && claim.role != role) story.seen = claim.role;
 }
 
-const Entry& Ledger::add(const SeatedLine& line, const std::string& timestamp) {
+void Ledger::record_statements(const std::string& timestamp) {
+  Claims claims = latest_.claims;
+  const Story& story = stories_[latest_.seat];
+  if (story.target && story.seen) claims.push_back({kSighting, story.seen, story.target});  // pieced together
+  for (Claim& claim : claims) {
+    claim.probability = claim.certainty = 1;
+    const auto is_same = [&](const Statement& made) { return made.seat == latest_.seat && made.claim == claim; };
+    if (std::ranges::none_of(statements_, is_same)) statements_.push_back({latest_.seat, claim, lines_, timestamp});
+  }
+}
+
+const Entry& Ledger::add(const SeatedLine& line, std::vector<Sentence> sentences, const std::string& timestamp,
+                         const std::optional<Claims>& claims) {
   const std::vector<int> mentions = line.mentions();
   const int last_seat = std::max(line.seat, mentions.empty() ? 0 : std::ranges::max(mentions));
   stories_.resize(std::max<size_t>(stories_.size(), last_seat + 1));
@@ -62,29 +99,36 @@ const Entry& Ledger::add(const SeatedLine& line, const std::string& timestamp) {
   exchange_.speaker = line.seat;
   exchange_.standing_role = story.role();
 
-  const auto sentences = split_sentences(line, *schema_);
+  Claims found = claims ? *claims : find_claims(sentences, exchange_, *schema_);
+  // A file may name someone before they have spoken or been named, and so have a seat.
+  for (Claim& claim : found) {
+    if (claim.about >= std::ssize(stories_)) claim.about.reset();
+    if (claim.other >= std::ssize(stories_)) claim.other.reset();
+  }
+  const Claims all = claims ? with_implied(found, line.seat, *schema_) : found;  // the rules give the roles too
+  tally_.add(line.seat, all);
   latest_ = {.seat = line.seat,
-             .claims = find_claims(sentences, exchange_, *schema_),
-             .sentences = sentences,
+
+             .roles_named = roles_named(sentences),
              .goes_on = goes_on,
              .was_named = has(last_mentions_, line.seat)};
-  for (const Sentence& sentence : sentences) {
-    for (const Word& word : sentence.words) {
-      if (word.role) add_once(latest_.roles_named, *word.role);
-    }
-  }
+  std::ranges::copy_if(found, std::back_inserter(latest_.likely), &Claim::is_likely);
+  std::ranges::copy_if(all, std::back_inserter(latest_.claims),
+                       [](const Claim& claim) { return claim.is_likely() && !claim.is_hedged; });
   if (std::ranges::count(latest_.claims, kRetraction, &Claim::kind) > 0) story.retracted = !story.roles.empty();
   // Of several roles in one breath, the first is the story, and the rest are mostly what came of it.
-  const auto first = std::ranges::find(latest_.claims, kRole, &Claim::kind);
-  if (const auto role = first == latest_.claims.end() ? std::nullopt : first->role) record_role(*role, timestamp);
+  const auto first =
+      std::ranges::find_if(latest_.claims, [](const Claim& claim) { return claim.kind == kRole && claim.role; });
+  if (const auto role = first == latest_.claims.end() ? std::nullopt : first->role) record_role(*role);
   for (const Claim& claim : latest_.claims) record_detail(claim);
 
   ++lines_;
   ++story.lines;
+  record_statements(timestamp);
   if (std::ranges::any_of(sentences, &Sentence::is_question)) ++story.questions;
   if (std::ranges::count(latest_.claims, kAscribes, &Claim::kind) > 0) ++story.accusations;
   last_mentions_ = mentions;
-  exchange_.prompt = sentences.empty() ? std::nullopt : std::optional(sentences.back());
+  exchange_.prompt = sentences.empty() ? std::nullopt : std::optional(std::move(sentences.back()));
   return latest_;
 }
 

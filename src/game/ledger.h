@@ -1,25 +1,25 @@
 #pragma once
 
-#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "game/claims.h"
+#include "game/tally.h"
 
 namespace miva {
 
-inline bool has(const std::vector<int>& items, int item) { return std::ranges::count(items, item) > 0; }
-
 // What one player has said of their night, and what others have said of them.
 struct Story {
-  std::vector<int> roles;     // each once, the latest last
-  bool retracted = false;     // the latest, with nothing in its place yet
-  int first_claim = 0;        // the line
-  std::string claimed_at;     // the timestamp at which the latest was first claimed
+  std::vector<int> roles;  // each once, the latest last
+  bool retracted = false;  // the latest, with nothing in its place yet
+  int first_claim = 0;     // the line
+
   std::optional<int> target;  // whose card they looked at or took, or the first of two that they swapped
   std::optional<int> second_target;
   std::optional<int> seen;    // the card that they say they found there
+  std::vector<int> centre;    // cards that they say they saw there
+  std::optional<int> holds;   // the card that they say they have now
   std::vector<int> ascribed;  // roles, by others
   std::vector<int> confirmed_by;
   int lines = 0;
@@ -32,8 +32,8 @@ struct Story {
 // One line's entry.
 struct Entry {
   int seat = 0;
-  std::vector<Claim> claims;
-  std::vector<Sentence> sentences;
+  Claims likely;  // as their source gave them
+  Claims claims;  // those of them that are not hedged, and the roles that they imply
   std::vector<int> roles_named;
   bool repeats = false;    // a role that the speaker had claimed before
   bool changes = false;    // to one that they had not
@@ -41,24 +41,46 @@ struct Entry {
   bool was_named = false;  // in the line before
 };
 
-// The running record of who has claimed what about whom.
+// Those that the speaker says they were dealt: outright, or by telling of a robbery or a swap.
+std::vector<int> own_roles(const Claims& claims, const Schema& schema);
+
+// A claim that is on record, with the first line that made it.
+struct Statement {
+  int seat = 0;
+  Claim claim;
+  int line = 0;  // from 1
+  std::string timestamp;
+};
+
+// The running record of who has claimed what about whom. The stories take each likely claim as made, and the tally
+// keeps the doubt.
 class Ledger {
  public:
-  explicit Ledger(const Schema& schema) : schema_(&schema), claimants_(schema.roles.size()) {}
+  explicit Ledger(const Schema& schema) : schema_(&schema), tally_(schema), claimants_(schema.roles.size()) {}
 
-  const Entry& add(const SeatedLine& line, const std::string& timestamp = "");
+  // Without `claims` from a tagger or a file, the rules find them.
+  const Entry& add(const SeatedLine& line, std::vector<Sentence> sentences, const std::string& timestamp,
+                   const std::optional<Claims>& claims);
+  const Entry& add(const SeatedLine& line, const std::optional<Claims>& claims = {}) {
+    return add(line, split_sentences(line, *schema_), "", claims);
+  }
 
   const Schema& schema() const { return *schema_; }
   const Entry& latest() const { return latest_; }
   const std::vector<Story>& stories() const { return stories_; }                  // by seat
   const std::vector<int>& claimants(int role) const { return claimants_[role]; }  // all who ever claimed it, in order
+  const Tally& tally() const { return tally_; }
+  const std::vector<Statement>& statements() const { return statements_; }
   int lines() const { return lines_; }
 
  private:
-  void record_role(int role, const std::string& timestamp);
+  void record_role(int role);
   void record_detail(const Claim& claim);
+  void record_statements(const std::string& timestamp);
 
   const Schema* schema_;
+  Tally tally_;
+  std::vector<Statement> statements_;
   std::vector<Story> stories_;
   std::vector<std::vector<int>> claimants_;
   int lines_ = 0;

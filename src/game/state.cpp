@@ -6,134 +6,195 @@
 namespace miva {
 namespace {
 
-float flag(bool value) { return value ? 1 : 0; }
+double at_most_one(double value) { return std::min(1.0, value); }
 
-float log_count(int count) {
-  constexpr float kLogOfTwenty = 3;  // so that twenty comes to about 1
-  return std::log1p(static_cast<float>(count)) / kLogOfTwenty;
+double kind_of(const std::array<double, kClaimKinds>& kinds, ClaimKind kind) {
+  return kinds.at(static_cast<size_t>(kind));
 }
 
-NamedFeatures line_features(const Entry& entry) {
-  return {{"repeats_role", flag(entry.repeats)},
-          {"changes_role", flag(entry.changes)},
-          {"follows_own_line", flag(entry.goes_on)},
-          {"was_just_named", flag(entry.was_named)}};
+double sum_of(const std::map<int, double>& by_seat) {
+  double sum = 0;
+  for (const auto& [seat, value] : by_seat) sum += value;
+  return sum;
+}
+
+void add_by_role(const char* name, const ByRole& values, const Schema& schema, FeatureList& features) {
+  for (size_t role = 0; role < values.size(); ++role) features.add(name, schema.roles[role].name, values[role]);
+}
+
+void add_by_team(const char* name, const ByRole& values, const Schema& schema, FeatureList& features) {
+  std::vector<double> sums(schema.teams.size());
+  for (size_t role = 0; role < values.size(); ++role) sums[schema.roles[role].team] += values[role];
+  for (size_t team = 0; team < sums.size(); ++team) features.add(name, schema.teams[team], at_most_one(sums[team]));
+}
+
+// What everyone else has claimed for themselves, and has said of one seat.
+struct Others {
+  ByRole standing, ever, centre, saw, named;
+  double backed = 0;
+  double doubted = 0;
+  double moved = 0;
+
+  Others(const Tally& tally, int seat)
+      : standing(tally.copies().size()), ever(standing), centre(standing), saw(standing), named(standing) {
+    for (int other = 0; const Account& account : tally.accounts()) {
+      if (other++ == seat) continue;
+      standing += account.standing;
+      ever += account.ever;
+      centre = larger(centre, account.centre);
+      if (account.saw.contains(seat)) saw = larger(saw, account.saw.at(seat));
+      if (account.named.contains(seat)) named += account.named.at(seat);
+      if (account.backs.contains(seat)) backed += account.backs.at(seat);
+      if (account.doubts.contains(seat)) doubted += account.doubts.at(seat);
+      if (account.moved.contains(seat)) moved += account.moved.at(seat);
+    }
+  }
+};
+
+// How `role`, as this player's story, fits with what the others say.
+void add_standing_features(const Tally& tally, const Account& own, const ByRole& role, const Others& others,
+                           FeatureList& features) {
+  const ByRole& copies = tally.copies();
+  const ByRole is_single = within_one(2.0 - copies);
+  features.add("has_role", total(role));
+  features.add("role_is_contested", total(role * within_one(others.standing - copies + 1.0)));
+  features.add("role_was_contested", total(role * within_one(others.ever - copies + 1.0)));
+  features.add("claimed_too_late", total(role * own.late));
+  features.add("role_is_shared", total(role * within_one(others.standing)));
+  features.add("role_is_unrivalled", total(role * is_single * (1.0 - within_one(others.ever))));
+  features.add("role_was_seen_in_centre", total(role * others.centre));
+  features.add("seen_as_this_role", total(role * others.saw));
+  features.add("seen_as_another_role", at_most_one(total((total(role) - role) * others.saw)));
+  features.add("named_as_this_role", total(role * within_one(others.named)));
+  add_by_team("claims_team", role, tally.schema(), features);
+  add_by_role("stands_by", role, tally.schema(), features);
+}
+
+// What this player says of the others, and whether their own stories agree.
+void add_witness_features(const Tally& tally, const Account& own, const Others& others, FeatureList& features) {
+  ByRole saw(tally.copies().size());
+  ByRole named(tally.copies().size());
+  double agreed = 0;
+  double disputed = 0;
+  for (const auto& [seat, roles] : own.saw) {
+    const ByRole& theirs = tally.account(seat).standing;
+    agreed += total(roles * theirs);
+    disputed += total(roles * (total(theirs) - theirs));
+    saw += roles;
+  }
+  for (const auto& [seat, roles] : own.named) named += roles;
+  double took_their_card = 0;
+  for (const auto& [seat, weight] : own.moved)
+    took_their_card += weight * total(tally.account(seat).standing * own.holds);
+  features.add("sighting_is_agreed", at_most_one(agreed));
+  features.add("sighting_is_disputed", at_most_one(disputed));
+  features.add("centre_card_is_claimed", at_most_one(total(own.centre * others.standing)));
+  features.add("robbery_is_agreed", at_most_one(took_their_card));
+  features.add("backs_others", at_most_one(sum_of(own.backs)));
+  features.add("doubts_others", at_most_one(sum_of(own.doubts) / 2));
+  add_by_team("has_seen", saw, tally.schema(), features);
+  add_by_team("has_named", named / 2.0, tally.schema(), features);
+}
+
+void add_story_features(const Tally& tally, int seat, const ByRole& role, FeatureList& features) {
+  constexpr double kPriorLines = 2;
+  const Schema& schema = tally.schema();
+  const Account& own = tally.account(seat);
+  const Others others(tally, seat);
+  add_standing_features(tally, own, role, others, features);
+  add_witness_features(tally, own, others, features);
+  features.add("first_role_came_late", own.lateness);
+  features.add("has_changed_role", own.changed);
+  features.add("has_retracted", kind_of(own.kinds, ClaimKind::kRetraction));
+  features.add("has_denied", kind_of(own.kinds, ClaimKind::kDenial));
+  features.add("has_insisted", kind_of(own.kinds, ClaimKind::kInsistence));
+  features.add("is_backed", at_most_one(others.backed));
+  features.add("is_doubted", at_most_one(others.doubted / 2));
+  features.add("card_was_moved", at_most_one(others.moved));
+  features.add("others_contest_a_role", at_most_one(total(within_one(others.standing - tally.copies()))));
+  const double usual_lines = tally.lines() / static_cast<double>(std::max<size_t>(1, tally.accounts().size()));
+  features.add("share_of_talk", std::log((own.lines + kPriorLines) / (usual_lines + kPriorLines)));
+  add_by_team("has_claimed", own.ever, schema, features);
+  add_by_team("says_they_hold", own.holds, schema, features);
+  add_by_team("seen_as", others.saw, schema, features);
+  add_by_team("named_as", others.named / 2.0, schema, features);
+  add_by_team("others_claim", others.standing / 2.0, schema, features);
+}
+
+// The roles that a line gives to others, beside the ones that they claim in `tally`.
+void add_ascription_features(const Tally& tally, const TalliedLine& line, FeatureList& features) {
+  double agrees = 0;
+  double clashes = 0;
+  double once_agreed = 0;
+  ByRole given(tally.copies().size());
+  for (const Claim& claim : line.claims) {
+    const bool gives_role = claim.kind == ClaimKind::kSighting || claim.kind == ClaimKind::kAscribes;
+    if (!gives_role || !claim.about || !claim.role || claim.about == line.seat) continue;
+    const double weight = claim.probability * claim.certainty;
+    const Account& theirs = tally.account(*claim.about);
+    agrees += weight * theirs.standing[*claim.role];
+    clashes += weight * (total(theirs.standing) - theirs.standing[*claim.role]);
+    once_agreed += weight * theirs.ever[*claim.role];
+    given[*claim.role] += weight;
+  }
+  features.add("gives_their_own_role", at_most_one(agrees));
+  features.add("gives_another_role", at_most_one(clashes));
+  features.add("gives_a_role_once_claimed", at_most_one(once_agreed));
+  add_by_team("gives_team", given, tally.schema(), features);
 }
 
 // Each is centred on what is usual, so that the linear lie head does not use it as a bias.
-NamedFeatures count_features(const Ledger& ledger, size_t players) {
-  constexpr float kUsualGameLines = 1.3F;
-  constexpr float kUsualSpeakerLines = 0.8F;
-  constexpr float kUsualPlayers = 5;
+void add_count_features(const Tally& tally, size_t players, FeatureList& features) {
+  constexpr double kUsualLines = 1.3;
+  constexpr double kUsualPlayers = 5;
   constexpr size_t kLargestTable = 10;
-  constexpr float kUsualQuestions = 1.4F;
-  constexpr float kUsualAccusations = 0.6F;
-  constexpr float kSpread = 6;    // brings the last two to about the range of a flag
-  constexpr int kPriorLines = 4;  // each player starts as if one in this many lines had been a question
-
-  const Story& story = ledger.stories()[ledger.latest().seat];
-  const float questions =
-      kSpread * static_cast<float>(story.questions + 1) / static_cast<float>(story.lines + kPriorLines);
-  return {{"lines_in_game", log_count(ledger.lines() - 1) - kUsualGameLines},
-          {"lines_by_speaker", log_count(story.lines - 1) - kUsualSpeakerLines},
-          {"players", players == 0 ? 0 : static_cast<float>(std::min(players, kLargestTable)) - kUsualPlayers},
-          {"questions_by_speaker", questions - kUsualQuestions},
-          {"accusations_by_speaker", (kSpread * log_count(story.accusations)) - kUsualAccusations}};
-}
-
-NamedFeatures claim_features(const Entry& entry) {
-  const auto has_kind = [&](ClaimKind kind) { return flag(std::ranges::count(entry.claims, kind, &Claim::kind) > 0); };
-  return {
-      {"tells_own_card_now", has_kind(ClaimKind::kHolds)},    {"gives_another_a_role", has_kind(ClaimKind::kAscribes)},
-      {"tells_of_seen_card", has_kind(ClaimKind::kSighting)}, {"tells_of_swap", has_kind(ClaimKind::kSwap)},
-      {"retracts", has_kind(ClaimKind::kRetraction)},         {"backs_another", has_kind(ClaimKind::kConfirmation)}};
-}
-
-// How well the speaker's claimed role stands. All is false while they claim none.
-struct Standing {
-  bool is_contested = false;   // more players stand by the role than there are cards of it
-  bool was_first = false;      // of too many who ever claimed it
-  bool came_too_late = false;  // all its cards had been claimed
-  bool came_second = false;    // or later
-  bool is_unrivalled = false;  // for a role with one card
-  int unrivalled_lines = 0;    // since the speaker's first claim
-  bool has_changed = false;
-  bool is_ascribed = false;  // someone else has given them this role
-  bool is_denied = false;    // or one that they never claimed
-  bool is_backed = false;
-};
-
-Standing standing_of(const Ledger& ledger) {
-  const int seat = ledger.latest().seat;
-  const Story& story = ledger.stories()[seat];
-  const auto role = story.role();
-  if (!role) return {};
-  const std::vector<int>& claimants = ledger.claimants(*role);
-  const int copies = ledger.schema().roles[*role].copies;
-  const auto earlier = std::ranges::find(claimants, seat) - claimants.begin();
-  const auto stands_by_it = [&](int other) { return ledger.stories()[other].role() == role; };
-  const auto is_unclaimed = [&](int ascribed) { return !has(story.roles, ascribed); };
-  const bool is_overclaimed = std::ssize(claimants) > copies;
-  const bool is_unrivalled = copies == 1 && !is_overclaimed;
-  return {.is_contested = std::ranges::count_if(claimants, stands_by_it) > copies,
-          .was_first = is_overclaimed && earlier < copies,
-          .came_too_late = earlier >= copies,
-          .came_second = earlier > 0,
-          .is_unrivalled = is_unrivalled,
-          .unrivalled_lines = is_unrivalled ? ledger.lines() - 1 - story.first_claim : 0,
-          .has_changed = story.roles.size() > 1,
-          .is_ascribed = has(story.ascribed, *role),
-          .is_denied = std::ranges::any_of(story.ascribed, is_unclaimed),
-          .is_backed = !story.confirmed_by.empty()};
-}
-
-NamedFeatures standing_features(const Standing& standing) {
-  return {
-      {"role_is_contested", flag(standing.is_contested)},   {"claimed_before_rivals", flag(standing.was_first)},
-      {"claimed_too_late", flag(standing.came_too_late)},   {"claimed_after_another", flag(standing.came_second)},
-      {"role_is_unrivalled", flag(standing.is_unrivalled)}, {"lines_unrivalled", log_count(standing.unrivalled_lines)},
-      {"has_changed_role", flag(standing.has_changed)},     {"others_give_same_role", flag(standing.is_ascribed)},
-      {"others_give_other_role", flag(standing.is_denied)}, {"is_backed", flag(standing.is_backed)}};
-}
-
-NamedFeatures role_features(const Ledger& ledger, int role) {
-  const Entry& entry = ledger.latest();
-  const Story& story = ledger.stories()[entry.seat];
-  const std::string& name = ledger.schema().roles[role].name;
-  const bool claims_now = std::ranges::count(entry.claims, Claim{ClaimKind::kRole, role, entry.seat}) > 0;
-  const bool has_claimed = has(story.roles, role);
-  const size_t other_claimants = ledger.claimants(role).size() - (has_claimed ? 1 : 0);
-  return {{"claims:" + name, flag(claims_now)},
-          {"mentions:" + name, flag(has(entry.roles_named, role))},
-          {"has_claimed:" + name, flag(has_claimed)},
-          {"stands_by:" + name, flag(story.role() == role)},
-          {"another_claimed:" + name, flag(other_claimants > 0)}};
+  features.add("lines_in_game", log_count(tally.lines()) - kUsualLines);
+  features.add("players", players == 0 ? 0 : static_cast<double>(std::min(players, kLargestTable)) - kUsualPlayers);
 }
 
 }  // namespace
 
-std::vector<std::string> names_of(const NamedFeatures& features) {
-  std::vector<std::string> names;
-  names.reserve(features.size());
-  for (const auto& [name, value] : features) names.push_back(name);
-  return names;
+void add_state_features(const Ledger& ledger, size_t players, FeatureList& features) {
+  const Tally& tally = ledger.tally();
+  const TalliedLine& line = tally.latest();
+  const Entry& entry = ledger.latest();
+  for (size_t kind = 0; kind < kClaimKinds; ++kind)
+    features.add("line", form_of(static_cast<ClaimKind>(kind)).word, line.kinds.at(kind));
+  double hedged = 0;
+  for (const Claim& claim : line.claims) hedged += claim.is_hedged ? claim.probability : 0;
+  features.add("is_hedged", at_most_one(hedged));
+  features.add("repeats_role", line.repeats);
+  features.add("changes_role", line.changes);
+  features.flag("follows_own_line", entry.goes_on);
+  features.flag("was_just_named", entry.was_named);
+  add_count_features(tally, players, features);
+  add_by_role("claims", line.claimed, tally.schema(), features);
+  ByRole mentioned(tally.copies().size());
+  for (const int role : entry.roles_named) mentioned[role] = 1;
+  add_by_role("mentions", mentioned, tally.schema(), features);
+  add_ascription_features(tally, line, features);
+  add_story_features(tally, line.seat, line.standing, features);
 }
 
-NamedFeatures state_features(const Ledger& ledger, size_t players) {
-  NamedFeatures features;
-  const auto add = [&](NamedFeatures more) { std::ranges::move(more, std::back_inserter(features)); };
-  add(line_features(ledger.latest()));
-  add(count_features(ledger, players));
-  add(claim_features(ledger.latest()));
-  add(standing_features(standing_of(ledger)));
-  for (int role = 0; std::cmp_less(role, ledger.schema().roles.size()); ++role) add(role_features(ledger, role));
-  return features;
+void add_player_features(const Tally& tally, int seat, FeatureList& features) {
+  add_story_features(tally, seat, tally.account(seat).standing, features);
 }
 
-std::vector<std::string> state_feature_names(const Schema& schema) {
-  Ledger ledger(schema);
-  ledger.add({});
-  return names_of(state_features(ledger, /*players=*/0));
+void add_hindsight_features(const Tally& at_end, const TalliedLine& line, FeatureList& features) {
+  const Account& own = at_end.account(line.seat);
+  const double dropped = total(line.standing * (1.0 - own.standing));
+  const double tells_of_night = at_most_one(
+      total(line.claimed) + std::max({kind_of(line.kinds, ClaimKind::kHolds), kind_of(line.kinds, ClaimKind::kSighting),
+                                      kind_of(line.kinds, ClaimKind::kInsistence)}));
+  features.add("story_was_kept", total(line.standing * own.standing));
+  features.add("story_was_dropped", dropped);
+  features.add("tells_a_dropped_story", tells_of_night * dropped);
+  features.add("claim_was_kept", total(line.claimed * own.standing));
+  features.add("claim_was_dropped", total(line.claimed * (1.0 - own.standing)));
+  features.add("retracts_later", kind_of(own.kinds, ClaimKind::kRetraction) - line.retracted);
+  add_by_team("claims_later", own.ever - line.ever, at_end.schema(), features);
+  add_ascription_features(at_end, line, features);
+  add_story_features(at_end, line.seat, line.standing, features);
 }
 
 }  // namespace miva

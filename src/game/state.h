@@ -1,20 +1,20 @@
 #pragma once
 
-#include <string>
-#include <utility>
-#include <vector>
-
+#include "game/features.h"
 #include "game/ledger.h"
 
+// The named features that a model is given of the ledger. A model stores the version of their definitions.
 namespace miva {
 
-// Numbers for the model. Every line has the same names in the same order, and a model stores them.
-using NamedFeatures = std::vector<std::pair<std::string, float>>;
+constexpr int kStateVersion = 2;
 
-std::vector<std::string> names_of(const NamedFeatures& features);
+// The latest line and its speaker's story. `players` is 0 if unknown.
+void add_state_features(const Ledger& ledger, size_t players, FeatureList& features);
 
-// The ledger's latest line and its speaker's story. `players` is 0 if unknown.
-NamedFeatures state_features(const Ledger& ledger, size_t players);
-std::vector<std::string> state_feature_names(const Schema& schema);
+// How a player's story stands among the others. The seat may be one that has not spoken.
+void add_player_features(const Tally& tally, int seat, FeatureList& features);
+
+// What had become of an earlier line's claims when the talk ended.
+void add_hindsight_features(const Tally& at_end, const TalliedLine& line, FeatureList& features);
 
 }  // namespace miva

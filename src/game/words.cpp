@@ -1,7 +1,5 @@
 #include "game/words.h"
 
-#include <set>
-
 #include "base/random.h"
 #include "base/text.h"
 #include "base/unicode.h"
@@ -65,7 +63,17 @@ std::vector<Sentence> split_sentences(const SeatedLine& line, const Schema& sche
   return sentences;
 }
 
-std::vector<int> hash_phrases(const std::vector<Sentence>& sentences) {
+std::vector<int> roles_named(const std::vector<Sentence>& sentences) {
+  std::vector<int> roles;
+  for (const Sentence& sentence : sentences) {
+    for (const Word& word : sentence.words) {
+      if (word.role && !has(roles, *word.role)) roles.push_back(*word.role);
+    }
+  }
+  return roles;
+}
+
+std::map<int, std::string> hash_phrases(const std::vector<Sentence>& sentences) {
   std::vector<std::string> words;
   for (const Sentence& sentence : sentences) {
     for (const Word& word : sentence.words) {
@@ -74,15 +82,15 @@ std::vector<int> hash_phrases(const std::vector<Sentence>& sentences) {
       if (!is_clitic && word.text != ",") words.push_back(word.text);
     }
   }
-  std::set<int> bins;
+  std::map<int, std::string> bins;
   const auto add = [&](const std::string& phrase) {
-    bins.insert(static_cast<int>(Random{fingerprint(phrase)}.below(kPhraseBins)));
+    bins.emplace(static_cast<int>(Random{fingerprint(phrase)}.below(kPhraseBins)), phrase);
   };
   for (size_t i = 0; i < words.size(); ++i) {
     add(words[i]);
     if (i > 0) add(words[i - 1] + " " + words[i]);
   }
-  return {bins.begin(), bins.end()};
+  return bins;
 }
 
 }  // namespace miva

@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 #include "infer/outputs.h"
-#include "models/inputs/passages.h"
+#include "models/inputs/whole_game.h"
 
 namespace miva {
 
@@ -18,19 +18,18 @@ std::map<std::string, std::vector<Verdict>> predict_without_each_modality(const 
   std::set<std::string> given;
   for (const Game& game : games) {
     stop_if_asked();
-    const GameLines lines = game_lines(game, model);
+    WholeGame whole(game, model);
+    const Reading read = whole.read();
+    whole.keep_ledger(read.tags);
+    const GameLines& lines = whole.lines();
     for (const LineFacts& facts : lines.facts) {
       for (size_t i = 0; i < modalities.size(); ++i) {
         if (!facts.modalities[i].empty()) given.insert(modalities[i].name);
       }
     }
     std::vector<at::Tensor> memories(modalities.size(), network.empty_memory());
-    for (size_t begin = 0; begin < lines.tokens.size(); begin += kLinesAtOnce) {
-      Passage passage{.game = &lines,
-                      .begin = begin,
-                      .end = std::min(begin + kLinesAtOnce, lines.tokens.size()),
-                      .continues = true};
-      const Reading reading = read_passage(passage, model);
+    for (Passage& passage : cut_into_passages(lines)) {
+      const Reading reading = read.slice(passage.begin, passage.end);
       for (size_t i = 0; i < modalities.size(); ++i) {
         passage.left_out = {modalities[i].name};
         std::ranges::move(verdicts_of(judge_passage(passage, reading, model, memories[i])),

@@ -16,7 +16,8 @@ Roster checked_roster(const Roster& roster, const ModelSpec& spec) {
 
 NamedVerdict name_verdict(const Verdict& verdict, const Thresholds& thresholds, const Schema& schema) {
   const Label label = decide(verdict, thresholds);
-  NamedVerdict named{.veracity = format_veracity(label.veracity, schema), .reasoning = verdict.reasoning};
+  NamedVerdict named{.veracity = format_veracity(label.veracity, schema),
+                     .reasoning = reasoning_of(verdict, thresholds, schema)};
   for (size_t i = 0; const double probability : calibrated(verdict, thresholds.calibration))
     named.probabilities.emplace_back(schema.classes[i++], probability);
   const Strategies used = label.strategies.value_or(Strategies());
@@ -34,5 +35,17 @@ NamedVerdict Conversation::add(const Line& line, const std::map<std::string, dou
   ++lines_;
   return name_verdict(verdict, spec_->thresholds, spec_->schema);
 }
+
+std::vector<NamedPlayerVerdict> name_players(const LiveGame& game, const ModelSpec& spec) {
+  refuse_unless_judges_players(spec);
+  std::vector<NamedPlayerVerdict> named;
+  for (const auto& [player, teams] : game.players()) {
+    auto& by_team = named.emplace_back(player, NamedPlayerVerdict::second_type()).second;
+    for (const double probability : teams) by_team.emplace_back(spec.schema.teams[by_team.size()], probability);
+  }
+  return named;
+}
+
+std::vector<NamedPlayerVerdict> Conversation::players() const { return name_players(live_, *spec_); }
 
 }  // namespace miva

@@ -14,12 +14,18 @@ struct NamedVerdict {
 
 NamedVerdict name_verdict(const Verdict& verdict, const Thresholds& thresholds, const Schema& schema);
 
+using NamedPlayerVerdict =
+    std::pair<std::string, std::vector<std::pair<std::string, double>>>;  // a player, and each team
+std::vector<NamedPlayerVerdict> name_players(const LiveGame& game,
+                                             const ModelSpec& spec);  // refuses a model that has none
+
 // A live game as the C++ and Python APIs offer it: nothing that it is given has been checked.
 class Conversation {
  public:
   Conversation(const Predictor& predictor, const Roster& roster);
 
   NamedVerdict add(const Line& line, const std::map<std::string, double>& numbers);
+  std::vector<NamedPlayerVerdict> players() const;
 
  private:
   const ModelSpec* spec_;  // which `live_` keeps alive

@@ -20,9 +20,10 @@ namespace {
 
 // As in "text + state + face, 3 frames", or "the line alone".
 std::string what_it_sees(const ModelSpec& spec, const std::vector<Game>& games) {
-  const bool has_history = spec.history.name != kNoHistory || spec.options.context_tokens > 0;
+  const bool has_history = spec.history.name != kNoHistory || spec.options.context_tokens > 0 || spec.options.linear;
   std::string sees = has_history ? "text" : "the line";
   if (spec.modality(kState) != nullptr) sees += " + state";
+  if (any_line(games, [](const Line& line) { return line.claims.has_value(); })) sees += " + claims from a file";
   const auto video = video_settings_of(spec);
   bool sees_video = false;
   for (const Modality& modality : spec.modalities) {
@@ -41,6 +42,7 @@ std::string what_it_sees(const ModelSpec& spec, const std::vector<Game>& games) 
 // Those of the `given` that this model can use, and for the rest those that it was trained from.
 ModalitySources sources_for(const ModelSpec& spec, const Sources& trained, const ModalitySources& given) {
   ModalitySources sources;
+  if (spec.modality(kState) != nullptr) sources.claims = given.claims ? given.claims : trained.claims;
   if (video_settings_of(spec)) {
     sources.video = given.video ? given.video : trained.video;
     // Videos are often deleted once their features are extracted.
@@ -118,7 +120,13 @@ RunAnswers answer(const NamedRun& run, const Predictor& predictor, const Splits&
                   bool with_ablations) {
   const ModelSpec& spec = predictor.spec();
   const bool is_benchmark = run.record.config.data.source == "benchmark";
-  const std::vector<Verdict> verdicts = predictor.predict(split.games);
+  std::vector<Verdict> verdicts;
+  Findings findings;
+  for (const Game& game : split.games) {
+    GameVerdicts judged = predictor.judge(game);
+    findings[game.id] = findings_of(game, judged, spec.schema);
+    std::ranges::move(judged.lines, std::back_inserter(verdicts));
+  }
   RunAnswers answers{.eval_set = {.name = split.name,
                                   .schema = splits.schema,
                                   .games = split.games,
@@ -130,11 +138,12 @@ RunAnswers answer(const NamedRun& run, const Predictor& predictor, const Splits&
                                     .rule = "tuned",
                                     .sees = what_it_sees(spec, split.games),
                                     .track = spec.options.track,
-                                    .seeds = {decide_all(verdicts, spec.thresholds)},
-                                    .argmax = {decide_all(verdicts, {})}}};
+                                    .seeds = {decide_all(verdicts, spec.thresholds, spec.schema)},
+                                    .argmax = {decide_all(verdicts, {}, spec.schema)}}};
+  if (spec.modality(kState) != nullptr) answers.submission.findings = {std::move(findings)};
   if (!with_ablations || spec.modalities.empty()) return answers;
   for (const auto& [modality, without] : predict_without_each_modality(predictor, split.games))
-    answers.submission.without[modality] = {decide_all(without, spec.thresholds)};
+    answers.submission.without[modality] = {decide_all(without, spec.thresholds, spec.schema)};
   return answers;
 }
 
@@ -149,6 +158,7 @@ void enter(RunAnswers entry, std::vector<EvalSet>& eval_sets) {
   if (submission == eval_set->submissions.end()) return eval_set->submissions.push_back(std::move(entry.submission));
   submission->seeds.push_back(std::move(entry.submission.seeds.front()));
   submission->argmax.push_back(std::move(entry.submission.argmax.front()));
+  std::ranges::move(entry.submission.findings, std::back_inserter(submission->findings));
   for (auto& [modality, seeds] : entry.submission.without)
     submission->without[modality].push_back(std::move(seeds.front()));
 }
@@ -178,6 +188,8 @@ RunAnswers pool(const std::map<int, RunAnswers>& folds, int of) {
   pooled.submission.without.clear();
   for (const auto& [number, fold] : folds) {
     for (const auto& [modality, seeds] : fold.submission.without) pooled.submission.without[modality] = {{}};
+    for (const Findings& findings : fold.submission.findings)
+      pooled.submission.findings.at(0).insert(findings.begin(), findings.end());
   }
   for (const HeldOut& held_out : all) {
     const Submission& own = *held_out.submission;
@@ -198,6 +210,9 @@ void refuse_unused_folders(const std::vector<NamedRun>& runs, const EvalRequest&
   if (request.data &&
       std::ranges::none_of(runs, [](const NamedRun& run) { return run.record.sources.data.has_value(); }))
     refuse("--data has no effect, since no run here was trained from a folder; leave it out");
+  if (request.sources.claims &&
+      std::ranges::none_of(runs, [](const NamedRun& run) { return run.record.config.model.state; }))
+    refuse("no run here has a state, so claims have no effect; leave out --claims");
   for (const auto& given : request.sources.folders) {
     const auto has_it = [&](const NamedRun& run) { return run.record.sources.modalities.contains(given.first); };
     if (std::ranges::none_of(runs, has_it))
@@ -220,7 +235,7 @@ std::vector<EvalSet> predict_eval_sets(const EvalRequest& request) {
   Progress progress("scoring");
   for (double done = 0; const NamedRun& run : runs) {
     const Config& config = run.record.config;
-    const Predictor predictor(run.folder, config.caches_line_vectors(), video.device);
+    const Predictor predictor(run.folder, config.freezes_pretrained_encoder(), video.device);
     const Splits splits = checked_splits(run, predictor.spec(), request.data, request.dev_only);
     const ModalitySources sources = sources_for(predictor.spec(), run.record.sources, request.sources);
     if (sources.video.videos || !sources.folders.empty()) refuse_namesakes(splits);

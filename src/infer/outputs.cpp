@@ -1,16 +1,13 @@
 #include "infer/outputs.h"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
 namespace miva {
 
-Reading read_passage(const Passage& passage, const Model& model) {
-  const at::Device device = model.network->device();
-  return model.network->read(moved_to(make_text_inputs({&passage, 1}, model, /*one_row=*/device.is_cpu()), device));
-}
-
-Outputs judge_passage(const Passage& passage, const Reading& reading, const Model& model, at::Tensor& memory) {
-  const JudgeInputs inputs = moved_to(make_judge_inputs({&passage, 1}, model.spec), model.network->device());
-  return model.network->judge(reading, inputs, memory);
-}
+namespace {
 
 std::vector<std::vector<double>> rows_of(const at::Tensor& matrix) {
   const at::Tensor plain = matrix.cpu().contiguous();
@@ -22,12 +19,66 @@ std::vector<std::vector<double>> rows_of(const at::Tensor& matrix) {
   return rows;
 }
 
+// As in ` ("i swear" +0.08, "actually" -0.05)`. A name is an empty word in a phrase.
+std::string weightiest_phrases(const std::vector<std::string>& phrases, std::span<const double> terms) {
+  constexpr size_t kMostShown = 3;
+  constexpr double kLeastShown = 0.005;
+  std::vector<std::pair<double, std::string>> weighed;
+  for (size_t i = 0; i < phrases.size(); ++i) {
+    std::string words = phrases[i];
+    if (words.ends_with(' ')) words += "NAME";
+    if (words.empty() || words.starts_with(' ')) words.insert(0, "NAME");
+    if (std::abs(terms[i]) >= kLeastShown) weighed.emplace_back(terms[i], words);
+  }
+  std::ranges::stable_sort(weighed, std::greater(), [](const auto& phrase) { return std::abs(phrase.first); });
+  weighed.resize(std::min(weighed.size(), kMostShown));
+  std::vector<std::string> shown;
+  shown.reserve(weighed.size());
+  for (const auto& [term, words] : weighed) shown.push_back(fmt::format("\"{}\" {:+.2f}", words, term));
+  return shown.empty() ? "" : fmt::format(" ({})", fmt::join(shown, ", "));
+}
+
+}  // namespace
+
 std::vector<Verdict> verdicts_of(const Outputs& outputs) {
   const auto veracity = rows_of(outputs.veracity.exp());
   const auto strategies = rows_of(outputs.strategies.sigmoid());
   std::vector<Verdict> verdicts;
   verdicts.reserve(veracity.size());
   for (size_t i = 0; i < veracity.size(); ++i) verdicts.push_back({veracity[i], strategies[i]});
+  return verdicts;
+}
+
+void complete_verdicts(const Outputs& outputs, std::span<const LineNotes> notes, const Passage& passage,
+                       const Model& model, std::span<Verdict> explained) {
+  const std::vector<std::string> names = model.network->lie_term_names();
+  const auto terms = rows_of(outputs.lie_terms);
+  const std::vector<double> phrase_terms = rows_of(outputs.phrase_terms.unsqueeze(0)).front();
+  std::span<const double> unread(phrase_terms);
+  for (size_t line = 0; Verdict& judged : verdicts_of(outputs)) {
+    // The lie head is a sum, so this is an exact account of it and no guess.
+    std::vector<std::string> parts;
+    parts.reserve(names.size());
+    for (size_t i = 0; i < names.size(); ++i) parts.push_back(fmt::format("{} {:+.2f}", names[i], terms[line][i]));
+    parts.front() += weightiest_phrases(notes[line].phrases, unread);
+    unread = unread.subspan(count_phrases(*passage.game, passage.begin + line, model.spec));
+
+    Verdict& verdict = explained[line++];
+    verdict.veracity = std::move(judged.veracity);
+    verdict.strategies = std::move(judged.strategies);
+    verdict.evidence +=
+        fmt::format("{}towards a lie: {}", verdict.evidence.empty() ? "" : "; ", fmt::join(parts, ", "));
+  }
+}
+
+std::vector<PlayerVerdict> judge_players(const StateTracker& tracker, const Seating& seating, const Model& model) {
+  const std::vector<std::string>& players = players_of(seating);
+  if (model.spec.player_features.empty() || players.empty()) return {};
+  const c10::NoGradGuard no_gradients;
+  const at::Tensor features = player_inputs(tracker, seating).to(model.network->device());
+  std::vector<PlayerVerdict> verdicts;
+  for (std::vector<double>& teams : rows_of(model.network->judge_players(features).softmax(1)))
+    verdicts.push_back({players[verdicts.size()], std::move(teams)});
   return verdicts;
 }
 

@@ -1,19 +1,21 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "data/verdict.h"
 #include "models/inputs/passages.h"
 
-// The network's two halves on one passage, as prediction runs them.
+// From the network's tensors to verdicts.
 namespace miva {
 
-constexpr size_t kLinesAtOnce = 32;  // so that memory does not grow with the game
+std::vector<Verdict> verdicts_of(const Outputs& outputs);  // without their reasons
 
-Reading read_passage(const Passage& passage, const Model& model);
-Outputs judge_passage(const Passage& passage, const Reading& reading, const Model& model, at::Tensor& memory);
+// `explained` has a verdict for each line with the ledger's reasons. These get the probabilities, and what weighed
+// most.
+void complete_verdicts(const Outputs& outputs, std::span<const LineNotes> notes, const Passage& passage,
+                       const Model& model, std::span<Verdict> explained);
 
-std::vector<Verdict> verdicts_of(const Outputs& outputs);  // without their reasoning
-std::vector<std::vector<double>> rows_of(const at::Tensor& matrix);
+std::vector<PlayerVerdict> judge_players(const StateTracker& tracker, const Seating& seating, const Model& model);
 
 }  // namespace miva

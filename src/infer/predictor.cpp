@@ -1,7 +1,6 @@
 #include "infer/predictor.h"
 
 #include <c10/core/GradMode.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -10,23 +9,42 @@
 #include "base/text.h"
 #include "data/timestamps.h"
 #include "infer/outputs.h"
+#include "models/inputs/state_modalities.h"
+#include "models/inputs/whole_game.h"
 
 namespace miva {
 namespace {
 
-// The lie head is a sum, so this is an exact account of it and no guess.
-std::string explain_terms(const std::vector<std::string>& names, const std::vector<double>& values) {
-  std::vector<std::string> terms;
-  terms.reserve(names.size());
-  for (size_t i = 0; i < names.size(); ++i) terms.push_back(fmt::format("{} {:+.2f}", names[i], values[i]));
-  return fmt::format("towards a lie: {}", fmt::join(terms, ", "));
+// Hindsight's own way: the ledger is kept to the end before any line is judged, or explained.
+GameVerdicts judge_in_hindsight(const Game& game, const Model& model) {
+  const c10::NoGradGuard no_gradients;
+  WholeGame whole(game, model);
+  const Reading reading = whole.read();
+  std::vector<LineNotes> notes;
+  whole.keep_ledger(reading.tags, [&](size_t) { notes.push_back(whole.tracker().notes(whole.seating())); });
+  GameVerdicts verdicts{.players = judge_players(whole.tracker(), whole.seating(), model)};
+  for (const LineNotes& line : notes) verdicts.lines.push_back(whole.tracker().explain(line, whole.seating()));
+  at::Tensor memory = model.network->empty_memory();
+  for (const Passage& passage : cut_into_passages(whole.lines())) {
+    const Outputs outputs = judge_passage(passage, reading.slice(passage.begin, passage.end), model, memory);
+    complete_verdicts(outputs, std::span(notes).subspan(passage.begin), passage, model,
+                      std::span(verdicts.lines).subspan(passage.begin));
+  }
+  return verdicts;
+}
+
+GameVerdicts judge_line_by_line(const Predictor& predictor, const Table& table,
+                                std::optional<Oracle> oracle = std::nullopt) {
+  LiveGame live(predictor, roster_for(table, predictor.spec()), std::move(oracle));
+  return {live.add(table.lines), live.players()};
 }
 
 std::shared_ptr<const Model> open_model(const fs::path& run, bool cache_vectors, Device device) {
   std::shared_ptr<Model> model = load_model(run);
   model->network->move_to(device.torch());
-  if (cache_vectors) model->line_vectors = std::make_unique<LineVectors>(*model);
-  if (!device.gpu) model->network->encoder().keep_only_for_prediction();
+  if (cache_vectors && model->spec.needs_only_line_vectors())
+    model->line_vectors = std::make_unique<LineVectors>(*model);
+  if (!device.gpu && !model->spec.options.linear) model->network->encoder()->keep_only_for_prediction();
   return model;
 }
 
@@ -38,15 +56,19 @@ Predictor::Predictor(const fs::path& run, bool cache_vectors, Device device)
 const ModelSpec& Predictor::spec() const { return model_->spec; }
 
 std::vector<Verdict> Predictor::predict(const Table& table) const {
-  return LiveGame(*this, roster_for(table, spec())).add(table.lines);
+  if (spec().options.track == Track::kHindsight) return predict(Game{.table = table});
+  return judge_line_by_line(*this, table).lines;
 }
 
-std::vector<Verdict> Predictor::predict(const Game& game) const {
+GameVerdicts Predictor::judge(const Game& game) const {
   stop_if_asked();
+  const Track track = spec().options.track;
+  if (track == Track::kHindsight) return judge_in_hindsight(game, *model_);
   refuse_illegible(game, spec().schema, *model_->tokenizer);
-  if (spec().options.track != Track::kOracle) return predict(game.table);
-  return LiveGame(*this, game.table.roster, Oracle(game)).add(game.table.lines);
+  return judge_line_by_line(*this, game.table, track == Track::kOracle ? std::optional<Oracle>(game) : std::nullopt);
 }
+
+std::vector<Verdict> Predictor::predict(const Game& game) const { return judge(game).lines; }
 
 std::vector<Verdict> Predictor::predict(const std::vector<Game>& games) const {
   std::vector<Verdict> verdicts;
@@ -55,7 +77,9 @@ std::vector<Verdict> Predictor::predict(const std::vector<Game>& games) const {
 }
 
 struct LiveGame::Recent {
-  GameLines lines;  // as many as the history's window
+  LineTokenizer tokenizer;
+  GameLines lines;  // as many as any part of the network looks back on
+  at::Tensor reading_memory;
   at::Tensor memory;
 };
 
@@ -63,7 +87,8 @@ LiveGame::LiveGame(const Predictor& predictor, const Roster& roster, std::option
     : model_(predictor.model_),
       seating_(roster, model_->spec.schema),
       tracker_(model_->spec, roster, std::move(oracle)),
-      recent_(std::make_unique<Recent>(GameLines(), model_->network->empty_memory())) {}
+      recent_(std::make_unique<Recent>(LineTokenizer(model_->spec, *model_->tokenizer), GameLines(),
+                                       model_->network->empty_reading_memory(), model_->network->empty_memory())) {}
 
 LiveGame::~LiveGame() = default;
 
@@ -71,7 +96,8 @@ std::vector<Verdict> LiveGame::add_together(std::span<const Line> lines) {
   const c10::NoGradGuard no_gradients;
   const ModelSpec& spec = model_->spec;
   auto& [tokens, facts] = recent_->lines;
-  const int64_t forgotten = std::max<int64_t>(0, std::ssize(tokens) - spec.options.window);
+  const int64_t forgotten = std::max<int64_t>(
+      0, std::ssize(tokens) - std::max({spec.options.window, spec.options.context_lines, kTaggerWindow}));
   tokens.erase(tokens.begin(), tokens.begin() + forgotten);
   facts.erase(facts.begin(), facts.begin() + forgotten);
   const Passage passage{
@@ -81,28 +107,26 @@ std::vector<Verdict> LiveGame::add_together(std::span<const Line> lines) {
   std::vector<SeatedLine> seated;
   for (const Line& line : lines) {
     seated.push_back(seating_.add(line));
-    tokens.push_back(tokenize_line(seated.back(), *model_->tokenizer, spec.schema.text_version));
+    tokens.push_back(recent_->tokenizer.add(seated.back()));
   }
-  const Reading reading = read_passage(passage, *model_);
+  const Reading reading = read_passage(passage, *model_, recent_->reading_memory);
 
   // Keep the ledger.
-  std::vector<std::vector<std::string>> reasons;
+  const at::Tensor tags = reading.tags.defined() ? reading.tags.cpu().contiguous() : at::Tensor();
+  std::vector<LineNotes> notes;
+  std::vector<Verdict> verdicts;
   for (size_t i = 0; i < lines.size(); ++i) {
-    facts.push_back(tracker_.add(lines[i], seated[i], seating_));
-    reasons.push_back(tracker_.explain(seating_));
+    facts.push_back(tracker_.add(lines[i], seated[i], seating_, tags_of_line(tags, i)));
+    notes.push_back(tracker_.notes(seating_));
+    verdicts.push_back(tracker_.explain(notes.back(), seating_));
   }
 
   // Judge.
-  const Outputs outputs = judge_passage(passage, reading, *model_, recent_->memory);
-  std::vector<Verdict> verdicts = verdicts_of(outputs);
-  const std::vector<std::string> term_names = model_->network->lie_term_names();
-  const auto terms = rows_of(outputs.lie_terms);
-  for (size_t i = 0; i < verdicts.size(); ++i) {
-    reasons[i].push_back(explain_terms(term_names, terms[i]));
-    verdicts[i].reasoning = fmt::format("{}", fmt::join(reasons[i], "; "));
-  }
+  complete_verdicts(judge_passage(passage, reading, *model_, recent_->memory), notes, passage, *model_, verdicts);
   return verdicts;
 }
+
+std::vector<PlayerVerdict> LiveGame::players() const { return judge_players(tracker_, seating_, *model_); }
 
 std::vector<Verdict> LiveGame::add(std::span<const Line> lines) {
   std::vector<Verdict> verdicts;
@@ -147,6 +171,16 @@ void refuse_unless_live(const ModelSpec& spec) {
     refuse("an oracle model needs the dealt cards, so it cannot follow a live game; use a public one");
   if (spec.options.track == Track::kHindsight)
     refuse("a hindsight model needs the whole game, so it cannot follow a live one; use a public model");
+  if (spec.claims == ClaimSource::kFile)
+    refuse(
+        "this model takes its claims from a file, so it cannot follow a live game; use one with a tagger or the rules");
+}
+
+void refuse_unless_judges_players(const ModelSpec& spec) {
+  if (!spec.player_features.empty()) return;
+  refuse(
+      "this model gives no verdicts on players. Train one with this release and with model.state, on games whose "
+      "records have startRoles of two teams or more");
 }
 
 }  // namespace miva

@@ -29,6 +29,8 @@ class Predictor {
   std::vector<Verdict> predict(const Table& table) const;  // refuses an oracle model
 
   // Any other is given only the games' tables.
+  GameVerdicts judge(const Game& game) const;
+
   std::vector<Verdict> predict(const Game& game) const;
   std::vector<Verdict> predict(const std::vector<Game>& games) const;
 
@@ -48,6 +50,7 @@ class LiveGame {
   LiveGame& operator=(const LiveGame&) = delete;
 
   std::vector<Verdict> add(std::span<const Line> lines);
+  std::vector<PlayerVerdict> players() const;  // as things stand; none from a model that does not judge players
 
   // For a line that no reader has checked, with its numeric state by name. If it is refused, the game is as it was.
   Verdict add_unchecked(Line line, const std::map<std::string, double>& numbers, const std::string& place);
@@ -66,5 +69,7 @@ class LiveGame {
 };
 
 void refuse_unless_live(const ModelSpec& spec);  // only a public model can follow a game in progress
+
+void refuse_unless_judges_players(const ModelSpec& spec);
 
 }  // namespace miva

@@ -30,6 +30,12 @@ std::string text_of(const Json& record, const std::vector<std::string>& names, c
   return cell_text(value);
 }
 
+bool is_set(const Json& record, const char* key, const std::string& place) {
+  const Json value = find_key(record, {key});
+  if (!value.is_null() && !value.is_boolean()) refuse(R"({}: "{}" must be true or false)", place, key);
+  return value == true;
+}
+
 // A key that is misspelt, or that belongs in the other kind of record, would be lost without a word.
 void refuse_other_keys(const Json& record, const std::vector<std::string>& known, const std::string& place) {
   std::vector<std::string> different;
@@ -92,16 +98,16 @@ Json Stream::answer(std::string_view text) {
 Json Stream::take(const Json& record, const std::string& game, const std::string& place) {
   const Schema& schema = predictor_.spec().schema;
   const Json players = find_key(record, {"players"});
-  const Json end = find_key(record, {"end"});
-  if (!end.is_null() && !end.is_boolean()) refuse(R"({}: "end" must be true or false)", place);
-  const bool ends = end == true;
+  const bool ends = is_set(record, "end", place);
+  const bool asks_teams = is_set(record, "teams", place);
+  if (asks_teams) refuse_unless_judges_players(predictor_.spec());
   const bool has_line = !find_key(record, {schema.columns.line, "line"}).is_null();
   if (has_line && !players.is_null())
     refuse(R"({}: "players" starts a game, so send it in a record of its own)", place);
-  std::vector<std::string> known = {"game", "game_id", schema.columns.game, "end", "players"};
+  std::vector<std::string> known = {"game", "game_id", schema.columns.game, "end", "teams", "players"};
   if (!players.is_null()) {
     known.insert(known.end(), {"aliases", "deck"});
-  } else if (has_line || !ends) {
+  } else if (has_line || !(ends || asks_teams)) {
     known.insert(known.end(), {"speaker", "line", "timestamp", schema.columns.speaker, schema.columns.line,
                                schema.columns.timestamp});
     known.insert(known.end(), schema.numbers.begin(), schema.numbers.end());
@@ -122,8 +128,15 @@ Json Stream::take(const Json& record, const std::string& game, const std::string
     reply["started"] = true;
   } else if (has_line) {
     reply = judge_line(record, game, place);
-  } else if (!ends) {
+  } else if (asks_teams && !games_.contains(game)) {
+    refuse(R"({}: this game has not started; send its "players" or a line first)", place);
+  } else if (!ends && !asks_teams) {
     refuse(R"({}: expected "speaker" and "line", or "players", or "end": true)", place);
+  }
+  if (asks_teams) {
+    for (const auto& [player, teams] : name_players(games_.at(game), predictor_.spec())) {
+      for (const auto& [team, probability] : teams) reply["teams"][player]["p_" + snake_case(team)] = probability;
+    }
   }
   if (ends) {
     games_.erase(game);

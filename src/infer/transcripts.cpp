@@ -31,20 +31,23 @@ void add_modalities_for(const ModelSpec& spec, std::vector<Game>& games, const s
   }
 }
 
-std::vector<Prediction> predict_games(const Predictor& predictor, const std::vector<Game>& games, bool argmax) {
+GamePredictions predict_games(const Predictor& predictor, const std::vector<Game>& games, bool argmax) {
   const ModelSpec& spec = predictor.spec();
   if (spec.lineage) {
     const SeenGames seen(*spec.lineage, SeenGames::kTrained);
     const auto count = std::ranges::count_if(games, [&](const Game& game) { return seen.find(game) != nullptr; });
     if (count > 0) note("{} of these {} games were trained on, so a score on them says little", count, games.size());
   }
-  std::vector<Verdict> verdicts;
+  GamePredictions predictions;
   const auto lines = static_cast<double>(count_lines(games));
   for (Progress progress("predicting"); const Game& game : games) {
-    std::ranges::move(predictor.predict(game), std::back_inserter(verdicts));
-    progress.update(static_cast<double>(verdicts.size()) / lines);
+    GameVerdicts verdicts = predictor.judge(game);
+    std::ranges::move(decide_all(verdicts.lines, argmax ? Thresholds() : spec.thresholds, spec.schema),
+                      std::back_inserter(predictions.lines));
+    predictions.players.push_back(std::move(verdicts.players));
+    progress.update(static_cast<double>(predictions.lines.size()) / lines);
   }
-  return decide_all(verdicts, argmax ? Thresholds() : spec.thresholds);
+  return predictions;
 }
 
 }  // namespace miva

@@ -12,7 +12,12 @@ std::vector<Game> read_games_for(const ModelSpec& spec, const fs::path& input, c
 void add_modalities_for(const ModelSpec& spec, std::vector<Game>& games, const std::string& name,
                         const ModalitySources& sources);
 
-// For each line. `argmax` leaves out the thresholds and calibration from dev.
-std::vector<Prediction> predict_games(const Predictor& predictor, const std::vector<Game>& games, bool argmax);
+struct GamePredictions {
+  std::vector<Prediction> lines;                    // of all the games
+  std::vector<std::vector<PlayerVerdict>> players;  // by game
+};
+
+// `argmax` leaves out the thresholds and calibration from dev.
+GamePredictions predict_games(const Predictor& predictor, const std::vector<Game>& games, bool argmax);
 
 }  // namespace miva

@@ -47,7 +47,8 @@ std::string quoted_lines(std::span<const Line> lines) {
 std::string shot_text(const Game& game, size_t at, bool history) {
   const Schema& schema = werewolf_schema();
   const size_t before = history ? std::min<size_t>(at, 4) : 0;
-  const auto& [veracity, strategies] = game.labels[at];
+  const auto& veracity = game.labels[at].veracity;
+  const auto& strategies = game.labels[at].strategies;
   Json answer;
   for (size_t i = 0; const bool used : strategies.value_or(Strategies()))
     answer[snake_case(schema.strategies[i++])] = used;

@@ -23,4 +23,11 @@ at::Tensor LayerNorm::forward(const at::Tensor& x) const {
 
 at::Tensor zeros_as(const at::Tensor& x) { return x.gt(x).to(at::kFloat); }
 
+at::Tensor mean_by_line(const at::Tensor& tokens, const TextInputs& inputs) {
+  const PackedText& text = inputs.tokens;
+  // No tensor is asked for its size, so that a trace of one game serves for all.
+  const at::Tensor zeros = zeros_as(inputs.seats).unsqueeze(1) * zeros_as(tokens[0]);
+  return zeros.index_add(0, text.texts.flatten().clamp_min(0), tokens * text.shares.flatten().unsqueeze(1));
+}
+
 }  // namespace miva

@@ -40,4 +40,7 @@ class LayerNorm : public Module {
 // Float32 zeros in the shape of `x`. A trace of zeros_like would name the device that it was made on.
 at::Tensor zeros_as(const at::Tensor& x);
 
+// [rows * tokens, width] -> [lines, width]: the mean of each line's own tokens.
+at::Tensor mean_by_line(const at::Tensor& tokens, const TextInputs& inputs);
+
 }  // namespace miva

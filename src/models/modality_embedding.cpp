@@ -4,7 +4,16 @@
 
 namespace miva {
 
-ModalityEmbedding::ModalityEmbedding(Modality modality, int width) : modality_(std::move(modality)) {
+ModalityEmbedding::ModalityEmbedding(Modality modality, int width, bool linear)
+    : modality_(std::move(modality)), linear_(linear) {
+  if (modality_.standardised) {
+    mean_ = add_buffer("mean", {modality_.width});
+    deviation_ = add_buffer("deviation", {modality_.width}, {.mean = 1});
+  }
+  if (linear_) {
+    embed_ = add_module<Linear>("embed", modality_.width, width, /*bias=*/false, /*gain=*/0);
+    return;
+  }
   constexpr double kPartGain = 0.1;  // a part of another modality starts as a small change to it
   constexpr double kSeatDeviation = 0.02;
   embed_ = modality_.part_of.empty() ? add_module<Linear>("embed", modality_.width, width)
@@ -12,10 +21,7 @@ ModalityEmbedding::ModalityEmbedding(Modality modality, int width) : modality_(s
   if (modality_.with_speaker) seats_ = add_parameter("seats", {kSeats, width}, {.deviation = kSeatDeviation});
   for (const LieTerm& term : modality_.lie_terms)
     linear_lies_.push_back(add_module<Linear>("lie_" + term.name, term.width, 1, /*bias=*/false, /*gain=*/0));
-  if (!modality_.standardised) return;
-  mean_ = add_buffer("mean", {modality_.width});
-  deviation_ = add_buffer("deviation", {modality_.width}, {.mean = 1});
-  hidden_lie_ = add_module<Linear>("lie", width, 1, /*bias=*/false, /*gain=*/0);
+  if (modality_.standardised) hidden_lie_ = add_module<Linear>("lie", width, 1, /*bias=*/false, /*gain=*/0);
 }
 
 at::Tensor ModalityEmbedding::standardise(const at::Tensor& values) const {
@@ -29,6 +35,7 @@ ModalityEmbedding::Result ModalityEmbedding::forward(const ModalityInput& input,
                                                      const Pass& pass) const {
   const auto masked = [&](const at::Tensor& x) { return modality_.optional ? x * input.present.unsqueeze(1) : x; };
   const at::Tensor values = modality_.standardised ? standardise(input.values) : input.values;
+  if (linear_) return {.embedded = {masked(embed_->forward(values) * kLinearRateScale)}};
   at::Tensor embedded = modality_.standardised ? at::gelu(embed_->forward(ops::dropout(values, pass.dropout, pass)))
                                                : embed_->forward(values);
   if (modality_.with_speaker) embedded = embedded + at::embedding(seats_, seats);
@@ -47,13 +54,15 @@ ModalityEmbedding::Result ModalityEmbedding::forward(const ModalityInput& input,
 }
 
 std::vector<std::string> ModalityEmbedding::lie_term_names() const {
+  if (linear_) return {modality_.name};
   std::vector<std::string> names;
   std::ranges::transform(modality_.lie_terms, std::back_inserter(names), &LieTerm::name);
   if (hidden_lie_) names.push_back(modality_.name);
   return names;
 }
 
-std::vector<at::Tensor> ModalityEmbedding::linear_lie_weights() const {
+std::vector<at::Tensor> ModalityEmbedding::penalised_weights() const {
+  if (linear_) return {embed_->weight()};
   std::vector<at::Tensor> weights;
   std::ranges::transform(linear_lies_, std::back_inserter(weights), &Linear::weight);
   return weights;

@@ -16,13 +16,14 @@ class ModalityEmbedding : public Module {
     std::vector<at::Tensor> lie_terms;  // each [lines, 1]
   };
 
-  ModalityEmbedding(Modality modality, int width);
+  // For a `linear` model it has no lie terms, and what it gives is its share of `LinearHeads`' logits.
+  ModalityEmbedding(Modality modality, int width, bool linear);
 
   Result forward(const ModalityInput& input, const at::Tensor& seats, const Pass& pass) const;
 
   const Modality& modality() const { return modality_; }
   std::vector<std::string> lie_term_names() const;
-  std::vector<at::Tensor> linear_lie_weights() const;
+  std::vector<at::Tensor> penalised_weights() const;  // those of its linear terms
 
   // For a standardised modality: each feature's mean and standard deviation in training.
   void set_scales(const std::vector<double>& means, const std::vector<double>& deviations) const;
@@ -31,6 +32,7 @@ class ModalityEmbedding : public Module {
   at::Tensor standardise(const at::Tensor& values) const;
 
   Modality modality_;
+  bool linear_;
   std::shared_ptr<Linear> embed_;
   at::Tensor seats_;                                  // [kSeats, width], if it is `with_speaker`
   std::vector<std::shared_ptr<Linear>> linear_lies_;  // one for each of its `lie_terms`

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "models/formats/export.h"
 #include "models/formats/upgrade.h"
-#include "models/inputs/state_tracker.h"
+#include "models/inputs/state_modalities.h"
 
 namespace miva {
 namespace {
@@ -17,6 +17,7 @@ namespace {
 void check_digests(const Json& description, const std::string& tokenizer, const NamedTensors& weights,
                    const std::string& place) {
   if (description["version"] == 1 && !description.contains("digests")) return;
+
   const auto check = [&](const char* file, const std::string& digest) {
     if (member(member(description, "digests", place), file, place) == digest) return;
     refuse("{}/{} is damaged or edited, or belongs to another model; get the whole model again", place, file);
@@ -31,7 +32,11 @@ void check_digests(const Json& description, const std::string& tokenizer, const 
 void refuse_other_state(const ModelSpec& spec, const std::string& place) {
   const Modality* stored = spec.modality(kState);
   if (stored == nullptr) return;
-  if (stored->features != state_modality(spec.schema, spec.priors.has_value(), spec.options.track).features)
+  const Modality* hindsight = spec.modality(kHindsight);
+  if (stored->features !=
+          state_modality(spec.schema, spec.state_version, spec.is_given_beliefs(), spec.options.track).features ||
+      (hindsight != nullptr && hindsight->features != hindsight_modality(spec.schema).features) ||
+      (!spec.player_features.empty() && spec.player_features != player_feature_names(spec.schema)))
     refuse("{} was trained on other state features than this miva works out; use the build that trained it", place);
 }
 

@@ -18,20 +18,55 @@ std::shared_ptr<Kind> make_module(const ModuleChoice& choice, const ModelSpec& s
   return seeded(seed, Kind::kSection, [&] { return find_module<Kind>(choice.name, "the model").make(spec, choice); });
 }
 
+template <class Make>
+Reading each_tensor(const Make& make) {
+  return {make(&Reading::vectors), make(&Reading::seats), make(&Reading::tags)};
+}
+
 }  // namespace
 
+Reading Reading::to(at::Device device) const {
+  return each_tensor(
+      [&](auto part) { return (this->*part).defined() ? (this->*part).to(device).contiguous() : at::Tensor(); });
+}
+
+Reading Reading::slice(size_t begin, size_t end) const {
+  return each_tensor([&](auto part) {
+    return (this->*part).defined() ? (this->*part).slice(0, static_cast<int64_t>(begin), static_cast<int64_t>(end))
+                                   : at::Tensor();
+  });
+}
+
+Reading Reading::join(const std::vector<Reading>& parts) {
+  return each_tensor([&](auto part) {
+    std::vector<at::Tensor> tensors;
+    std::ranges::transform(parts, std::back_inserter(tensors), part);
+    return !tensors.empty() && tensors.front().defined() ? at::cat(tensors) : at::Tensor();
+  });
+}
+
 Network::Network(const ModelSpec& spec, uint64_t seed) : fused_names_(spec.fused_modalities()) {
-  const int width = spec.options.width;
-  encoder_ = register_module(kEncoder, seeded(seed, kEncoder, [&] { return make_encoder(spec.encoder); }));
-  text_norm_ = add_module<LayerNorm>("text_norm", spec.encoder.width);
-  text_ = add_module<Linear>("text", spec.encoder.width, width);
+  const bool linear = spec.options.linear;
+  const int width = linear ? LinearHeads::outputs(spec.schema) : spec.options.width;
   for (const Modality& modality : spec.modalities) {
     if (modality.width > 0)
-      embeddings_.push_back(add_module<ModalityEmbedding>("modalities." + modality.name, modality, width));
+      embeddings_.push_back(add_module<ModalityEmbedding>("modalities." + modality.name, modality, width, linear));
   }
-  fusion_ = register_module(Fusion::kSection, make_module<Fusion>(spec.fusion, spec, seed));
-  history_ = register_module(History::kSection, make_module<History>(spec.history, spec, seed));
-  heads_ = add_module<Heads>("heads", spec);
+  if (linear) {
+    linear_ = add_module<LinearHeads>("linear", spec);
+  } else {
+    encoder_ = register_module(kEncoder, seeded(seed, kEncoder, [&] { return make_encoder(spec.encoder); }));
+    if (spec.claims == ClaimSource::kTagger) tagger_ = add_module<Tagger>(kTagger, spec);
+    text_norm_ = add_module<LayerNorm>("text_norm", spec.encoder.width);
+    text_ = add_module<Linear>("text", spec.encoder.width, width);
+    fusion_ = register_module(Fusion::kSection, make_module<Fusion>(spec.fusion, spec, seed));
+    history_ = register_module(History::kSection, make_module<History>(spec.history, spec, seed));
+    heads_ = add_module<Heads>("heads", spec);
+  }
+  if (!spec.player_features.empty()) {
+    players_ = add_module<Linear>("players", static_cast<int>(spec.player_features.size()),
+                                  static_cast<int>(spec.schema.teams.size()), /*bias=*/true, /*gain=*/0);
+  }
 
   for (const auto& parameter : named_parameters()) {
     if (parameter->requires_grad()) learnable_[parameter.key()] = parameter.value();
@@ -40,16 +75,31 @@ Network::Network(const ModelSpec& spec, uint64_t seed) : fused_names_(spec.fused
   eval();
 }
 
-Reading Network::read(const TextInputs& inputs, const Pass& pass) const {
-  if (inputs.vectors.defined()) return {inputs.vectors, inputs.seats};
-  const PackedText& text = inputs.tokens;
-  const at::Tensor tokens = (encoder_->forward(text, pass) * text.shares.unsqueeze(-1)).flatten(0, 1);
-  // No tensor is asked for its size, so that a trace of one game serves for all.
-  const at::Tensor zeros = zeros_as(inputs.seats).unsqueeze(1) * zeros_as(tokens[0]);  // [lines, encoder width]
-  return {zeros.index_add(0, text.texts.flatten().clamp_min(0), tokens), inputs.seats};
+Reading Network::read(const TextInputs& inputs, at::Tensor& memory, const Pass& pass) const {
+  if (inputs.vectors.defined() || !encoder_) return {inputs.vectors, inputs.seats};
+  const at::Tensor tokens = encoder_->forward(inputs.tokens, pass).flatten(0, 1);
+  return {mean_by_line(tokens, inputs), inputs.seats,
+          inputs.context.visible.defined() ? tagger_->forward(tokens, inputs, memory, pass) : at::Tensor()};
 }
 
 Outputs Network::judge(const Reading& reading, const JudgeInputs& inputs, at::Tensor& memory, const Pass& pass) const {
+  Outputs outputs = linear_ ? judge_linearly(reading, inputs) : judge_lines(reading, inputs, memory, pass);
+  outputs.tags = reading.tags;
+  if (inputs.players.defined()) outputs.players = judge_players(inputs.players);
+  return outputs;
+}
+
+Outputs Network::judge_linearly(const Reading& reading, const JudgeInputs& inputs) const {
+  std::vector<at::Tensor> shares;
+  shares.reserve(embeddings_.size());
+  for (const auto& embedding : embeddings_)
+    shares.push_back(
+        embedding->forward(inputs.modalities.at(embedding->modality().name), reading.seats, {}).embedded.values);
+  return linear_->forward(inputs.phrases, shares, reading.seats);
+}
+
+Outputs Network::judge_lines(const Reading& reading, const JudgeInputs& inputs, at::Tensor& memory,
+                             const Pass& pass) const {
   const at::Tensor text = text_->forward(ops::dropout(text_norm_->forward(reading.vectors), pass.dropout, pass));
 
   std::map<std::string, Embedded> by_name;
@@ -76,7 +126,8 @@ Outputs Network::judge(const Reading& reading, const JudgeInputs& inputs, at::Te
 
 Outputs Network::forward(const Inputs& inputs, const Pass& pass) const {
   at::Tensor memory = empty_memory();
-  return judge(read(inputs.text, pass), inputs.judge, memory, pass);
+  at::Tensor reading_memory = empty_reading_memory();
+  return judge(read(inputs.text, reading_memory, pass), inputs.judge, memory, pass);
 }
 
 std::vector<std::string> Network::lie_term_names() const {
@@ -87,9 +138,9 @@ std::vector<std::string> Network::lie_term_names() const {
 }
 
 at::Tensor Network::lie_weights_squared() const {
-  at::Tensor sum = heads_->word_weights().square().sum();
+  at::Tensor sum = word_weights().square().sum();
   for (const auto& embedding : embeddings_) {
-    for (const at::Tensor& weight : embedding->linear_lie_weights()) sum = sum + weight.square().sum();
+    for (const at::Tensor& weight : embedding->penalised_weights()) sum = sum + weight.square().sum();
   }
   return sum * (kLinearRateScale * kLinearRateScale);
 }

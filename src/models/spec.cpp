@@ -20,6 +20,14 @@ Scaling read_scaling(const Json& json, const char* key, const std::string& place
   return {values[0], values[1]};
 }
 
+void describe_ledger(Fields& fields, ModelSpec& spec) {
+  const std::vector<std::string>& sources = claim_source_names();
+  std::string source = sources.at(static_cast<size_t>(spec.claims));
+  fields.choice("claims", source, sources);
+  spec.claims = static_cast<ClaimSource>(std::ranges::find(sources, source) - sources.begin());
+  fields.integer("version", spec.state_version, 1, kStateVersion);
+}
+
 }  // namespace
 
 void describe(Fields& fields, EncoderShape& shape) {
@@ -45,11 +53,13 @@ void describe(Fields& fields, EncoderShape& shape) {
 
 void describe(Fields& fields, ModelOptions& options) {
   describe(fields, options.track);
+  fields.flag("linear", options.linear);
   fields.integer("width", options.width, 4, 4096);
   fields.integer("history_layers", options.history_layers, 0, 24);
   fields.integer("heads", options.heads, 1, 64);
   fields.integer("window", options.window, 2, 512);
   fields.integer("line_tokens", options.line_tokens, 4, 384);
+  fields.integer("context_lines", options.context_lines, 1, 32);
   fields.integer("context_tokens", options.context_tokens, 0, 120);
   fields.integer("short_line_tokens", options.short_line_tokens, 0, 384);
   fields.choice("lie_head", options.lie_head, {"shallow", "deep"});
@@ -85,6 +95,16 @@ std::vector<std::string> ModelSpec::fused_modalities() const {
   return names;
 }
 
+bool ModelSpec::is_given_beliefs() const {
+  const Modality* state = modality(kState);
+  return state != nullptr && std::ranges::count(state->lie_terms, "beliefs", &LieTerm::name) > 0;
+}
+
+const std::vector<std::string>& claim_source_names() {
+  static const std::vector<std::string> names = {"rules", "tagger", "file"};
+  return names;
+}
+
 Json spec_json(ModelSpec spec) {
   Json json = format_header(kModelFormat);
   json["track"] = track_name(spec.options.track);
@@ -93,6 +113,8 @@ Json spec_json(ModelSpec spec) {
   json["fusion"] = Fields::write_all(spec.fusion);
   json["history"] = Fields::write_all(spec.history);
   json["modalities"] = modalities_json(spec.modalities);
+  json["ledger"] = Fields::write([&](Fields& fields) { describe_ledger(fields, spec); });
+  json["player_features"] = spec.player_features;
   json["thresholds"] = {{"class_offsets", spec.thresholds.class_offsets}, {"strategies", spec.thresholds.strategies}};
   const auto& [claim, lie] = spec.thresholds.calibration;
   json["calibration"] = {{"claim", {claim.slope, claim.shift}}, {"lie", {lie.slope, lie.shift}}};
@@ -111,6 +133,8 @@ ModelSpec read_spec(const Json& json, const std::string& place) {
   Fields::read_all(member(json, "fusion", place), place, spec.fusion);
   Fields::read_all(member(json, "history", place), place, spec.history);
   spec.modalities = read_modalities(member(json, "modalities", place), place);
+  Fields::read(member(json, "ledger", place), place, [&](Fields& fields) { describe_ledger(fields, spec); });
+  spec.player_features = member_as<std::vector<std::string>>(json, "player_features", place);
   spec.thresholds = {read_thresholds(json, "class_offsets", spec.schema.classes.size(), place),
                      read_thresholds(json, "strategies", spec.schema.strategies.size(), place)};
   if (json.contains("calibration"))

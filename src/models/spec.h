@@ -12,11 +12,12 @@
 #include "data/track.h"
 #include "data/verdict.h"
 #include "game/one_night/priors.h"
+#include "game/state.h"
 #include "models/tokenizers/tokenizer.h"
 
 namespace miva {
 
-constexpr Format kModelFormat{"miva-model", 4};
+constexpr Format kModelFormat{"miva-model", 5};
 
 // Seats beyond these share embeddings. Who spoke and who was named is still told apart exactly in the history.
 constexpr int kSeats = 12;
@@ -51,15 +52,21 @@ constexpr const char* kNoHistory = "none";
 
 struct ModelOptions {
   Track track = Track::kPublic;
+  bool linear = false;  // `LinearHeads` in place of the whole network
   int width = 192;
   int history_layers = 2;  // 0 for no history
   int heads = 4;
   int window = 32;          // lines that one history layer attends to, the current one included
   int line_tokens = 96;     // a longer line is encoded in parts of this length
-  int context_tokens = 12;  // of the line before, which the encoder reads in front of a short line
+  int context_lines = 1;    // before a short line, which the encoder reads again in front of it
+  int context_tokens = 12;  // of each of those
   int short_line_tokens = 5;
   std::string lie_head = "shallow";  // or "deep", which lets the lie loss train the whole network
 };
+
+// Where a model's ledger gets its claims.
+enum class ClaimSource : unsigned char { kRules, kTagger, kFile };
+const std::vector<std::string>& claim_source_names();  // in that order
 
 // All that defines a trained model, apart from its weights and tokenizer: model.json.
 struct ModelSpec {
@@ -69,6 +76,9 @@ struct ModelSpec {
   ModuleChoice fusion;
   ModuleChoice history;
   std::vector<Modality> modalities;
+  ClaimSource claims = ClaimSource::kRules;
+  int state_version = kStateVersion;
+  std::vector<std::string> player_features;  // none unless it gives a verdict for each player
   Thresholds thresholds;
   std::optional<Priors> priors;  // behind the beliefs, if the model has them
   // Taken off a corpus's numbers while they are doubles, since a float has too few digits for 1e9 and a little.
@@ -80,6 +90,8 @@ struct ModelSpec {
   const Modality* modality(const std::string& name) const;  // null unless the model uses it
   std::vector<std::string> modalities_from(const std::string& source) const;
   std::vector<std::string> fused_modalities() const;  // those that reach the fusion by themselves
+  bool is_given_beliefs() const;                      // in its state, and not only for explanations
+  bool needs_only_line_vectors() const { return !options.linear && claims != ClaimSource::kTagger; }  // of its encoder
 };
 
 void describe(Fields& fields, EncoderShape& shape);

@@ -16,6 +16,7 @@
 #include "data/formats/json_rows.h"
 #include "data/formats/record.h"
 #include "data/formats/transcript.h"
+#include "eval/players.h"
 #include "infer/conversation.h"
 #include "infer/transcripts.h"
 #include "models/formats/export.h"
@@ -34,6 +35,7 @@ struct Source {
   std::optional<fs::path> videos;
   std::optional<fs::path> features;
   ModalityFolders modalities;
+  std::optional<fs::path> claims;
 };
 
 struct SourceGames {
@@ -47,8 +49,8 @@ struct PythonModel {
 
   SourceGames read(const Source& source) const {
     const ModelSpec& spec = predictor.spec();
-    const ModalitySources sources{{.videos = source.videos, .features = source.features, .device = device},
-                                  source.modalities};
+    const ModalitySources sources{
+        {.videos = source.videos, .features = source.features, .device = device}, source.modalities, source.claims};
     Schema schema = spec.schema;
     Fields::read_all(parse_json(source.files, "the options"), "the options", schema.files);
     if (source.path) return {read_games_for(spec, *source.path, schema.files, sources)};
@@ -84,8 +86,18 @@ std::pair<Grid, std::vector<int>> predict(const PythonModel& model, nb::handle s
   return result_for_python(screen, [&] {
     const ModelSpec& spec = model.predictor.spec();
     const auto [games, rows] = model.read(source);
-    const std::vector<Prediction> predictions = predict_games(model.predictor, games, argmax);
+    const std::vector<Prediction> predictions = predict_games(model.predictor, games, argmax).lines;
     return std::pair{predictions_grid(games, predictions, spec.schema, spec.options.track), rows};
+  });
+}
+
+Grid predict_players(const PythonModel& model, nb::handle screen, const Source& source) {
+  return result_for_python(screen, [&] {
+    const ModelSpec& spec = model.predictor.spec();
+    refuse_unless_judges_players(spec);
+    const std::vector<Game> games = model.read(source).games;
+    return players_grid(games, predict_games(model.predictor, games, /*argmax=*/false).players, spec.schema,
+                        spec.options.track);
   });
 }
 
@@ -115,6 +127,13 @@ auto add_line(PythonGame& game, nb::handle screen, const std::string& speaker, c
   return std::tuple{verdict.veracity, verdict.probabilities, verdict.strategies, verdict.reasoning};
 }
 
+std::vector<NamedPlayerVerdict> live_players(PythonGame& game, nb::handle screen) {
+  return result_for_python(screen, [&] {
+    const std::scoped_lock lock(game.mutex);
+    return game.conversation.players();
+  });
+}
+
 // Each modality with the names of its features. Those that have none go by their numbers.
 std::vector<std::pair<std::string, std::vector<std::string>>> feature_names(const PythonModel& model) {
   std::vector<std::pair<std::string, std::vector<std::string>>> named;
@@ -131,9 +150,10 @@ std::vector<std::pair<std::string, std::vector<std::string>>> feature_names(cons
 void bind_model(nb::module_& module) {
   using OptionalPath = std::optional<fs::path>;
   nb::class_<Source>(module, "Source")
-      .def(nb::init<OptionalPath, std::string, std::string, OptionalPath, OptionalPath, ModalityFolders>(),
-           nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg());
-  nb::class_<PythonGame>(module, "Game").def("add", add_line);
+      .def(
+          nb::init<OptionalPath, std::string, std::string, OptionalPath, OptionalPath, ModalityFolders, OptionalPath>(),
+          nb::arg().none(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg().none());
+  nb::class_<PythonGame>(module, "Game").def("add", add_line).def("players", live_players);
   nb::class_<PythonModel>(module, "Model")
       .def_prop_ro("classes", [](const PythonModel& model) { return model.predictor.spec().schema.classes; })
       .def_prop_ro("strategies", [](const PythonModel& model) { return model.predictor.spec().schema.strategies; })
@@ -141,6 +161,7 @@ void bind_model(nb::module_& module) {
       .def_prop_ro("device", [](const PythonModel& model) { return model.device.name(); })
       .def_prop_ro("modalities", feature_names)
       .def("predict", predict)
+      .def("predict_players", predict_players)
       .def("encode", encode)
       .def("game", start_game);
   module.def("load", load);

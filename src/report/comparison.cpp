@@ -23,6 +23,9 @@ std::string split_text(const SplitResults& split, const Comparison& comparison) 
   }
   text += fmt::format("Veracity{}:\n\n{}\n", published ? " (the paper's Table 3)" : "",
                       markdown_table(veracity_table(systems), kSystemColumns));
+  if (!split.findings.empty())
+    text += fmt::format("Claims, and players as of each game's end:\n\n{}\n",
+                        markdown_table(findings_table(split.findings, comparison.schema), 2));
   return text + fmt::format("{}, {}{}:\n\n{}\n{}\n", last.name, last.rule,
                             last.summary.seeds > 1 ? ", all seeds together" : "",
                             markdown_table(confusion_table(last.summary, comparison.schema)),
@@ -67,6 +70,13 @@ std::string comparison_digest(const Comparison& comparison) {
       if (split.name == "dev" || split.name == "cross-validation")
         cell(system, name + " strategy F1") = figure_cell(system.summary, "strategy.avg_f1");
     }
+    for (const System& system : split.findings) {
+      if (std::ranges::count(grid, system.name, [](const auto& row) { return row[0]; }) == 0) continue;
+      for (const auto& [title, figure] : headline_findings(comparison.schema)) {
+        if (system.summary.figures.contains(figure))
+          cell(system, name + " " + title) = figure_cell(system.summary, figure);
+      }
+    }
   }
   return markdown_table(grid, 2) + (comparison.simulated ? "\nThese games are simulated.\n" : "");
 }
@@ -83,6 +93,13 @@ Json comparison_json(const Comparison& comparison) {
                   {"track", track_name(system.track)}};
       row["metrics"] = metrics_json(system.summary, comparison.schema);
       json["results"].push_back(row);
+    }
+    for (const System& system : split.findings) {
+      json["findings"].push_back({{"split", split.name},
+                                  {"system", system.name},
+                                  {"track", track_name(system.track)},
+                                  {"n_games", system.summary.games},
+                                  {"metrics", figures_json(system.summary)}});
     }
   }
   return json;

@@ -113,4 +113,32 @@ Grid by_strategy_table(const Summary& summary, const Schema& schema) {
   return grid;
 }
 
+std::vector<std::pair<std::string, std::string>> headline_findings(const Schema& schema) {
+  std::vector<std::pair<std::string, std::string>> figures = {{"own-role F1", "claims.own_role_f1"}};
+  if (schema.teams.size() > 1)
+    figures.emplace_back(schema.teams[1] + " AUC", "players." + snake_case(schema.teams[1]) + "_auc");
+  return figures;
+}
+
+Grid findings_table(const std::vector<System>& systems, const Schema& schema) {
+  Grid grid = {{"System", "Sees", "Games"}};
+  for (const System& system : systems) grid.push_back({system.name, system.sees, std::to_string(system.summary.games)});
+  const auto add_column = [&](const std::string& title, const std::string& figure, const auto& cell_of) {
+    if (std::ranges::none_of(systems, [&](const System& system) { return system.summary.figures.contains(figure); }))
+      return;
+    grid[0].push_back(title);
+    for (size_t row = 1; const System& system : systems) grid[row++].push_back(cell_of(system.summary, figure));
+  };
+  for (const auto& [title, figure] : headline_findings(schema)) {
+    add_column(title, figure, figure_cell);
+    add_column("95% interval", figure, interval_cell);
+  }
+  for (size_t team = 1; team < schema.teams.size(); ++team) {
+    const std::string figure = "players." + snake_case(schema.teams[team]);
+    if (team > 1) add_column(schema.teams[team] + " AUC", figure + "_auc", figure_cell);
+    add_column(schema.teams[team] + ": top suspect right", figure + "_top", figure_cell);
+  }
+  return grid;
+}
+
 }  // namespace miva

@@ -61,7 +61,7 @@ std::string model_identity(const fs::path& path) {
 
 std::string parent_identity(const Config& config, const std::optional<fs::path>& init) {
   if (const auto parent = parent_model(config, init)) return model_identity(*parent);
-  if (config.encoder.name.empty()) return "";
+  if (config.encoder.name.empty() || config.model.linear) return "";
   const Pretrained encoder = load_pretrained(config.encoder.name);
   return Digest()
       .add(weights_digest(encoder.weights))

@@ -44,6 +44,13 @@ static void describe(Fields& fields, std::map<std::string, ModalityOptions>& mod
   for (auto& [name, options] : modalities) fields.section(name.c_str(), options);
 }
 
+static void describe(Fields& fields, ClaimOptions& options) {
+  std::vector<std::string> sources = claim_source_names();
+  sources.insert(sources.begin(), "auto");
+  fields.choice("source", options.source, sources);
+  fields.text("file", options.file);
+}
+
 static void describe(Fields& fields, Balance& balance) {
   fields.choice("kind", balance.kind, {"class_balanced", "inverse_frequency", "focal", "unweighted"});
   fields.number("beta", balance.beta, 0, 0.9999999);
@@ -56,10 +63,14 @@ static void describe(Fields& fields, LossOptions& options) {
   fields.number("strategy_weight", options.strategy_weight, 0, 100);
   fields.number("lie_ridge", options.lie_ridge, 0, 1e9);
   fields.number("team_weight", options.team_weight, 0, 100);
+  fields.number("claim_weight", options.claim_weight, 0.01, 100);
+  fields.number("second_weight", options.second_weight, 0, 1);
+  fields.number("player_ridge", options.player_ridge, 0, 1e9);
 }
 
 static void describe(Fields& fields, TrainOptions& options) {
-  fields.integer("epochs", options.epochs, 1, 10000);
+  fields.integer("epochs", options.epochs, 0, 10000);
+  fields.integer("judging_epochs", options.judging_epochs, 0, 10000);
   fields.integer("patience", options.patience, 1, 10000);
   fields.integer("batch_lines", options.batch_lines, 1, 1000000);
   fields.integer("passage_lines", options.passage_lines, 1, 100000);
@@ -73,6 +84,7 @@ static void describe(Fields& fields, TrainOptions& options) {
   fields.number("dropout", options.dropout, 0, 0.9);
   fields.number("encoder_dropout", options.encoder_dropout, 0, 0.9);
   fields.number("modality_dropout", options.modality_dropout, 0, 0.9);
+  fields.number("unpunctuated", options.unpunctuated, 0, 1);
   fields.choice("precision", options.precision, {"auto", "float32", "bfloat16", "float16"});
   fields.flag("repeatable", options.repeatable);
   fields.integer("threads", options.threads, 0, 1024);
@@ -87,6 +99,7 @@ static void describe(Fields& fields, Config& config) {
   fields.section("corpus", config.corpus);
   fields.section("encoder", config.encoder);
   fields.section("model", config.model);
+  fields.section("claims", config.claims);
   fields.section("fusion", config.fusion);
   fields.section("history", config.history);
   fields.section("modalities", config.modalities);
@@ -97,7 +110,16 @@ static void describe(Fields& fields, Config& config) {
 
 namespace {
 
-constexpr Format kConfigFormat{"miva-config", 1};
+constexpr Format kConfigFormat{"miva-config", 2};
+
+// A run of version 1 was trained without all that these keys turn on by default.
+void upgrade_run_config(Json& json) {
+  if (json["version"] != 1) return;
+  json["claims"].emplace("source", "rules");
+  json["loss"].emplace("second_weight", 0);
+  json["train"].emplace("judging_epochs", 0);
+  json["train"].emplace("unpunctuated", 0);
+}
 
 void note_keys(const Json& json, const std::string& prefix, int layer, Config& config) {
   for (const auto& [key, value] : json.items()) {
@@ -114,6 +136,7 @@ void apply_file(const fs::path& path, int depth, Config& config) {
   const auto has = [&](const char* key) { return json.contains(key); };
   const bool is_from_a_run =
       std::ranges::all_of(std::array{"format", "data", "encoder", "model", "video", "loss", "train"}, has);
+  if (is_from_a_run) upgrade_run_config(json);
   take_header_off(json, kConfigFormat, place);
   if (json.contains("extends")) {
     const auto base = member_as<std::string>(json, "extends", place);
@@ -199,6 +222,10 @@ Config read_config(const fs::path& path, const std::vector<std::string>& setting
   }
   if (config.model.track == Track::kOracle && !config.model.state)
     refuse("{}: the oracle track needs model.state", path.string());
+  if (config.train.epochs + config.train.judging_epochs == 0)
+    refuse("{}: train.epochs and train.judging_epochs are both 0; raise one", path.string());
+  if (config.claims.source == "file" && config.claims.file.empty())
+    refuse("{}: claims.source is file; name it with --claims FILE", path.string());
   complete_choice<Fusion>(config.fusion, config, path.string());
   complete_choice<History>(config.history, config, path.string());
   for (const auto& [name, options] : config.modalities) check_modality_name(name, path.string());
@@ -216,6 +243,7 @@ Json recipe_json(Config config) {
   config.corpus.files = {};  // the games' fingerprints show whether they are read alike
   std::erase_if(config.modalities, [](const auto& entry) { return !entry.second.enabled; });
   for (auto& [name, options] : config.modalities) options.folder.clear();  // and whether their features are alike
+  if (!config.claims.file.empty()) config.claims = {.source = "file"};     // and their claims
   Json json = config_json(std::move(config));
   for (const char* key : {"accumulation", "repeatable", "threads", "checkpoint_steps", "checkpoint_minutes"})
     json["train"].erase(key);
@@ -224,12 +252,15 @@ Json recipe_json(Config config) {
 
 Config parse_config(Json json, const std::string& place) {
   Config config;
+  upgrade_run_config(json);
   take_header_off(json, kConfigFormat, place);
   Fields::read_all(json, place, config);
   return config;
 }
 
-std::vector<std::string> with_modality_folders(std::vector<std::string> settings, const ModalityFolders& folders) {
+std::vector<std::string> with_modality_folders(std::vector<std::string> settings, const ModalityFolders& folders,
+                                               const std::optional<fs::path>& claims) {
+  if (claims) settings.push_back(fmt::format("claims.file={}", trim(json_text(claims->string(), -1))));
   for (const auto& [name, folder] : folders) {
     check_modality_name(name, "the modalities");
     settings.push_back(fmt::format("modalities.{}.folder={}", name, trim(json_text(folder.string(), -1))));

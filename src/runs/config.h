@@ -38,9 +38,14 @@ struct EncoderOptions {
 // The "model" section: the network's own options, and which of miva's modalities it is given.
 struct ModelConfig : ModelOptions {
   bool state = true;    // seats, clock, claims and a corpus's numbers
-  bool beliefs = true;  // about the deal, as a part of the state
+  bool beliefs = true;  // about the deal, for the explanations
   bool face = true;     // if the training games have it
   bool body = true;
+};
+
+struct ClaimOptions {
+  std::string source = "auto";  // or one of `claim_source_names`
+  std::string file;
 };
 
 struct Balance {
@@ -54,12 +59,16 @@ struct LossOptions {
   Balance strategies;
   double strategy_weight = 0.5;
   double team_weight = 0.2;
-  double lie_ridge = 50;  // against the loss summed over all training lines
+  double claim_weight = 1;
+  double second_weight = 0.5;  // the share of a second pass of labels in the loss on veracity
+  double player_ridge = 10;    // against the loss of one verdict for each training player
+  double lie_ridge = 50;       // against the loss summed over all training lines
 };
 
 struct TrainOptions {
-  int epochs = 4;
-  int patience = 3;  // epochs without a better dev score
+  int epochs = 4;          // of the whole network
+  int judging_epochs = 2;  // after those, of the half that judges
+  int patience = 3;        // epochs without a better dev score
   int batch_lines = 64;
   int passage_lines = 32;
   int accumulation = 1;  // passes in which each process works through its share of a batch
@@ -72,6 +81,7 @@ struct TrainOptions {
   double dropout = 0.1;
   double encoder_dropout = 0.1;
   double modality_dropout = 0.2;
+  double unpunctuated = 0.2;  // the share of passages that are in lower case and without punctuation
   std::string precision = "auto";
   bool repeatable = true;  // on a GPU, only kernels that give the same bits each time
   int threads = 0;
@@ -86,6 +96,7 @@ struct Config {
   CorpusOptions corpus;
   EncoderOptions encoder;
   ModelConfig model;
+  ClaimOptions claims;
   ModuleChoice fusion{"gates"};
   ModuleChoice history{"attention"};
   std::map<std::string, ModalityOptions> modalities;  // the user's own
@@ -103,7 +114,9 @@ struct Config {
   bool gives(const std::string& prefix) const;
 
   ModalityFolders modality_folders() const;  // of those that are enabled
-  bool caches_line_vectors() const { return train.encoder_learning_rate == 0 && !encoder.name.empty(); }
+  bool freezes_pretrained_encoder() const {
+    return (train.encoder_learning_rate == 0 || train.epochs == 0) && !encoder.name.empty();
+  }
 };
 
 // Follows "extends", applies `settings` (each "train.epochs=2"), and checks everything. An empty path gives the
@@ -120,7 +133,8 @@ Json recipe_json(Config config);
 // A config that is stored inside another file.
 Config parse_config(Json json, const std::string& place);
 
-// `settings`, and after them those that say where these modalities are.
-std::vector<std::string> with_modality_folders(std::vector<std::string> settings, const ModalityFolders& folders);
+// `settings`, and after them those that say where these modalities, and any file of claims, are.
+std::vector<std::string> with_modality_folders(std::vector<std::string> settings, const ModalityFolders& folders,
+                                               const std::optional<fs::path>& claims = {});
 
 }  // namespace miva

@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "base/text.h"
+#include "data/claims_file.h"
 #include "data/corpus.h"
 
 namespace miva {
@@ -70,6 +71,12 @@ Modality add_training_files(Splits& splits, const std::string& name, const Modal
 
 std::vector<Modality> add_training_modalities(Splits& splits, const Config& config, const VideoSource& video) {
   if (video.videos || !config.modality_folders().empty()) refuse_namesakes(splits);
+  if (!config.claims.file.empty()) {
+    refuse_namesakes(splits);
+    const ClaimsFile claims{fs::path(config.claims.file)};
+    for (auto* games : {&splits.train, &splits.dev, &splits.fold})
+      claims.attach(*games, splits.schema, config.model.track);
+  }
   std::vector<Modality> made = video ? add_training_video(splits, config, video) : std::vector<Modality>();
   for (const auto& [name, options] : config.modalities) {
     if (!options.enabled) continue;
@@ -90,6 +97,13 @@ std::optional<VideoSettings> video_settings_of(const ModelSpec& spec) {
 
 void add_modalities(std::vector<Game>& games, const std::string& name, const ModalitySources& sources,
                     const ModelSpec& spec) {
+  if (sources.claims) {
+    if (spec.modality(kState) == nullptr)
+      refuse("this model has no state, so claims have no effect; leave out --claims");
+    ClaimsFile(*sources.claims).attach(games, spec.schema, spec.options.track);
+  } else if (spec.claims == ClaimSource::kFile) {
+    refuse("this model was trained on claims from a file; add --claims FILE with those of these games");
+  }
   if (sources.video) {
     auto settings = video_settings_of(spec);
     if (!settings)

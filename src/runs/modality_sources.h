@@ -15,6 +15,7 @@ namespace miva {
 struct ModalitySources {
   VideoSource video;
   ModalityFolders folders;
+  std::optional<fs::path> claims;
 };
 
 // Gives the train, dev and held-out games all that `config` asks for, and says how each modality was made.

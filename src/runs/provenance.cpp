@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/digest.h"
 #include "data/fingerprints.h"
@@ -63,6 +64,17 @@ std::string digest_games(const Splits& splits) {
   return digest.hex();
 }
 
+// Likewise, of what that leaves out.
+std::string digest_claims(const Splits& splits) {
+  std::multiset<std::string> games;
+  for (const auto* split : {&splits.train, &splits.dev, &splits.fold}) {
+    for (const Game& game : *split) games.insert(game.id + claims_fingerprint(game, splits.schema));
+  }
+  Digest digest;
+  for (const std::string& game : games) digest.add(game);
+  return digest.hex();
+}
+
 Json read_provenance(const fs::path& folder) {
   const fs::path path = folder / "provenance.json";
   if (!fs::exists(path))
@@ -101,6 +113,8 @@ Json describe_provenance(const Splits& splits, const Sources& sources, const std
        {"features", describe_folder(sources.video.features)},
        {"seats", describe_folder(sources.video.seats)},
        {"modalities", modalities},
+       {"claims_file", describe_folder(sources.claims)},
+       {"claims", digest_claims(splits)},
        {"simulated", splits.simulated},
        {"train", describe_games(splits.train)},
        {"dev", describe_games(splits.dev)},
@@ -147,8 +161,9 @@ RunRecord read_run(const fs::path& folder) {
                                .init = path("init"),
                                .encoder_file = text("encoder_weights"),
                                .parent = text("parent"),
-                               .inherited = read_lineage(json.value("inherited", Json::array()), place)},
-                   .games = json.contains("games") ? text("games") : listed_games,
+                               .inherited = read_lineage(json.value("inherited", Json::array()), place),
+                               .claims = path("claims_file")},
+                   .games = json.contains("games") ? text("games") + text("claims") : listed_games,
                    .listed_games = listed_games,
                    .train_fingerprint = member_as<std::string>(train, "fingerprint", place),
                    .dev_fingerprint = member_as<std::string>(dev, "fingerprint", place),
@@ -175,6 +190,8 @@ std::vector<std::string> changed_games(const fs::path& folder, const Splits& spl
   // An earlier version's digest is of a schema with fewer keys.
   if (changes.empty() && stored["version"] >= kFirstToReadAllFormats && stored["games"] != digest_games(splits))
     changes.emplace_back("the corpus's classes, strategies, roles or numbers have changed");
+  if (changes.empty() && stored.contains("claims") && stored["claims"] != digest_claims(splits))
+    changes.emplace_back("the games have other claims, or another second pass of labels");
   return changes;
 }
 

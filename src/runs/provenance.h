@@ -20,6 +20,7 @@ struct Sources {
   fs::path encoder_file;
   std::string parent;  // see `parent_identity`
   Lineage inherited;
+  std::optional<fs::path> claims;  // the file that its ledger took
 };
 
 // The versions, games and parent behind a run: provenance.json.

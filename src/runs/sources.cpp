@@ -1,6 +1,7 @@
 #include "runs/sources.h"
 
 #include "base/progress.h"
+#include "data/claims_file.h"
 #include "data/corpora/fetch.h"
 #include "data/corpora/protocol.h"
 #include "data/corpus.h"
@@ -26,6 +27,8 @@ Splits read_source(const Config& config, const std::optional<fs::path>& folder, 
   const Schema schema = context.schema ? schema_beside(*folder, *context.schema, corpus) : find_schema(*folder, corpus);
   std::vector<Game> games = read_marked_games(*folder, schema);
   refuse_unused_speakers(games, corpus.files);
+  if (const fs::path claims = *folder / kCorpusClaims; is_there(claims) && ClaimsFile(claims).label(games, schema) == 0)
+    refuse("{} lists none of this corpus's games, such as {}; correct their names there", claims.string(), games[0].id);
   Splits splits = assign_splits(std::move(games), plan, folder->string());
   splits.schema = schema;
   splits.simulated = is_simulated_corpus(*folder) || is_simulated_corpus(*folder / "train");
@@ -54,7 +57,7 @@ std::optional<fs::path> data_folder(const Config& config, const std::optional<fs
 void download_for(Config config, const std::optional<fs::path>& data, bool video) {
   if (config.data.source == "benchmark")
     fetch_corpus(config.data.needs_video ? "videos" : "benchmark", data.value_or(default_data_folder()));
-  if (!config.encoder.name.empty()) load_pretrained(config.encoder.name);
+  if (!config.encoder.name.empty() && !config.model.linear) load_pretrained(config.encoder.name);
   if (video || config.data.needs_video) fetch_video_models(config.video);
 }
 

@@ -1,76 +1,125 @@
 #include "train/examples.h"
 
-#include <ATen/ops/tensor.h>
+#include <ATen/ATen.h>
 
 #include <numeric>
 
+#include "base/progress.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "train/tag_noise.h"
 
 namespace miva {
 namespace {
 
-std::optional<int> dealt_team(const Game& game, const Line& line, const Schema& schema) {
-  const auto player = find_player(line.speaker, game.table.roster);
-  if (!player || *player >= game.secrets.dealt.size()) return std::nullopt;
-  const auto role = schema.role_named(game.secrets.dealt[*player]);
-  return role ? std::optional(schema.roles[*role].team) : std::nullopt;
+// As far back as a stack of windows reaches.
+size_t history_reach(const ModelSpec& spec) {
+  return spec.history.name == kNoHistory ? 0
+                                         : static_cast<size_t>(spec.options.history_layers) * (spec.options.window - 1);
 }
 
 }  // namespace
 
-Examples::Examples(const std::vector<Game>& games, const Model& model) : model_(&model) {
-  for (const Game& game : games) {
-    Example example{.lines = game_lines(game, model), .labels = game.labels};
-    for (const Line& line : game.table.lines) example.teams.push_back(dealt_team(game, line, model.spec.schema));
-    games_.push_back(std::move(example));
+Examples::Examples(const Config& config, const Splits& splits, const Model& model, Stage stage)
+    : model_(&model),
+      options_(config.train),
+      seed_(config.seed),
+      stage_(stage),
+      lead_(stage == Stage::kJudging ? history_reach(model.spec) : 0) {
+  std::vector<std::vector<Reading>> readings(splits.train.size(),
+                                             std::vector<Reading>(options_.unpunctuated > 0 ? 2 : 1));
+  if (stage == Stage::kJudging) {
+    Progress progress("reading");
+    for (size_t game = 0; game < readings.size(); ++game) {
+      for (size_t version = 0; version < readings[game].size(); ++version)
+        readings[game][version] = WholeGame(splits.train[game], model, /*as_recognised=*/version > 0).read();
+      progress.update(static_cast<double>(game + 1) / static_cast<double>(readings.size()));
+    }
+    if (model.spec.claims == ClaimSource::kTagger) add_tag_noise(readings, splits, model, seed_);
   }
+  for (size_t game = 0; game < readings.size(); ++game)
+    games_.push_back(make_example(splits.train[game], std::move(readings[game])));
+}
+
+Examples::Example Examples::make_example(const Game& game, std::vector<Reading> readings) const {
+  const ModelSpec& spec = model_->spec;
+  Example example{.targets = line_targets(game, spec.schema)};
+  if (stage_ == Stage::kWhole && spec.claims == ClaimSource::kTagger)
+    example.targets.tags = game_tag_targets(game, spec);
+  for (Reading& reading : readings) {
+    WholeGame whole(game, *model_, /*as_recognised=*/!example.versions.empty());
+    const std::vector<std::string>& players = players_of(whole.seating());
+    std::vector<float> features;
+    std::vector<int64_t> teams;
+    whole.keep_ledger(reading.tags, [&](size_t line) {
+      if (spec.player_features.empty()) return;
+      const std::string& player = players[line % players.size()];
+      std::ranges::copy(whole.tracker().player_features(player, whole.seating()), std::back_inserter(features));
+      teams.push_back(dealt_team(game, player, spec.schema).value_or(kNoTarget));
+    });
+    reading.tags.reset();
+    Version& version = example.versions.emplace_back(whole.lines(), std::move(reading));
+    if (spec.player_features.empty()) continue;
+    version.players = at::tensor(features).view({-1, std::ssize(spec.player_features)});
+    example.targets.players = at::tensor(teams);
+  }
+  return example;
 }
 
 std::vector<size_t> Examples::game_lengths() const {
   std::vector<size_t> lines;
   lines.reserve(games_.size());
-  for (const Example& game : games_) lines.push_back(game.labels.size());
+  for (const Example& game : games_) lines.push_back(game.versions.front().lines.tokens.size());
   return lines;
 }
 
-Inputs Examples::inputs(const Batch& batch, double modality_dropout, uint64_t seed, uint64_t step) const {
+Inputs Examples::inputs(const Batch& batch, uint64_t step) const {
+  // What has been read already has its seats in it.
+  const bool shuffles_seats = stage_ == Stage::kWhole && !model_->line_vectors;
   std::vector<Passage> passages;
+  std::vector<Reading> readings;
+  std::vector<at::Tensor> players;
   for (const Excerpt& excerpt : batch) {
-    Passage passage{.game = &games_[excerpt.game].lines,
-                    .begin = excerpt.begin,
-                    .end = excerpt.end,
-                    .seat_order = std::vector<int>(kSeats)};
+    const auto happens = [&](const std::string& what, double chance) {
+      return Random{seed_, step, excerpt.game, excerpt.begin, fingerprint(what)}.chance(chance);
+    };
+    const Version& version = games_[excerpt.game].versions.at(happens("no punctuation", options_.unpunctuated) ? 1 : 0);
+    Passage passage{
+        .game = &version.lines, .begin = start_of(excerpt), .end = excerpt.end, .seat_order = std::vector<int>(kSeats)};
     std::iota(passage.seat_order.begin(), passage.seat_order.end(), 0);
-    // A cached text has its seats in it.
-    if (!model_->line_vectors) Random{seed, step, excerpt.game, excerpt.begin}.shuffle(passage.seat_order);
+    if (shuffles_seats) Random{seed_, step, excerpt.game, excerpt.begin}.shuffle(passage.seat_order);
     for (const Modality& modality : model_->spec.modalities) {
-      Random random{seed, step, excerpt.game, excerpt.begin, fingerprint(modality.name)};
-      if (modality.optional && random.chance(modality_dropout)) passage.left_out.insert(modality.name);
+      if (modality.optional && happens(modality.name, options_.modality_dropout))
+        passage.left_out.insert(modality.name);
     }
+    readings.push_back(version.reading.slice(passage.begin, passage.end));
+    if (version.players.defined())
+      players.push_back(
+          version.players.slice(0, static_cast<int64_t>(passage.begin), static_cast<int64_t>(passage.end)));
     passages.push_back(std::move(passage));
   }
-  return make_inputs(passages, *model_);
+  const Reading read = Reading::join(readings);
+  Inputs inputs{stage_ == Stage::kWhole ? make_text_inputs(passages, *model_)
+                                        : TextInputs{.seats = read.seats, .vectors = read.vectors},
+                make_judge_inputs(passages, model_->spec)};
+  if (!players.empty()) inputs.judge.players = at::cat(players);
+  return inputs;
 }
 
 Targets Examples::targets(const Batch& batch) const {
-  const size_t strategy_count = model_->spec.schema.strategies.size();
-  std::vector<int64_t> veracity;
-  std::vector<int64_t> strategies;
-  std::vector<int64_t> teams;
-  for (const Excerpt& excerpt : batch) {
-    const Example& game = games_[excerpt.game];
-    for (size_t at = excerpt.begin; at < excerpt.end; ++at) {
-      const Label& label = game.labels[at];
-      veracity.push_back(label.veracity.value_or(kNoTarget));
-      teams.push_back(game.teams[at].value_or(kNoTarget));
-      for (size_t i = 0; i < strategy_count; ++i) {
-        strategies.push_back(label.strategies ? static_cast<int>((*label.strategies)[i]) : kNoTarget);
-      }
+  Targets targets;
+  for (const auto part : Targets::kParts) {
+    std::vector<at::Tensor> pieces;
+    for (const Excerpt& excerpt : batch) {
+      const at::Tensor& whole = games_[excerpt.game].targets.*part;
+      if (!whole.defined()) continue;
+      pieces.push_back(
+          whole.slice(0, static_cast<int64_t>(start_of(excerpt)), static_cast<int64_t>(excerpt.end)).clone());
+      pieces.back().slice(0, 0, static_cast<int64_t>(excerpt.begin - start_of(excerpt))).fill_(kNoTarget);
     }
+    if (!pieces.empty()) targets.*part = at::cat(pieces);
   }
-  return {at::tensor(veracity),
-          at::tensor(strategies).view({std::ssize(veracity), static_cast<int64_t>(strategy_count)}), at::tensor(teams)};
+  return targets;
 }
 
 }  // namespace miva

@@ -1,34 +1,48 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "models/inputs/passages.h"
-#include "models/model.h"
+#include "data/splits.h"
+#include "models/inputs/whole_game.h"
 #include "train/batches.h"
 #include "train/loss.h"
+#include "train/stage.h"
 
 namespace miva {
 
-// The training games, tokenized once. Their labels and dealt cards become targets, and never inputs.
+// The training games, made ready once for a stage. Their labels and dealt cards become targets, and never inputs.
 class Examples {
  public:
-  Examples(const std::vector<Game>& games, const Model& model);
+  Examples(const Config& config, const Splits& splits, const Model& model, Stage stage);
 
   std::vector<size_t> game_lengths() const;
 
-  // With seats shuffled and modalities dropped, by a choice that depends on the seed, the step and the excerpt alone.
-  Inputs inputs(const Batch& batch, double modality_dropout, uint64_t seed, uint64_t step) const;
+  // With seats shuffled, modalities dropped and some passages unpunctuated, by a choice that depends on the seed, the
+  // step and the excerpt alone.
+  Inputs inputs(const Batch& batch, uint64_t step) const;
   Targets targets(const Batch& batch) const;
 
  private:
-  struct Example {
+  // A game as it was written, or without punctuation.
+  struct Version {
     GameLines lines;
-    Labels labels;
-    std::vector<std::optional<int>> teams;
+    Reading reading;     // in the judging stage
+    at::Tensor players;  // [lines, features], of the players in turn, one after each line
   };
 
+  struct Example {
+    std::vector<Version> versions;
+    Targets targets;
+  };
+
+  Example make_example(const Game& game, std::vector<Reading> readings) const;
+  size_t start_of(const Excerpt& excerpt) const { return excerpt.begin - std::min(excerpt.begin, lead_); }
+
   const Model* model_;
+  TrainOptions options_;
+  uint64_t seed_;
+  Stage stage_;
+  size_t lead_;  // lines that the history is given before an excerpt, without targets
   std::vector<Example> games_;
 };
 

@@ -3,12 +3,13 @@
 #include <vector>
 
 #include "models/model.h"
-#include "runs/config.h"
 #include "train/optimizer.h"
+#include "train/stage.h"
 
 namespace miva {
 
-// The parameters that `config` trains, each with its learning rate. They gather gradients from now on.
-std::vector<Parameter> start_learning(const Config& config, const Model& model);
+// The parameters that `config` trains in this stage, each with its learning rate. They alone gather gradients from now
+// on.
+std::vector<Parameter> start_learning(const Config& config, const Model& model, Stage stage = Stage::kWhole);
 
 }  // namespace miva

@@ -71,6 +71,23 @@ void refuse_idle_modality_keys(const Config& config) {
   }
 }
 
+void refuse_idle_claim_keys(const Config& config) {
+  const ClaimOptions& claims = config.claims;
+  if (!claims.file.empty() && claims.source != "auto" && claims.source != "file")
+    refuse("a file of claims has no effect, since claims.source is {}; leave one of them out", claims.source);
+  if (!config.model.state) refuse_given(config, "claims.", config.layer_of("model.state"), "model.state is false");
+  if (config.model.linear && claims.source == "tagger")
+    refuse("a linear model has no encoder for a tagger; set claims.source to rules");
+}
+
+void refuse_idle_linear_keys(const Config& config) {
+  if (!config.model.linear) return;
+  for (const char* key : {"encoder.", "fusion.", "history.", "model.width", "model.heads", "model.window",
+                          "model.history_layers", "model.line_tokens", "model.short_line_tokens", "model.context_",
+                          "model.lie_head", "loss.team_weight", "train.encoder_", "train.layer_decay", "train.dropout"})
+    refuse_given(config, key, config.layer_of("model.linear"), "model.linear is true");
+}
+
 }  // namespace
 
 void refuse_idle_keys(const TrainRequest& request) {
@@ -78,6 +95,8 @@ void refuse_idle_keys(const TrainRequest& request) {
   refuse_idle_data_keys(config, request.data.has_value());
   refuse_idle_module_keys(config);
   refuse_idle_modality_keys(config);
+  refuse_idle_claim_keys(config);
+  refuse_idle_linear_keys(config);
   refuse_idle_balance(config, "loss.veracity", config.loss.veracity);
   refuse_idle_balance(config, "loss.strategies", config.loss.strategies);
   if (!config.encoder.name.empty() && !request.init) {
@@ -91,16 +110,21 @@ void refuse_idle_keys(const TrainRequest& request) {
     refuse_given(config, "model.beliefs", config.layer_of("model.state"), "model.state is false");
   if (config.train.encoder_learning_rate == 0)
     refuse_given(config, "train.layer_decay", Config::kCommandLine, "the encoder is frozen");
+  if (config.train.epochs == 0) {
+    for (const char* key : {"train.encoder_", "train.layer_decay", "encoder.frozen_layers", "loss.claim_weight"})
+      refuse_given(config, key, Config::kCommandLine, "train.epochs is 0");
+  }
+  if (config.model.context_tokens == 0)
+    refuse_given(config, "model.context_lines", config.layer_of("model.context_tokens"), "model.context_tokens is 0");
   if (!request.video) refuse_given(config, "video.", Config::kCommandLine, "there is no --videos or --features");
 }
 
 void refuse_idle_keys(const Config& config, const Splits& splits) {
   if (!splits.drawn && config.data.split_seed != DataOptions().split_seed)
     refuse_given(config, "data.split_seed", config.layer_of("data.source"), "the corpus marks its own splits");
-  const auto has_strategies = [](const Game& game) {
-    return std::ranges::any_of(game.labels, [](const Label& label) { return label.strategies.has_value(); });
-  };
-  if (std::ranges::none_of(splits.train, has_strategies)) {
+  if (!any_label(splits.train, [](const Label& label) { return label.second_veracity.has_value(); }))
+    refuse_given(config, "loss.second_weight", Config::kCommandLine, "the training games have one pass of labels");
+  if (!any_label(splits.train, [](const Label& label) { return label.strategies.has_value(); })) {
     const std::string reason = "no training line has a strategy label";
     if (!splits.schema.strategies.empty()) refuse_given(config, "corpus.strategies", INT_MIN, reason);
     refuse_given(config, "loss.strateg", Config::kCommandLine, reason);
@@ -115,8 +139,7 @@ void refuse_idle_keys(const Config& config, const Splits& splits) {
     const auto has_it = [&](const Line& line) {
       return number < line.numbers.size() && !std::isnan(line.numbers[number]);
     };
-    if (std::ranges::none_of(splits.train,
-                             [&](const Game& game) { return std::ranges::any_of(game.table.lines, has_it); }))
+    if (!any_line(splits.train, has_it))
       refuse("corpus.numbers names {}, which is empty in every training line; fill it, or leave it out", name);
   }
 }
@@ -126,6 +149,10 @@ void refuse_idle_keys(const TrainRequest& request, const ModelSpec& made) {
   if (config.encoder.frozen_layers > made.encoder.layers)
     refuse("encoder.frozen_layers is {}, and the encoder has {} layers; lower it", config.encoder.frozen_layers,
            made.encoder.layers);
+  if (made.claims != ClaimSource::kTagger)
+    refuse_given(config, "loss.claim_weight", Config::kCommandLine, "the model has no tagger");
+  if (made.player_features.empty())
+    refuse_given(config, "loss.player_ridge", Config::kCommandLine, "the model does not judge players");
   if (!request.init) return;
   for (const auto& [key, asked, kept] : {std::tuple{"model.width", config.model.width, made.options.width},
                                          {"model.heads", config.model.heads, made.options.heads},
@@ -138,9 +165,11 @@ void refuse_idle_keys(const TrainRequest& request, const ModelSpec& made) {
 }
 
 void refuse_idle_track(const Config& config, const std::vector<Modality>& modalities) {
-  if (config.model.track == Track::kHindsight &&
+  if (config.model.track == Track::kHindsight && !config.model.state &&
       std::ranges::count(modalities, Track::kHindsight, &Modality::track) == 0)
-    refuse("model.track is hindsight, which has no effect, since no modality is declared so; set it to public");
+    refuse(
+        "model.track is hindsight, which has no effect, since there is no state and no modality is declared so; set it "
+        "to public");
 }
 
 }  // namespace miva

@@ -45,6 +45,9 @@ std::vector<Piece> modality_pieces(const ModelSpec& old, const ModelSpec& spec) 
 std::vector<Piece> pieces_of(const ModelSpec& old, const ModelSpec& spec) {
   const Schema& schema = spec.schema;
   std::vector<Piece> pieces = {{"the encoder", {"encoder."}},
+                               {"the tagger", {"tagger."}, old.schema.roles == schema.roles},
+                               {"the player head", {"players."}, old.player_features == spec.player_features},
+                               {"the linear heads", {"linear."}, old.schema.strategies == schema.strategies},
                                {"the history", {"history."}, old.history.name == spec.history.name}};
   std::ranges::move(modality_pieces(old, spec), std::back_inserter(pieces));
   pieces.insert(
@@ -89,6 +92,9 @@ void refuse_lower_tracks(const ModelSpec& old, const ModelSpec& spec, const Conf
 }
 
 void take_over_from(const ModelSpec& old, const std::vector<Game>& train, const Config& config, ModelSpec& spec) {
+  if (spec.options.linear != old.options.linear)
+    refuse("the model of --init is {}linear; set model.linear to {}, or leave out --init",
+           old.options.linear ? "" : "not ", old.options.linear);
   spec.encoder = old.encoder;
   spec.options.width = old.options.width;
   spec.options.heads = old.options.heads;
@@ -98,20 +104,21 @@ void take_over_from(const ModelSpec& old, const std::vector<Game>& train, const 
   if (has_usual_history && old.history.name != kNoHistory) spec.history = old.history;
   const bool has_cards = std::ranges::any_of(train, [](const Game& game) { return !game.secrets.dealt.empty(); });
   if (spec.priors && old.priors && !has_cards && spec.schema.roles == old.schema.roles) spec.priors = old.priors;
+  if (config.model.state && !has_cards && spec.schema.roles == old.schema.roles)
+    spec.player_features = old.player_features;
 }
 
 }  // namespace
 
-std::shared_ptr<Model> inherit_model(const fs::path& init, ModelSpec spec, const std::vector<Game>& train,
-                                     const Config& config) {
-  const auto old = load_model(init);
-  refuse_lower_tracks(old->spec, spec, config);
-  take_over_from(old->spec, train, config, spec);
-  NamedTensors theirs = stored_tensors(*old->network);
-  auto model = std::make_shared<Model>(spec, old->tokenizer, config.seed, StoredWeights{theirs, init});
+std::shared_ptr<Model> inherit_model(const Model& old, const fs::path& init, ModelSpec spec,
+                                     const std::vector<Game>& train, const Config& config) {
+  refuse_lower_tracks(old.spec, spec, config);
+  take_over_from(old.spec, train, config, spec);
+  NamedTensors theirs = stored_tensors(*old.network);
+  auto model = std::make_shared<Model>(spec, old.tokenizer, config.seed, StoredWeights{theirs, init});
   NamedTensors ours = stored_tensors(*model->network);
   std::map<std::string, std::vector<std::string>> fates;
-  for (const Piece& piece : pieces_of(old->spec, spec)) {
+  for (const Piece& piece : pieces_of(old.spec, spec)) {
     const NamedTensors from = take(piece, theirs);
     const NamedTensors to = take(piece, ours);
     if (to.empty() || !piece.is_used) {
@@ -128,6 +135,12 @@ std::shared_ptr<Model> inherit_model(const fs::path& init, ModelSpec spec, const
     if (fates.contains(fate)) note("  {}: {}", fate, fmt::join(fates[fate], "; "));
   }
   return model;
+}
+
+void inherit_tagger(const Model& old, const Model& model) {
+  const auto has_one = [](const Model& each) { return each.spec.claims == ClaimSource::kTagger; };
+  if (!has_one(old) || !has_one(model) || old.spec.schema.roles != model.spec.schema.roles) return;
+  load_weights(*model.network->named_children()[kTagger], kTagger, stored_tensors(*old.network), "encoder.name");
 }
 
 }  // namespace miva

@@ -25,8 +25,17 @@ at::ScalarType scalar_type(const std::string& precision) {
   return precision == "float16" ? at::kHalf : at::kBFloat16;
 }
 
+// Nothing holds back a player head that has no players to learn from, so an inherited one stays as it is.
+double player_ridge(const Config& config, const ModelSpec& spec, const std::vector<Game>& games) {
+  const size_t players = spec.player_features.empty() ? 0 : count_known_players(games, spec.schema);
+  return players == 0 ? 0 : config.loss.player_ridge / 2 / static_cast<double>(players);
+}
+
 std::vector<at::Tensor*> tensors_of(Learner::Part& part) {
-  std::vector<at::Tensor*> tensors = {&part.targets.veracity, &part.targets.strategies, &part.targets.teams};
+  std::vector<at::Tensor*> tensors;
+  for (const auto each : Targets::kParts) {
+    if ((part.targets.*each).defined()) tensors.push_back(&(part.targets.*each));
+  }
   for (const auto& [name, tensor] : named_inputs(part.inputs)) tensors.push_back(tensor);
   return tensors;
 }
@@ -53,11 +62,12 @@ void fail_diverged(size_t step) {
       step);
 }
 
-Learner::Learner(const Config& config, Model& model, const std::vector<Game>& games, const std::string& precision,
-                 Ranks& ranks)
+Learner::Learner(const Config& config, Model& model, const Splits& splits, const std::string& precision, Ranks& ranks,
+                 Stage stage, size_t first_step)
     : options_(config.train),
       seed_(config.seed),
-      ridge_(config.loss.lie_ridge / 2 / static_cast<double>(count_lines(games))),
+      ridge_(config.loss.lie_ridge / 2 / static_cast<double>(count_lines(splits.train))),
+      player_ridge_(player_ridge(config, model.spec, splits.train)),
       network_(model.network.get()),
       ranks_(&ranks),
       device_(network_->device()),
@@ -65,11 +75,13 @@ Learner::Learner(const Config& config, Model& model, const std::vector<Game>& ga
             .encoder_dropout = options_.encoder_dropout,
             .dropout = options_.dropout,
             .random = at::globalContext().defaultGenerator(device_).clone()},
-      examples_(games, model),
-      loss_(config.loss, model.spec.schema, games, device_),
-      learned_(start_learning(config, model)),
-      optimizer_(learned_, options_, pass_.precision == at::kHalf) {
-  for (int epoch = 1; epoch <= options_.epochs; ++epoch) steps_ += plan(epoch).size();
+      examples_(config, splits, model, stage),
+      loss_(config.loss, model.spec.schema, splits.train, device_),
+      learned_(start_learning(config, model, stage)),
+      optimizer_(learned_, options_, pass_.precision == at::kHalf),
+      first_step_(first_step) {
+  for (int epoch = first_epoch(stage, options_); epoch <= last_epoch(stage, options_); ++epoch)
+    steps_ += plan(epoch).size();
 }
 
 std::vector<Batch> Learner::plan(int epoch) const {
@@ -82,8 +94,7 @@ Learner::Share Learner::make_share(const Batch& batch, size_t step) const {
   const std::vector<Batch> parts = divide_batch(batch, ranks * options_.accumulation);
   Share share{.step = step, .batch_lines = count_lines(batch)};
   for (size_t number = ranks_->rank(); number < parts.size() && !parts[number].empty(); number += ranks) {
-    share.parts.push_back({number, examples_.inputs(parts[number], options_.modality_dropout, seed_, step),
-                           examples_.targets(parts[number])});
+    share.parts.push_back({number, examples_.inputs(parts[number], step), examples_.targets(parts[number])});
     if (device_.is_cpu()) continue;
     for (at::Tensor* tensor : tensors_of(share.parts.back())) *tensor = tensor->pin_memory();
   }
@@ -96,6 +107,11 @@ std::future<Learner::Share> Learner::prepare(Batch batch, size_t step) const {
                     [this, step, batch = std::move(batch)] { return make_share(batch, step); });
 }
 
+at::Tensor Learner::penalty() const {
+  const at::Tensor of_lines = network_->lie_weights_squared() * ridge_;
+  return player_ridge_ > 0 ? of_lines + (network_->player_weights_squared() * player_ridge_) : of_lines;
+}
+
 // Returns this rank's summed loss.
 at::Tensor Learner::go_backward(const Share& share) {
   at::Tensor total = at::zeros({}, device_);
@@ -106,7 +122,7 @@ at::Tensor Learner::go_backward(const Share& share) {
     if (pass_.random) pass_.random->set_current_seed(Random{seed_, share.step, part.number}.next());
     const at::Tensor loss = loss_(network_->forward(part.inputs, pass_), part.targets);
     at::Tensor objective = loss / static_cast<double>(share.batch_lines);
-    if (part.number == 0) objective = objective + network_->lie_weights_squared() * ridge_;
+    if (part.number == 0) objective = objective + penalty();
     (objective * optimizer_.loss_scale()).backward();
     total += loss.detach();
   }
@@ -132,7 +148,7 @@ Learner::Result Learner::learn(const Share& share, StepRequests requests) {
   const at::Tensor news =
       at::stack({loss, at::full_like(loss, requests.stop ? 1 : 0), at::full_like(loss, requests.save ? 1 : 0)});
   if (ranks_->is_job()) sum_over_ranks(news);
-  const double rate = schedule(share.step, steps_, options_.warmup);
+  const double rate = schedule(share.step - first_step_, steps_, options_.warmup);
   const at::Tensor norm = optimizer_.step(rate);
 
   const at::Tensor here = at::cat({news, at::stack({norm, optimizer_.loss_scale()})}).cpu();

@@ -37,12 +37,13 @@ class Learner {
     StepRequests requests;
   };
 
-  // `model` is on the ranks' device, and `precision` is not "auto".
-  Learner(const Config& config, Model& model, const std::vector<Game>& games, const std::string& precision,
-          Ranks& ranks);
+  // `model` is on the ranks' device, and `precision` is not "auto". `first_step` is the run's count as the stage
+  // starts.
+  Learner(const Config& config, Model& model, const Splits& splits, const std::string& precision, Ranks& ranks,
+          Stage stage = Stage::kWhole, size_t first_step = 0);
 
   std::vector<Batch> plan(int epoch) const;
-  size_t steps() const { return steps_; }  // of all epochs
+  size_t last_step() const { return first_step_ + steps_; }  // if the stage runs to its end
   NamedTensors optimizer_state() const { return optimizer_.state(); }
 
   // For a GPU, this rank's share is made meanwhile on another thread, in pinned memory.
@@ -54,11 +55,13 @@ class Learner {
  private:
   Share make_share(const Batch& batch, size_t step) const;
   at::Tensor go_backward(const Share& share);
+  at::Tensor penalty() const;
   void sum_over_ranks(const at::Tensor& news);
 
   TrainOptions options_;
   uint64_t seed_;
   double ridge_;
+  double player_ridge_;
   Network* network_;
   Ranks* ranks_;
   at::Device device_;
@@ -67,6 +70,7 @@ class Learner {
   Loss loss_;
   std::vector<Parameter> learned_;
   Optimizer optimizer_;
+  size_t first_step_;
   size_t steps_ = 0;
 };
 

@@ -13,29 +13,18 @@ namespace {
 
 class Loop {
  public:
-  Loop(Checkpoint state, const Splits& splits, const std::string& precision, RunStore* store, Ranks& ranks)
+  Loop(Checkpoint state, const Splits& splits, std::string precision, fs::path run, RunStore* store, Ranks& ranks)
       : state_(std::move(state)),
-        dev_(splits.dev),
+        splits_(splits),
+        precision_(std::move(precision)),
+        run_(std::move(run)),
         store_(store),
-        ranks_(ranks),
-        learner_(state_.config, *state_.model, splits.train, precision, ranks) {
-    NamedTensors stored = std::exchange(state_.optimizer, learner_.optimizer_state());
-    // A loss scale means nothing in another precision, and "auto" may have chosen another on this device.
-    if (std::exchange(state_.precision, precision) != precision) {
-      stored.erase("scale");
-      stored.erase("steps_at_scale");
-    }
-    for (const auto& [name, value] : stored) state_.optimizer.at(name).copy_(value);
-    if (store_ != nullptr) board_.emplace(store_->folder.path() / "tensorboard", at_.step + 1);
+        ranks_(ranks) {
+    if (store_ != nullptr) board_.emplace(run_ / "tensorboard", at_.step + 1);
   }
 
   Json run() {
-    while (at_.epoch <= options_.epochs && !has_stalled()) {
-      learn_epoch();
-      finish_epoch();
-    }
-    if (at_.epoch <= options_.epochs)
-      note("stopping early: dev has not improved since epoch {}", at_.best["epoch"].dump());
+    for (const Stage stage : {Stage::kWhole, Stage::kJudging}) run_stage(stage);
     Json summary = {
         {"track", track_name(state_.config.model.track)}, {"best", at_.best}, {"seconds", std::round(at_.seconds)}};
     ranks_.leader_only([&] { store_->folder.finish(summary); });
@@ -43,24 +32,68 @@ class Loop {
   }
 
  private:
-  bool has_stalled() const {
-    return !at_.best.is_null() && at_.epoch - at_.best["epoch"].get<int>() > options_.patience;
+  void run_stage(Stage stage) {
+    first_epoch_ = first_epoch(stage, options_);
+    at_.epoch = std::max(at_.epoch, first_epoch_);
+    const auto has_epochs_left = [&] { return at_.epoch <= last_epoch(stage, options_); };
+    if (has_epochs_left() && !has_stalled()) {
+      Learner learner = start_stage(stage);
+      while (has_epochs_left() && !has_stalled()) {
+        learn_epoch(learner);
+        finish_epoch();
+      }
+    }
+    if (has_epochs_left() && at_.epoch > first_epoch_)
+      note("stopping early: dev has not improved since epoch {}", at_.best["epoch"].dump());
   }
 
-  void learn_epoch() {
-    const std::vector<Batch> batches = learner_.plan(at_.epoch);
+  Learner start_stage(Stage stage) {
+    const bool is_new = at_.epoch == first_epoch_ && at_.batch == 0;
+    if (is_new && stage == Stage::kJudging) go_back_to_best();
+    size_t first_step = 0;
+    for (const Json& epoch : at_.log)
+      first_step = epoch["epoch"] < first_epoch_ ? epoch["step"].get<size_t>() : first_step;
+    Learner learner(state_.config, *state_.model, splits_, precision_, ranks_, stage, first_step);
+
+    NamedTensors stored = std::exchange(state_.optimizer, learner.optimizer_state());
+    if (is_new) stored.clear();
+    // A loss scale means nothing in another precision, and "auto" may have chosen another on this device.
+    if (std::exchange(state_.precision, precision_) != precision_) {
+      stored.erase("scale");
+      stored.erase("steps_at_scale");
+    }
+    for (const auto& [name, value] : stored) state_.optimizer.at(name).copy_(value);
+    steps_ = {at_.step, learner.last_step()};
+    progress_.emplace(stage == Stage::kWhole ? "training" : "training the judge");
+    since_step_ = {};
+    return learner;
+  }
+
+  void go_back_to_best() {
+    if (at_.best.is_null() || at_.best_step() == at_.step) return;
+    const c10::NoGradGuard no_gradients;
+    const NamedTensors best = stored_tensors(*read_checkpoint(Checkpoints(run_).path(at_.best_step())).model->network);
+    for (const auto& [name, value] : stored_tensors(*state_.model->network)) value.copy_(best.at(name));
+  }
+
+  // A stage starts afresh: the best epoch of the one before does not count.
+  bool has_best() const { return !at_.best.is_null() && at_.best["epoch"] >= first_epoch_; }
+  bool has_stalled() const { return has_best() && at_.epoch - at_.best["epoch"].get<int>() > options_.patience; }
+
+  void learn_epoch(Learner& learner) {
+    const std::vector<Batch> batches = learner.plan(at_.epoch);
     std::future<Learner::Share> next;
     while (at_.batch < batches.size()) {
       const Learner::Share share =
-          (next.valid() ? std::move(next) : learner_.prepare(batches[at_.batch], at_.step)).get();
-      next = at_.batch + 1 < batches.size() ? learner_.prepare(batches[at_.batch + 1], at_.step + 1) : decltype(next)();
-      const Learner::Result result = learner_.learn(share, {.stop = wants_stop(), .save = is_save_due()});
+          (next.valid() ? std::move(next) : learner.prepare(batches[at_.batch], at_.step)).get();
+      next = at_.batch + 1 < batches.size() ? learner.prepare(batches[at_.batch + 1], at_.step + 1) : decltype(next)();
+      const Learner::Result result = learner.learn(share, {.stop = wants_stop(), .save = is_save_due()});
       ++at_.batch;
       ++at_.step;
       show(result, static_cast<double>(share.batch_lines));
       if (result.requests.stop || result.requests.save) save();
       if (result.requests.stop)
-        fail("stopped and saved at step {} of {}; carry on with --resume", at_.step, learner_.steps());
+        fail("stopped and saved at step {} of {}; carry on with --resume", at_.step, steps_.second);
     }
   }
 
@@ -72,8 +105,9 @@ class Loop {
   void show(const Learner::Result& result, double lines) {
     at_.loss += result.loss;
     at_.lines += lines;
-    progress_.update(static_cast<double>(at_.step - first_step_) / static_cast<double>(learner_.steps() - first_step_),
-                     fmt::format("epoch {}/{}  loss {:.3f}", at_.epoch, options_.epochs, at_.loss / at_.lines));
+    progress_->update(static_cast<double>(at_.step - steps_.first) / static_cast<double>(steps_.second - steps_.first),
+                      fmt::format("epoch {}/{}  loss {:.3f}", at_.epoch, last_epoch(Stage::kJudging, options_),
+                                  at_.loss / at_.lines));
     if (!board_) return;
     board_->write(at_.step, {{"train/loss", result.loss / lines},
                              {"train/gradient_norm", result.gradient_norm},
@@ -82,7 +116,7 @@ class Loop {
   }
 
   void finish_epoch() {
-    const auto dev = score_dev(Predictor(state_.model), dev_, ranks_);
+    const auto dev = score_dev(Predictor(state_.model), splits_.dev, ranks_);
     if (!dev) fail_diverged(at_.step);
     const double loss = at_.loss / at_.lines;
     at_.log.push_back({{"track", track_name(state_.config.model.track)},
@@ -98,7 +132,7 @@ class Loop {
     for (const auto& [name, value] : dev->tuned) scalars["dev/" + name] = value;
     if (board_) board_->write(at_.step, scalars);
 
-    const bool is_best = at_.best.is_null() || merit(dev->tuned) > merit(at_.best["dev_tuned"]);
+    const bool is_best = !has_best() || merit(dev->tuned) > merit(at_.best["dev_tuned"]);
     if (is_best) at_.best = at_.log.back();
     state_.model->spec.thresholds = dev->thresholds;
     ++at_.epoch;
@@ -124,23 +158,27 @@ class Loop {
   Checkpoint state_;
   Position& at_ = state_.position;
   const TrainOptions& options_ = state_.config.train;
-  size_t first_step_ = at_.step;
+  int first_epoch_ = 1;              // of this stage
+  std::pair<size_t, size_t> steps_;  // from and to which this process takes it
   double seconds_before_ = at_.seconds;
-  const std::vector<Game>& dev_;
+  const Splits& splits_;
+  std::string precision_;
+  fs::path run_;
   RunStore* store_;
   Ranks& ranks_;
-  Learner learner_;
+
   std::optional<TensorBoard> board_;
-  Progress progress_{"training"};
+  std::optional<Progress> progress_;
   Stopwatch since_step_;
   Stopwatch since_save_;
 };
 
 }  // namespace
 
-Json run_epochs(Checkpoint state, const Splits& splits, const std::string& precision, RunStore* store, Ranks& ranks) {
+Json run_epochs(Checkpoint state, const Splits& splits, const std::string& precision, const fs::path& run,
+                RunStore* store, Ranks& ranks) {
   const auto kernels = ranks.device().gpu ? gpu_training_kernels(state.config.train.repeatable) : nullptr;
-  return Loop(std::move(state), splits, precision, store, ranks).run();
+  return Loop(std::move(state), splits, precision, run, store, ranks).run();
 }
 
 }  // namespace miva

@@ -15,8 +15,9 @@ struct RunStore {
   Checkpoints checkpoints;
 };
 
-// Trains from `state`, whose optimizer is empty at the start of a run, until the last epoch or until dev stops
-// improving. Returns the run's summary.
-Json run_epochs(Checkpoint state, const Splits& splits, const std::string& precision, RunStore* store, Ranks& ranks);
+// Trains from `state`, whose optimizer is empty at the start of a run, through each stage until its last epoch or
+// until dev stops improving. Returns the run's summary.
+Json run_epochs(Checkpoint state, const Splits& splits, const std::string& precision, const fs::path& run,
+                RunStore* store, Ranks& ranks);
 
 }  // namespace miva

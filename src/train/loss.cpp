@@ -8,6 +8,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "game/tags.h"
+
 namespace miva {
 namespace {
 
@@ -24,6 +26,22 @@ at::Tensor summed(const at::Tensor& right, const at::Tensor& weights, const at::
   return losses.sum();
 }
 
+at::Tensor cross_entropy(const at::Tensor& logits, const at::Tensor& targets) {
+  return -(of_target(logits.log_softmax(1), targets) * targets.ne(kNoTarget)).sum();
+}
+
+at::Tensor flag_loss(const at::Tensor& scores, const at::Tensor& targets) {
+  return -(at::log_sigmoid(at::where(targets.eq(1), scores, -scores)) * targets.ge(0)).sum();
+}
+
+// Any of the right choices will do, among those that are open.
+at::Tensor choice_loss(const at::Tensor& scores, const at::Tensor& targets) {
+  constexpr double kShut = -1e4;
+  const at::Tensor right = targets.eq(1);
+  const at::Tensor of_all = scores.masked_fill(targets.lt(0), kShut).logsumexp(-1);
+  return ((of_all - scores.masked_fill(right.logical_not(), kShut).logsumexp(-1)) * right.any(-1)).sum();
+}
+
 }  // namespace
 
 std::vector<double> class_weights(const std::vector<double>& counts, const Balance& balance) {
@@ -38,6 +56,18 @@ std::vector<double> class_weights(const std::vector<double>& counts, const Balan
   const double lines = std::reduce(counts.begin(), counts.end());
   for (double& weight : weights) weight *= total > 0 ? lines / total : 0;
   return weights;
+}
+
+at::Tensor tag_loss(const at::Tensor& scores, const at::Tensor& targets) {
+  constexpr double kHedgeWeight = 0.3;
+  constexpr double kChoiceWeight = 0.5;
+  const at::Tensor slots = scores.view(targets.sizes());
+  const auto flag = [&](int at) { return flag_loss(slots.select(2, at), targets.select(2, at)); };
+  const auto choice = [&](int64_t begin, int64_t end) {
+    return choice_loss(slots.slice(2, begin, end), targets.slice(2, begin, end));
+  };
+  return flag(kFilledScore) + (kHedgeWeight * flag(kHedgedScore)) +
+         (kChoiceWeight * (choice(kPersonScores, kRoleScores) + choice(kRoleScores, targets.size(2))));
 }
 
 Loss::Loss(LossOptions options, const Schema& schema, const std::vector<Game>& train, at::Device device)
@@ -59,17 +89,22 @@ Loss::Loss(LossOptions options, const Schema& schema, const std::vector<Game>& t
 }
 
 at::Tensor Loss::operator()(const Outputs& outputs, const Targets& targets) const {
-  const at::Tensor veracity =
-      summed(of_target(outputs.veracity, targets.veracity),
-             class_weights_.index_select(0, targets.veracity.clamp_min(0)), targets.veracity, options_.veracity);
+  const auto veracity_loss = [&](const at::Tensor& classes) {
+    return summed(of_target(outputs.veracity, classes), class_weights_.index_select(0, classes.clamp_min(0)), classes,
+                  options_.veracity);
+  };
+  at::Tensor loss = veracity_loss(targets.veracity);
+  if (options_.second_weight > 0) loss = loss.lerp(veracity_loss(targets.second_veracity), options_.second_weight);
   const at::Tensor used = targets.strategies.eq(1);
   const at::Tensor strategies = summed(at::log_sigmoid(at::where(used, outputs.strategies, -outputs.strategies)),
                                        at::where(used, strategy_weights_.select(1, 1), strategy_weights_.select(1, 0)),
                                        targets.strategies, options_.strategies);
-  if (outputs.teams.size(1) == 0) return veracity + options_.strategy_weight * strategies;
-  const at::Tensor teams =
-      -(of_target(outputs.teams.log_softmax(1), targets.teams) * targets.teams.ne(kNoTarget)).sum();
-  return veracity + options_.strategy_weight * strategies + options_.team_weight * teams;
+  loss = loss + (options_.strategy_weight * strategies);
+  if (outputs.teams.defined() && outputs.teams.size(1) > 0)
+    loss = loss + (options_.team_weight * cross_entropy(outputs.teams, targets.teams));
+  if (targets.players.defined()) loss = loss + cross_entropy(outputs.players, targets.players);
+  if (targets.tags.defined()) loss = loss + (options_.claim_weight * tag_loss(outputs.tags, targets.tags));
+  return loss;
 }
 
 }  // namespace miva

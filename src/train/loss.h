@@ -4,21 +4,16 @@
 
 #include "models/network.h"
 #include "runs/config.h"
+#include "train/targets.h"
 
 namespace miva {
-
-constexpr int kNoTarget = -1;
-
-// Integers, with kNoTarget where a line has no label.
-struct Targets {
-  at::Tensor veracity;    // [lines]
-  at::Tensor strategies;  // [lines, strategies], 0 or 1
-  at::Tensor teams;       // [lines]
-};
 
 // A weight for each class, scaled so that the mean training line weighs 1. A class without lines weighs nothing.
 // "class_balanced" is the inverse of the effective number of samples, (1 - beta^n) / (1 - beta), of Cui et al. 2019.
 std::vector<double> class_weights(const std::vector<double>& counts, const Balance& balance);
+
+// scores: [lines, slots * slot width]. Summed over the lines.
+at::Tensor tag_loss(const at::Tensor& scores, const at::Tensor& targets);
 
 class Loss {
  public:

@@ -5,17 +5,14 @@
 #include "base/text.h"
 #include "data/seating.h"
 #include "models/encoders/pretrained.h"
-#include "models/inputs/state_tracker.h"
+#include "models/inputs/state_modalities.h"
 #include "models/tokenizers/sentencepiece.h"
+#include "runs/ancestry.h"
 #include "train/feature_scales.h"
 #include "train/inherit.h"
 
 namespace miva {
 namespace {
-
-bool any_line(const std::vector<Game>& games, const std::function<bool(const Line&)>& has_it) {
-  return std::ranges::any_of(games, [&](const Game& game) { return std::ranges::any_of(game.table.lines, has_it); });
-}
 
 // Those that the lines carry.
 std::vector<Modality> carried_modalities(const std::vector<Game>& games, std::vector<Modality> modalities) {
@@ -32,18 +29,41 @@ std::vector<Modality> carried_modalities(const std::vector<Game>& games, std::ve
   return modalities;
 }
 
+// `parent` is the trained model that this one starts from, if there is one.
+ClaimSource choose_claim_source(const Config& config, const Schema& schema, const std::vector<Game>& train,
+                                const Model* parent) {
+  if (!config.claims.file.empty()) return ClaimSource::kFile;
+  if (config.claims.source == "rules" || !config.model.state || config.model.linear) return ClaimSource::kRules;
+  // An encoder that goes on learning without labelled claims would drift away from its tagger.
+  const bool is_trained = config.train.epochs > 0;
+  const bool parent_has_one =
+      parent != nullptr && parent->spec.claims == ClaimSource::kTagger && parent->spec.schema.roles == schema.roles;
+  if (is_trained ? have_labelled_claims(train) : parent_has_one) return ClaimSource::kTagger;
+  if (config.claims.source == "tagger") {
+    refuse("claims.source is tagger, but {}; set it to rules, or {}",
+           is_trained ? "no training game has labelled claims" : "train.epochs is 0",
+           is_trained ? "add them to the corpus as claims/claims.jsonl"
+                      : "start from a model that has a tagger for these roles");
+  }
+  return ClaimSource::kRules;
+}
+
 ModelSpec new_spec(const Config& config, const Schema& schema, const std::vector<Game>& train,
-                   const std::vector<Modality>& made) {
+                   const std::vector<Modality>& made, const Model* parent) {
   const ModelConfig& options = config.model;
   if (options.track == Track::kOracle && schema.roles != werewolf_schema().roles)
     refuse("the oracle track knows only the night of One Night Ultimate Werewolf; set model.track to public");
   ModelSpec spec{.schema = schema,
                  .options = static_cast<const ModelOptions&>(options),
                  .fusion = config.fusion,
-                 .history = options.history_layers == 0 ? ModuleChoice{kNoHistory} : config.history};
+                 .history = options.history_layers == 0 || options.linear ? ModuleChoice{kNoHistory} : config.history,
+                 .claims = choose_claim_source(config, schema, train, parent)};
   if (options.state) {
     if (options.beliefs && !schema.roles.empty()) spec.priors = learn_priors(train, schema);
-    spec.modalities.push_back(state_modality(schema, spec.priors.has_value(), options.track));
+    spec.modalities.push_back(state_modality(schema, kStateVersion, /*with_beliefs=*/false, options.track));
+    if (options.track == Track::kHindsight) spec.modalities.push_back(hindsight_modality(schema));
+    if (schema.teams.size() > 1 && count_known_players(train, schema) > 0)
+      spec.player_features = player_feature_names(schema);
     if (any_line(train, [](const Line& line) { return line.seconds.has_value(); }))
       spec.modalities.push_back(clock_modality());
   }
@@ -87,9 +107,12 @@ NewModel with_pretrained_encoder(const Config& config, ModelSpec spec) {
 }
 
 void refuse_long_texts(const Model& model) {
-  constexpr int kFrameTokens = 5;  // one opens a text, and the line and its context each have a seat and a closing one
-  const int needed = model.spec.options.line_tokens + model.spec.options.context_tokens + kFrameTokens;
-  const auto longest = model.network->encoder().longest_text();
+  const ModelOptions& options = model.spec.options;
+  if (options.linear) return;
+  constexpr int kFrameTokens = 2;  // one more opens a text, and each line has a seat and a closing one
+  const int needed =
+      options.line_tokens + 1 + kFrameTokens + (options.context_lines * (options.context_tokens + kFrameTokens));
+  const auto longest = model.network->encoder()->longest_text();
   if (longest && needed > *longest)
     refuse("the encoder has {} positions and this config needs {}; lower model.line_tokens", *longest, needed);
 }
@@ -122,14 +145,17 @@ void set_scales(const std::vector<Game>& games, Model& model) {
 
 NewModel new_model(const Config& config, const Schema& schema, const std::vector<Game>& train,
                    const std::vector<Modality>& made, const std::optional<fs::path>& init) {
-  const ModelSpec spec = new_spec(config, schema, train, made);
+  const auto parent_path = parent_model(config, init);
+  const auto parent = parent_path ? load_model(*parent_path) : nullptr;
+  const ModelSpec spec = new_spec(config, schema, train, made, parent.get());
   NewModel result;
   if (init) {
-    result = {inherit_model(*init, spec, train, config), *init};
-  } else if (config.encoder.name.empty()) {
+    result = {inherit_model(*parent, *init, spec, train, config), *init};
+  } else if (config.encoder.name.empty() || config.model.linear) {
     result = with_new_encoder(config, spec, train);
   } else {
     result = with_pretrained_encoder(config, spec);
+    if (parent) inherit_tagger(*parent, *result.model);
   }
   refuse_long_texts(*result.model);
   set_scales(train, *result.model);

@@ -104,11 +104,14 @@ void refuse_disagreement(const Checkpoint& state, const Splits& splits, const st
       other - all.begin());
 }
 
-void announce(const Config& config, const Splits& splits, const std::string& precision, const Ranks& ranks) {
+void announce(const Config& config, const ModelSpec& spec, const Splits& splits, const std::string& precision,
+              const Ranks& ranks) {
   note("{}: training on {} {}games ({} lines), choosing on {} ({} lines); {}, {}, {} threads{}", config.name,
        splits.train.size(), splits.simulated ? "simulated " : "", count_lines(splits.train), splits.dev.size(),
        count_lines(splits.dev), ranks.device().name(), precision, runtime_threads(),
        ranks.count() > 1 ? fmt::format(" in each of {} ranks", ranks.count()) : "");
+  if (spec.modality(kState) != nullptr)
+    note("the ledger takes its claims from the {}", claim_source_names().at(static_cast<size_t>(spec.claims)));
   if (config.model.track == Track::kHindsight)
     note("this is the hindsight track: the model's inputs may draw on later lines");
   if (config.model.track == Track::kOracle) note("this is the oracle track: the model is told what each speaker knew");
@@ -130,7 +133,7 @@ void refuse_illegible_games(const Splits& splits, const Model& model) {
 void get_ready(const Config& config, const std::shared_ptr<Model>& model, const std::vector<Game>& games,
                const Ranks& ranks) {
   model->network->move_to(ranks.device().torch());
-  if (!config.caches_line_vectors()) return;
+  if (!config.freezes_pretrained_encoder() || !model->spec.needs_only_line_vectors()) return;
   model->line_vectors = std::make_unique<LineVectors>(*model, /*saves=*/ranks.leads());
   // In the games' order, so that a vector's last bits do not depend on which seed first met its text.
   Predictor(model).predict(games);
@@ -188,7 +191,7 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
   start.config = config;
   start.model->spec.lineage = std::move(games.lineage);
   refuse_disagreement(start, games.splits, precision, ranks);
-  announce(config, games.splits, precision, ranks);
+  announce(config, start.model->spec, games.splits, precision, ranks);
   get_ready(config, start.model, games.splits.train, ranks);
   ranks.leader_only([&] {
     if (found == 0)
@@ -197,7 +200,7 @@ Json set_up_and_train(const TrainRequest& request, Ranks& ranks) {
   });
   if (run != request.out)
     note("the old run stays in {} until this one, in {}, has finished", request.out.string(), run.string());
-  return run_epochs(std::move(start), games.splits, precision, store.get(), ranks);
+  return run_epochs(std::move(start), games.splits, precision, run, store.get(), ranks);
 }
 
 }  // namespace

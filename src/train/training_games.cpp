@@ -65,6 +65,7 @@ TrainingGames load_training_games(const TrainRequest& request, const std::option
   TrainingGames games;
   games.sources = {data_folder(request.config, request.data), video_source(request), request.config.modality_folders(),
                    request.init};
+  if (!request.config.claims.file.empty()) games.sources.claims = request.config.claims.file;
   games.sources.inherited = resumed ? resumed->sources.inherited : seen_by_parent(request);
   games.splits =
       load_splits(request.config, games.sources.data,

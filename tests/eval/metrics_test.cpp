@@ -41,7 +41,8 @@ std::vector<Verdict> noisy_verdicts(const std::vector<Game>& games, double lie_s
 void expect_same_as_scikit_learn(double lie_scale) {
   const Scratch scratch;
   const auto games = simulate_games({.games = 15});
-  const std::string csv = predictions_csv(games, decide_all(noisy_verdicts(games, lie_scale), {}), werewolf_schema());
+  const std::string csv =
+      predictions_csv(games, decide_all(noisy_verdicts(games, lie_scale), {}, werewolf_schema()), werewolf_schema());
   const fs::path path = scratch.write("p.csv", csv + "g,0:01,Ana,Hi,No Strategy,TRUE,,,,,,,,,timed out\n");
   const Json reference = Json::parse(run_reference("metrics.py", {path}));
   const Json scored = Json::parse(run_miva({"score", path, "--json"}).out);

@@ -26,8 +26,9 @@ double likelihood(const Night& night, const Evidence& evidence) {
   for (int player = 0; player < players; ++player)
     weight *= evidence.likelihoods[player][static_cast<int>(night.dealt[player])];
   for (const Report& report : evidence.reports) {
-    const bool saw_it = std::ranges::count(night.knows[report.player].seen,
-                                           SeenCard{report.target, static_cast<Card>(report.card)}) > 0;
+    const bool saw_it =
+        std::ranges::count(night.knows[report.player].seen,
+                           SeenCard{report.target, static_cast<Card>(report.card.value_or(kRoles))}) > 0;
     const bool has_role = night.dealt[report.player] == static_cast<Card>(report.role);
     weight *= has_role ? (kMisreport * at_random) + (saw_it ? 1 - kMisreport : 0) : at_random;
   }
@@ -79,6 +80,40 @@ TEST(Posterior, MatchesBruteForceOnSmallGames) {
   }
 }
 
+// The Robber and the Troublemaker do as they say, if they have the role, and the night is played through the rules.
+TEST(Posterior, FollowsSwapsTheInsomniacAndTheCentreAsTheRulesDo) {
+  constexpr int kPlayers = 4;
+  const auto role = [](Card card) { return static_cast<int>(card); };
+  std::vector<Card> deck = {kWerewolf, kWerewolf, kVillager, kSeer, kRobber, kTroublemaker, kInsomniac};
+  std::vector<int> copies(kRoles);
+  for (const Card card : deck) ++copies[role(card)];
+  Evidence evidence{Matrix(kPlayers, std::vector<double>(kRoles, 1))};
+  evidence.reports = {{.player = 0, .role = role(kRobber), .target = 0, .swap = {{0, 3}}},
+                      {.player = 3, .role = role(kSeer), .target = 3, .centre = {role(kWerewolf)}},
+                      {.player = 2, .role = role(kInsomniac), .target = 2, .card = role(kSeer), .at_dawn = true},
+                      {.player = 1, .role = role(kTroublemaker), .target = 1, .swap = {{0, 2}}}};
+  const auto said = [](bool truly) { return kMisreport + (truly ? (1 - kMisreport) * kRoles : 0); };
+  Matrix expected(kPlayers, std::vector<double>(kRoles));
+  double total = 0;
+  std::ranges::sort(deck);
+  do {
+    std::vector<Card> acting = deck;  // whoever has a role that they do not claim moves no card
+    for (int player = 0; player < kPlayers; ++player) {
+      if ((deck[player] == kRobber && player != 0) || (deck[player] == kTroublemaker && player != 1))
+        acting[player] = kHunter;
+    }
+    const Night night = play_night(acting, {{.first = 3}, {.first = 0, .second = 2}, {}, {}});
+    double weight = deck[2] == kInsomniac ? said(night.held[2] == kSeer) : 1;
+    if (deck[3] == kSeer) weight *= said(deck[kPlayers] == kWerewolf);
+    total += weight;
+    for (int player = 0; player < kPlayers; ++player) expected[player][role(deck[player])] += weight;
+  } while (std::ranges::next_permutation(deck).found);
+  const Matrix ours = dealt_posterior(prior_of_deck(copies), evidence, kMisreport);
+  for (int player = 0; player < kPlayers; ++player) {
+    for (int card = 0; card < kRoles; ++card) EXPECT_NEAR(ours[player][card], expected[player][card] / total, 1e-9);
+  }
+}
+
 const Priors& simulated_priors() {
   static const Priors priors = learn_priors(simulate_games({.games = 300}), werewolf_schema());
   return priors;
@@ -118,6 +153,33 @@ TEST(Beliefs, FallWithARivalAndRiseWithACheckedReport) {
   EXPECT_LT(belief(kRobber, {"Ana: I was the Robber.", "Ana: I lied."}), alone - 0.1);
 }
 
+TEST(Beliefs, HearTheMasonsTheCentreAndTheInsomniac) {
+  const Roster roster{
+      .players = {"Ana", "Bram", "Cleo", "Dev", "Edda"},
+      .deck = {"Mason", "Mason", "Werewolf", "Werewolf", "Seer", "Robber", "Troublemaker", "Insomniac"}};
+  const auto in_ana = [&](Card card, const std::vector<std::string>& claims) {
+    Seating seating(roster, werewolf_schema());
+    Ledger ledger(werewolf_schema());
+    Beliefs beliefs(simulated_priors(), roster, werewolf_schema());
+    ledger.add(seating.add({"Ana", "Bram, Cleo, Dev and Edda."}));
+    for (const Line& line : table_of(claims).lines) {
+      const SeatedLine seated = seating.add({line.speaker, ""});
+      ledger.add(seated, seating.seated({parse_claim(line.text, werewolf_schema(), "")}, seated.seat));
+    }
+    beliefs.update(ledger);
+    return beliefs.dealt(0)[static_cast<int>(card)];
+  };
+  const auto change = [&](Card card, std::vector<std::string> claims) {
+    const double after = in_ana(card, claims);
+    claims.pop_back();
+    return after - in_ana(card, claims);
+  };
+  EXPECT_GT(change(kMason, {"Ana: dealt Mason", "Bram: dealt Mason", "Cleo: dealt Mason", "Bram: saw Ana Mason"}),
+            0.05);
+  EXPECT_LT(change(kRobber, {"Ana: dealt Robber", "Bram: dealt Seer", "Bram: saw centre Robber"}), -0.1);
+  EXPECT_GT(change(kSeer, {"Cleo: swapped Ana Bram", "Bram: dealt Insomniac", "Bram: holds Seer"}), 0.2);
+}
+
 // Every deal of three roles to twelve players, by the weight that `DealPrior` and `Report` define.
 TEST(Posterior, MatchesEveryDealListedAtALargeTableWithManyReports) {
   constexpr int kPlayers = 12;
@@ -141,8 +203,10 @@ TEST(Posterior, MatchesEveryDealListedAtALargeTableWithManyReports) {
     }
     for (int role = 0; role < kKinds; ++role)
       weight *= counts[role] < prior[role].size() ? prior[role][counts[role]] : 0;
-    for (const auto& [player, role, target, card] : evidence.reports)
-      weight *= deal[player] == role ? kMisreport + (deal[target] == card ? (1 - kMisreport) * kKinds : 0) : 1;
+    for (const Report& report : evidence.reports)
+      weight *= deal[report.player] == report.role
+                    ? kMisreport + (deal[report.target] == report.card ? (1 - kMisreport) * kKinds : 0)
+                    : 1;
     total += weight;
     for (int player = 0; player < kPlayers; ++player) expected[player][deal[player]] += weight;
   }

@@ -17,7 +17,7 @@ namespace miva {
 namespace {
 
 std::vector<Verdict> predict_from_files(const Game& game, const std::string& explanation = "") {
-  static const Predictor predictor = random_predictor();
+  static const Predictor predictor = random_predictor(with_tagger());
   const Scratch scratch;
   write_simulated_corpus({game}, werewolf_schema(), scratch.path());
   const fs::path transcript = list_files(scratch / "labels", ".csv").at(0);
@@ -81,7 +81,7 @@ TEST(NoPeeking, WithoutARecordTheSpeakersAreTheRoster) {
   const std::vector<std::string> lines = {"Ana: Bram is a Werewolf.", "Cleo: I was the Seer.", "Bram: No.",
                                           "ana: Yes."};
   const auto verdicts = predictor.predict(table_of(lines));
-  EXPECT_THAT(verdicts[0].reasoning, HasSubstr("calls Bram Werewolf"));
+  EXPECT_THAT(verdicts[0].claims, HasSubstr("calls Bram Werewolf"));
   EXPECT_EQ(largest_difference(verdicts, predictor.predict(table_of(lines, {"Bram", "Cleo", "Ana"}))), 0);
 }
 

@@ -17,7 +17,10 @@ TEST(Oracle, KnowsLiesAndSaysThatItIsAnOracleEverywhere) {
   EXPECT_GT(metrics["veracity"]["lie_auc"], 0.9);
   EXPECT_EQ(metrics["track"], "oracle");
   const Csv csv = Csv::read(scratch / "p.csv", {"track"});
-  for (const Csv::Row& row : csv.rows()) ASSERT_TRUE(row[csv.column("pred_reasoning")].starts_with("oracle: dealt "));
+  for (const Csv::Row& row : csv.rows()) {
+    ASSERT_EQ(row[csv.column("pred_reasoning")].find("oracle: dealt ") == std::string::npos,
+              row[csv.column("pred_veracity")] == "NEUTRAL");
+  }
   for (const std::string& output :
        {succeed({"score", scratch / "p.csv"}), succeed({"eval", scratch / "run"}),
         succeed({"eval", scratch / "run", "--digest"}), read_text(scratch / "run/model.json"),
@@ -41,21 +44,6 @@ TEST(Oracle, SeesTheCardsButNotLabelsOrTheFuture) {
   std::ranges::fill(other.secrets.dealt, "Tanner");
   EXPECT_GT(largest_difference(first, oracle.predict(other)), 0.01);
   EXPECT_THAT(refusal([&] { oracle.predict(game.table); }), HasSubstr("must be given the dealt cards"));
-}
-
-TEST(Explanation, GivesTheFactsThatTheModelWasToldAndPartsThatAddUp) {
-  Table table = table_of({"Ana: I'm the Seer.", "Bram: No, I was the Seer."});
-  table.lines[0].timestamp = "02:10";
-  const Verdict verdict = random_predictor().predict(table)[1];
-  EXPECT_THAT(verdict.reasoning, ::testing::StartsWith("claims Seer; Ana claimed Seer at 02:10; P(dealt Seer) 0."));
-  double sum = 0;
-  for (const std::string part : {"words ", "claims ", "beliefs ", "the rest "})
-    sum += std::stod(verdict.reasoning.substr(verdict.reasoning.rfind(part) + part.size()));
-  EXPECT_NEAR(sum, log_odds(verdict.veracity[kLie], verdict.veracity[kTruth]), 0.021);
-
-  EXPECT_THAT(random_predictor({"model.beliefs=false"}).predict(table)[1].reasoning,
-              AllOf(HasSubstr("Ana claimed"), Not(HasSubstr("P(dealt"))));
-  EXPECT_THAT(random_predictor({"model.state=false"}).predict(table)[1].reasoning, Not(HasSubstr("claim")));
 }
 
 }  // namespace

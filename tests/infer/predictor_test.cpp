@@ -22,7 +22,8 @@ Table long_table(int cue_width = 0) {
 
 TEST(Predictor, ALiveGameGivesWhatTheWholeGameGives) {
   for (const std::string module :
-       {"fusion.name=gates", "fusion.name=concatenation", "fusion.name=attention", "history.name=none"}) {
+       {"fusion.name=gates", "fusion.name=concatenation", "fusion.name=attention", "history.name=none",
+        "claims.source=tagger", "model.linear=true", "model.context_lines=12"}) {
     const Predictor predictor = random_predictor({"data.simulation.cue_width=4", module});
     const Table table = long_table(4);
     LiveGame live(predictor, table.roster);
@@ -89,7 +90,9 @@ TEST(Predictor, ReadsAllOfALongLineInPartsThatDoNotSeeEachOther) {
   const auto vector_of = [&](const std::vector<int>& tokens, bool one_row, bool portable) {
     const GameLines lines{.tokens = {{.ids = tokens}}};
     const Passage passage{.game = &lines, .end = 1};
-    return model.network->read(make_text_inputs({&passage, 1}, model, one_row), {.portable = portable}).vectors;
+    at::Tensor no_memory;
+    return model.network->read(make_text_inputs({&passage, 1}, model, one_row), no_memory, {.portable = portable})
+        .vectors;
   };
   std::vector<int> tokens(80);
   std::iota(tokens.begin(), tokens.end(), 10);

@@ -13,7 +13,7 @@ namespace {
 
 TEST(Export, AgreesInPlainPythonWithAndWithoutVideo) {
   const Scratch scratch;
-  must_run(tiny_training(scratch / "run", {"data.simulation.cue_width=4", "data.simulation.face_cue=2"}));
+  must_run(tiny_training(scratch / "run", with_tagger({"data.simulation.cue_width=4", "data.simulation.face_cue=2"})));
   std::vector<Game> games = simulate_games({.games = 3, .seed = 7, .cue_width = 4});
   games.push_back(simulate_games({.games = 1, .seed = 8}).front());
   games.push_back({.table = table_of({"Ana: "})});
@@ -27,6 +27,7 @@ TEST(Export, ServesOtherShapesOfModel) {
   const auto games = simulate_games({.games = 2, .seed = 7});
   for (const Words& settings :
        {Words{"model.history_layers=0", "model.state=false"}, Words{"model.track=oracle", "model.lie_head=deep"},
+        with_tagger({"model.track=hindsight"}), Words{"model.linear=true", "data.simulation.cue_width=2"},
         Words{"model.line_tokens=4", "fusion.name=concatenation"},
         Words{"fusion.name=attention", "data.simulation.cue_width=2"}}) {
     const Scratch scratch;

@@ -24,7 +24,7 @@ TEST(StoredRun, StillGivesItsPredictions) {
   for (const std::string kind : {".", "bert", "oracle", "own"}) {
     const Predictor predictor(stored() / kind / "run");
     const auto games = read_corpus(stored() / (kind == "own" ? "own/corpus" : "corpus"), predictor.spec().schema);
-    const auto now = decide_all(predictor.predict(games), predictor.spec().thresholds);
+    const auto now = decide_all(predictor.predict(games), predictor.spec().thresholds, predictor.spec().schema);
     const auto then = read_predictions(stored() / kind / "predictions.csv", predictor.spec().schema).lines;
     ASSERT_EQ(now.size(), then.size());
     for (size_t i = 0; i < now.size(); ++i) {

@@ -29,19 +29,27 @@ class WholeModel : public ::testing::TestWithParam<Words> {};
 
 TEST_P(WholeModel, HasPyTorchsOutputsLossAndGradients) {
   const Scratch scratch;
-  const Words settings = GetParam() + Words{"data.simulation.cue_width=3", "encoder.layers=2"};
+  const Words settings =
+      GetParam() + Words{"data.simulation.cue_width=3", "encoder.layers=2", "train.modality_dropout=0.3"};
   const Config config = tiny_config(settings);
   save_model(random_predictor(settings).model(), scratch.path());
   const auto model = load_model(scratch.path());
-  const auto games = simulate_games(config.data.simulation);
-  const Examples examples(games, *model);
+  auto games = simulate_games(config.data.simulation);
+  for (Game& game : games) {
+    for (size_t line = 0; line < game.labels.size(); line += 3) game.labels[line].second_veracity = kLie;
+    game.labels[4].claims.reset();
+  }
+  const Examples examples(config, {.train = games}, *model, Stage::kWhole);
   const Batch batch = {{0, 0, 20}, {1, 3, 8}, {2, 10, 24}};
-  Inputs inputs = examples.inputs(batch, /*modality_dropout=*/0.3, 1, 0);
+  Inputs inputs = examples.inputs(batch, 0);
   const Targets targets = examples.targets(batch);
 
   NamedTensors tensors = {{"target.veracity", targets.veracity},
                           {"target.strategies", targets.strategies},
+                          {"target.second", targets.second_veracity},
+                          {"target.players", targets.players},
                           {"target.teams", targets.teams}};
+  if (targets.tags.defined()) tensors["target.tags"] = targets.tags.to(at::kLong);
   for (const auto& [name, tensor] : named_inputs(inputs)) tensors[name] = *tensor;
   write_safetensors(scratch / "batch.safetensors", tensors);
   Json setup = loss_setup(config.loss, games);
@@ -57,8 +65,12 @@ TEST_P(WholeModel, HasPyTorchsOutputsLossAndGradients) {
     const Outputs outputs = model->network->forward(inputs, {.portable = portable});
     const at::Tensor loss = Loss(config.loss, model->spec.schema, games)(outputs, targets);
     loss.backward();
-    NamedTensors ours = {
-        {"veracity", outputs.veracity}, {"strategies", outputs.strategies}, {"teams", outputs.teams}, {"loss", loss}};
+    NamedTensors ours = {{"veracity", outputs.veracity},
+                         {"strategies", outputs.strategies},
+                         {"teams", outputs.teams},
+                         {"players", outputs.players},
+                         {"loss", loss}};
+    if (targets.tags.defined()) ours["tags"] = outputs.tags;
     for (const Parameter& parameter : learned) ours["gradient." + parameter.name] = parameter.value.grad();
     for (const auto& [name, value] : ours) {
       const at::Tensor& theirs = expected.at(name);
@@ -70,7 +82,7 @@ TEST_P(WholeModel, HasPyTorchsOutputsLossAndGradients) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Modules, WholeModel,
-                         ::testing::Values(Words{"fusion.name=gates"},
+                         ::testing::Values(Words{"fusion.name=gates", "claims.source=tagger"},
                                            Words{"fusion.name=attention", "model.lie_head=deep"},
                                            Words{"fusion.name=concatenation", "history.name=none"}),
                          [](const auto& test) { return test.param[0].substr(test.param[0].find('=') + 1); });
@@ -126,10 +138,10 @@ TEST(Network, EveryStateFeatureHasANameOfItsOwn) {
   const auto value_of = [&](const char* name) {
     return values.at(std::ranges::find(state.features, name) - state.features.begin());
   };
-  for (const char* name : {"claims:Seer", "another_claimed:Seer", "role_is_contested", "claimed_too_late",
-                           "dealt:Werewolf", "claims_false_role"})
+  for (const char* name : {"claims:Seer", "role_is_shared", "role_is_contested", "claimed_too_late", "dealt:Werewolf",
+                           "claims_false_role"})
     EXPECT_GT(value_of(name), 0) << name;
-  for (const char* name : {"claims:Robber", "claimed_before_rivals", "role_is_unrivalled", "dealt:Seer", "is_village"})
+  for (const char* name : {"claims:Robber", "has_changed_role", "role_is_unrivalled", "dealt:Seer", "is_village"})
     EXPECT_EQ(value_of(name), 0) << name;
 }
 

@@ -171,3 +171,14 @@ def test_a_modality_of_ones_own_trains_predicts_and_goes_live(tiny, tmp_path):
     assert live == pytest.approx(expected, abs=1e-4)
     with pytest.raises(miva.InputError, match="trained on 2 gaze features and is given 1"):
         game.add("Ana", "Hi.", modalities={"gaze": [1]})
+
+
+def test_players_are_judged_alike_live_in_python_and_by_the_command(run, transcript, python, tmp_path):
+    python("-m", "miva", "predict", run.path, transcript, "--device", "cpu", "--players-out", tmp_path / "p.csv")
+    written = {row["player"]: float(row["p_werewolves"]) for row in read_rows(tmp_path / "p.csv")}
+    assert {row["player"]: row["p_werewolves"] for row in run.predict_players(transcript)} == pytest.approx(written)
+    game = run.game(list(written))
+    for row in read_rows(transcript):
+        game.add(row["Speaker"], row["Line"], row["Timestamp"])
+    assert {player: teams["werewolves"] for player, teams in game.players().items()} == pytest.approx(written, abs=1e-5)
+    assert len(set(written.values())) > 1

@@ -32,13 +32,14 @@ def norm(name, x):
     return F.layer_norm(x, x.shape[-1:], weights[f"{name}.weight"], weights[f"{name}.bias"])
 
 
-def attend(queries, keys, values, bias):
+def attend(queries, keys, values, bias, heads=HEADS):
     """[queries, width], [keys, width], [keys, width] and [heads, queries, keys] give [queries, width]."""
-    by_head = [x.unflatten(1, (HEADS, -1)).transpose(0, 1) for x in (queries, keys, values)]
+    by_head = [x.unflatten(1, (heads, -1)).transpose(0, 1) for x in (queries, keys, values)]
     return F.scaled_dot_product_attention(*by_head, bias).transpose(0, 1).flatten(1)
 
 
-def line_vectors():
+def token_vectors():
+    """For each line, [its own tokens, width]."""
     shape = spec["encoder"]
     sizes = {
         "d_model": "width",
@@ -77,8 +78,29 @@ def line_vectors():
             weights["encoder.words"][i] if i >= 0 else weights["encoder.seats"][-1 - i] for i in batch["token_ids"][own]
         ]
         tokens = torch.func.functional_call(t5, theirs, kwargs={"inputs_embeds": torch.stack(embedded)[None]})[0][0]
-        vectors.append(tokens[batch["token_shares"][own] > 0].mean(0))
-    return torch.stack(vectors)
+        vectors.append(tokens[batch["token_shares"][own] > 0])
+    return vectors
+
+
+def tags(tokens):
+    hints = batch["tagger_hints"]
+    embedded = [
+        linear("tagger.embed", norm("tagger.token_norm", x)) + linear("tagger.hints", hint)
+        for x, hint in zip(tokens, hints, strict=True)
+    ]
+    keys_values = linear("tagger.key_value", torch.stack([x.mean(0) for x in embedded]))
+    places = [place for length in setup["passages"] for place in range(length)]
+    scores = []
+    for line, x in enumerate(embedded):
+        seen = min(places[line] + 1, 5)
+        marks = weights["tagger.distances"] + linear("tagger.relations", batch["tagger_relations"][line])
+        context = keys_values[line + 1 - seen : line + 1] + marks[-seen:]
+        x = x + linear("tagger.attended", attend(linear("tagger.query", x), *context.chunk(2, 1), None, heads=4))
+        x = norm("tagger.norm", x + linear("tagger.down", F.gelu(linear("tagger.up", norm("tagger.feed_norm", x)))))
+        soft_maximum = (2 * linear("tagger.by_token", x)).logsumexp(0) - math.log(len(x))
+        scores.append(linear("tagger.by_line", x.mean(0)) + soft_maximum)
+    slots = (torch.stack(scores) + 8 * hints * weights["tagger.trust"]).view(batch["target.tags"].shape)
+    return torch.cat([slots[..., :1] - 3.5, slots[..., 1:]], 2).flatten(1)
 
 
 def measured(name):
@@ -130,7 +152,8 @@ def history(x, relations):
 
 
 def outputs():
-    text = linear("text", norm("text_norm", line_vectors()))
+    tokens = token_vectors()
+    text = linear("text", norm("text_norm", torch.stack([x.mean(0) for x in tokens])))
     state = linear("modalities.state.embed", batch["state"]) + weights["modalities.state.seats"][batch["seats"]]
     state = state + linear("modalities.clock.embed", batch["clock"]) * batch["has_clock"][:, None]
     modalities = {"state": state, "face": measured("face"), "body": measured("body")}
@@ -141,8 +164,7 @@ def outputs():
 
     bags = [weights["heads.lie_words"][batch["phrase_bins"][batch["phrase_lines"] == line]] for line in range(LINES)]
     lie = 40 * torch.stack([bag.sum() / math.sqrt(max(1, len(bag))) for bag in bags])[:, None]
-    lie = lie + 4 * linear("modalities.state.lie_claims", batch["state"][:, :-6])
-    lie = lie + 8 * linear("modalities.state.lie_beliefs", batch["state"][:, -6:])
+    lie = lie + 8 * linear("modalities.state.lie_claims", batch["state"])
     lie = lie + sum(linear(f"modalities.{name}.lie", modalities[name]) for name in ("face", "body"))
     deep = spec["model"]["lie_head"] == "deep"
     lie = (lie + (linear("heads.lie", lines) if deep else 0.1 * linear("heads.lie", lines.detach()))).sigmoid()
@@ -152,7 +174,8 @@ def outputs():
         "veracity": veracity,
         "strategies": linear("heads.strategies", lines),
         "teams": linear("heads.teams", lines),
-    }
+        "players": 8 * linear("players", batch["players"]),
+    } | ({"tags": tags(tokens)} if "target.tags" in batch else {})
 
 
 def balanced(counts):
@@ -162,10 +185,29 @@ def balanced(counts):
     return (each * counts.sum() / (each * counts).sum()).float()
 
 
+def tag_loss(scores):
+    loss = 0
+    for slot, target in zip(
+        scores.view(-1, batch["target.tags"].shape[2]), batch["target.tags"].flatten(0, 1), strict=True
+    ):
+        for place, weight in ((0, 1), (1, 0.3)):
+            if target[place] >= 0:
+                loss = loss + weight * F.binary_cross_entropy_with_logits(slot[place], target[place].float())
+        for choices, right in ((slot[2:11], target[2:11]), (slot[11:], target[11:])):
+            if (right == 1).any():
+                loss = loss - 0.5 * choices[right >= 0].softmax(0)[right[right >= 0] == 1].sum().log()
+    return loss
+
+
 def loss_of(out):
-    loss = F.nll_loss(
-        out["veracity"], batch["target.veracity"], balanced(setup["class_counts"]), ignore_index=-1, reduction="sum"
+    class_weights = balanced(setup["class_counts"])
+    loss = sum(
+        0.5 * F.nll_loss(out["veracity"], batch[labels], class_weights, ignore_index=-1, reduction="sum")
+        for labels in ("target.veracity", "target.second")
     )
+    loss = loss + F.cross_entropy(out["players"], batch["target.players"], ignore_index=-1, reduction="sum")
+    if "tags" in out:
+        loss = loss + tag_loss(out["tags"])
     for logits, used, counts in zip(
         out["strategies"].T, batch["target.strategies"].T, setup["strategy_counts"], strict=True
     ):

@@ -29,6 +29,14 @@ void expect_python_agrees(const fs::path& run, const std::vector<Game>& games, c
               decide(verdicts[i], thresholds))
         << i;
   }
+  for (size_t i = 0; exported.empty() && i < verdicts.size(); ++i)
+    ASSERT_NEAR(python["by_halves"].at(i)[kLie], python["probabilities"][i][kLie], 1e-5);
+  for (size_t game = 0; game < games.size(); ++game) {
+    for (size_t player = 0; const PlayerVerdict& verdict : predictor.judge(games[game]).players) {
+      EXPECT_THAT(python["players"].at(game).at(player++).get<std::vector<double>>(),
+                  ::testing::Pointwise(DoubleNear(1e-4), verdict.teams));
+    }
+  }
   EXPECT_EQ(python["classes"], predictor.spec().schema.classes);
   EXPECT_EQ(python["devices"], Json::array({"meta"}));
   EXPECT_EQ(python["names_a_device"], false);

@@ -19,9 +19,24 @@ Predictor random_predictor(const std::vector<std::string>& settings) {
   const Config config = tiny_config(settings);
   const auto model = new_model(config, werewolf_schema(), simulate_games(config.data.simulation)).model;
   at::manual_seed(1);
+  // Enough for a tagger to find some claims.
+  for (const auto& [name, value] : stored_tensors(*model->network)) {
+    if (name == "tagger.by_line.bias") value.add_(1.5);
+  }
   for (const auto& [name, value] : stored_tensors(*model->network))
     value.add_(value.clone().normal_(0, name.find("lie") == std::string::npos ? 0.05 : 0.01));
   return Predictor(model);
+}
+
+std::vector<std::string> with_tagger(std::vector<std::string> more) {
+  more.insert(more.begin(), {"claims.source=auto", "train.judging_epochs=2", "train.unpunctuated=0.2"});
+  return more;
+}
+
+GameLines game_lines(const Game& game, const Model& model) {
+  WholeGame whole(game, model);
+  whole.keep_ledger({});
+  return whole.lines();
 }
 
 fs::path write_tiny_resnet(const fs::path& folder) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "infer/predictor.h"
+#include "models/inputs/whole_game.h"
 #include "runs/config.h"
 
 namespace miva {
@@ -13,6 +14,12 @@ Config tiny_config(const std::vector<std::string>& settings = {});
 
 // An untrained model in which every weight is random, so that whatever reaches the network changes its answers.
 Predictor random_predictor(const std::vector<std::string>& settings = {});
+
+// Settings that give the tiny recipe a tagger and both stages of training.
+std::vector<std::string> with_tagger(std::vector<std::string> more = {});
+
+// With a ledger that the rules keep.
+GameLines game_lines(const Game& game, const Model& model);
 
 // Writes a four-block ResNet with random weights and 8 features, in timm's layout.
 fs::path write_tiny_resnet(const fs::path& folder);

@@ -92,7 +92,7 @@ TEST(Checkpoints, FromAnotherPrecisionStartTheLossScaleAfresh) {
   state.config.train.epochs = 2;
   RunStore store(scratch / "run", RunFolder::Opening::kResume);
   Ranks alone;
-  run_epochs(state, load_splits(state.config, std::nullopt), "float16", &store, alone);
+  run_epochs(state, load_splits(state.config, std::nullopt), "float16", store.folder.path(), &store, alone);
   const Checkpoint after = read_checkpoint(checkpoints_of(scratch / "run").back());
   EXPECT_EQ(after.precision, "float16");
   EXPECT_GE(after.optimizer.at("scale").item<float>(), 2048);

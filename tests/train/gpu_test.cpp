@@ -119,12 +119,12 @@ TEST_F(Gpu, IsWaitedForOnceInAStep) {
     }
     int waits = 0;
   } counter;
-  const Config config = tiny_config({"train.accumulation=2"});
+  const Config config = tiny_config(with_tagger({"train.accumulation=2"}));
   const auto games = simulate_games(config.data.simulation);
   const auto model = new_model(config, werewolf_schema(), games).model;
   Ranks alone({}, choose_device("cuda"));
   model->network->move_to(alone.device().torch());
-  Learner learner(config, *model, games, "float16", alone);
+  Learner learner(config, *model, {.train = games}, "float16", alone);
   const c10::WarningUtils::WarningHandlerGuard counting(&counter);
   c10::cuda::warning_state().set_sync_debug_mode(c10::cuda::SyncDebugMode::L_WARN);
   for (size_t step = 0; step < 3; ++step) learner.learn(learner.prepare(learner.plan(1)[step], step).get());

@@ -113,12 +113,12 @@ TEST(Training, DropsEachModalityByItselfAndShufflesTheSeats) {
   Schema schema = werewolf_schema();
   schema.numbers = {"coins"};
   const auto model = new_model(tiny_config(), schema, all).model;
-  const Examples examples(games, *model);
+  const Examples examples(tiny_config({"train.modality_dropout=0.3"}), {.train = games}, *model, Stage::kWhole);
   constexpr int kSteps = 1000;
   std::map<std::string, double> dropped;
   std::set<int64_t> seats;
   for (int step = 0; step < kSteps; ++step) {
-    const Inputs inputs = examples.inputs({{0, 0, 2}}, 0.3, 1, step);
+    const Inputs inputs = examples.inputs({{0, 0, 2}}, step);
     const auto lacks = [&](const char* name) {
       return inputs.judge.modalities.at(name).present.any().item<bool>() ? 0.0 : 1.0;
     };

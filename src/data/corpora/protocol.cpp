@@ -37,6 +37,11 @@ Splits read_protocol(const fs::path& data, bool shared_recordings) {
     }
   }
 
+  for (const GameVeracity& second : read_second_veracity(data)) {
+    if (published.contains(plain_id(second.game)))
+      apply_veracity(second, published.at(plain_id(second.game)), &Label::second_veracity);
+  }
+
   Splits splits;
   for (const GameVeracity& veracity : read_veracity(data)) {
     refuse_test_game(veracity.game, veracity.place);
@@ -49,6 +54,9 @@ Splits read_protocol(const fs::path& data, bool shared_recordings) {
     apply_veracity(veracity, found.mapped());
     (veracity.split == "train" ? splits.train : splits.dev).push_back(std::move(found.mapped()));
   }
+  const ClaimsFile claims = read_labelled_claims(data);
+  claims.label(splits.train, splits.schema);
+  claims.label(splits.dev, splits.schema);
   splits.tests = {{"Ego4D", read_part(data, "mida/ego4d")}, {"YouTube", read_part(data, "mida/youtube")}};
   return splits;
 }

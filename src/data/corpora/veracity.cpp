@@ -13,6 +13,33 @@ constexpr std::string_view kBundledLabels =
 #include "veracity_labels.inc"
     ;
 
+constexpr std::string_view kBundledSecondLabels =
+#include "second_labels.inc"
+    ;
+// Longer than the standard asks a compiler to take as one literal, though all do.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+constexpr std::string_view kBundledClaims =
+#include "claims.inc"
+    ;
+#pragma GCC diagnostic pop
+
+struct NamedText {
+  std::string text;
+  std::string name;
+};
+
+NamedText own_or_bundled(const fs::path& path, std::string_view bundled) {
+  refuse_dead_link(path.parent_path());
+  if (is_there(path)) return {read_text(path), path.string()};
+  return {std::string(bundled), "miva's " + path.filename().string()};
+}
+
+// Someone who has put in labels of their own does not want ours mixed with them.
+std::string_view if_labels_are_ours(const fs::path& data, std::string_view bundled) {
+  return own_or_bundled(data / "veracity/labels.jsonl", kBundledLabels).text == kBundledLabels ? bundled : "";
+}
+
 GameVeracity parse_entry(std::string_view text, const std::string& place) {
   const Json json = parse_json(text, place);
   GameVeracity entry{.game = member_as<std::string>(json, "game", place),
@@ -29,14 +56,8 @@ GameVeracity parse_entry(std::string_view text, const std::string& place) {
   return entry;
 }
 
-}  // namespace
-
-std::vector<GameVeracity> read_veracity(const fs::path& data) {
-  const fs::path path = data / "veracity" / "labels.jsonl";
-  refuse_dead_link(path.parent_path());
-  const bool bundled = !is_there(path);
-  const std::string text = bundled ? std::string(kBundledLabels) : read_text(path);
-  const std::string name = bundled ? "miva's labels.jsonl" : path.string();
+std::vector<GameVeracity> parse_entries(const NamedText& file) {
+  const auto& [text, name] = file;
   std::vector<GameVeracity> entries;
   int number = 0;
   for (const std::string_view line : split(text, "\n")) {
@@ -46,7 +67,23 @@ std::vector<GameVeracity> read_veracity(const fs::path& data) {
   return entries;
 }
 
-void apply_veracity(const GameVeracity& veracity, Game& game) {
+}  // namespace
+
+std::vector<GameVeracity> read_veracity(const fs::path& data) {
+  return parse_entries(own_or_bundled(data / "veracity/labels.jsonl", kBundledLabels));
+}
+
+std::vector<GameVeracity> read_second_veracity(const fs::path& data) {
+  return parse_entries(
+      own_or_bundled(data / "veracity/second-labels.jsonl", if_labels_are_ours(data, kBundledSecondLabels)));
+}
+
+ClaimsFile read_labelled_claims(const fs::path& data) {
+  const auto [text, name] = own_or_bundled(data / kCorpusClaims, if_labels_are_ours(data, kBundledClaims));
+  return {text, name};
+}
+
+void apply_veracity(const GameVeracity& veracity, Game& game, std::optional<int> Label::* pass) {
   constexpr const char* kCure = "remove the file and run `miva data fetch benchmark`";
   if (game.line_ids.size() != veracity.lines) {
     refuse("{}: {} has {} lines, but {} labels {}; {}", game.source, game.id, game.line_ids.size(), veracity.place,
@@ -58,10 +95,10 @@ void apply_veracity(const GameVeracity& veracity, Game& game) {
       if (found == game.line_ids.end()) {
         refuse("{}: {} has no Rec_Id {}, which {} labels; {}", game.source, game.id, id, veracity.place, kCure);
       }
-      game.labels[found - game.line_ids.begin()].veracity = value;
+      game.labels[found - game.line_ids.begin()].*pass = value;
     }
   };
-  for (Label& label : game.labels) label.veracity = kNeutral;
+  for (Label& label : game.labels) label.*pass = kNeutral;
   mark(veracity.truths, kTruth);
   mark(veracity.lies, kLie);
   mark(veracity.unknown, std::nullopt);

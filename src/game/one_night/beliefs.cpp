@@ -29,21 +29,46 @@ struct Credence {
   bool claims_village = false;
 };
 
-NamedFeatures credence_features(const Credence& credence) {
-  return {{"belief_in_role", credence.role},
-          {"belief_in_role_claimed_now", credence.claims_role_now ? credence.role : 0},
-          {"belief_in_village_role", credence.claims_village ? credence.role : 0},
-          {"belief_in_village_without_claim", credence.has_role ? 0 : credence.village},
-          {"belief_in_village_with_claim", credence.has_role ? credence.village : 0},
-          {"belief_in_claim_about_other", credence.about_other}};
+void add_credence_features(const Credence& credence, FeatureList& features) {
+  features.add("belief_in_role", credence.role);
+  features.add("belief_in_role_claimed_now", credence.claims_role_now ? credence.role : 0);
+  features.add("belief_in_village_role", credence.claims_village ? credence.role : 0);
+  features.add("belief_in_village_without_claim", credence.has_role ? 0 : credence.village);
+  features.add("belief_in_village_with_claim", credence.has_role ? credence.village : 0);
+  features.add("belief_in_claim_about_other", credence.about_other);
+}
+
+// All that a story says of the night, with seats for its players.
+std::optional<Report> whole_report(int seat, const Story& story, const Schema& schema, size_t players) {
+  const auto role = story.role();
+  if (!role) return std::nullopt;
+  const Report nothing{.player = seat, .role = *role, .target = seat};
+  Report report = report_of(seat, story, schema).value_or(nothing);
+  const Power power = schema.roles[*role].power;
+  if (power == Power::kLooks && !report.card) report.centre = story.centre;
+  if (power == Power::kTakes && story.target) report.swap = {seat, *story.target};
+  if (power == Power::kSwaps && story.target && story.second_target)
+    report.swap = {*story.target, *story.second_target};
+  if (role == schema.role_named("Mason") && story.target && story.target != seat) {
+    report.target = *story.target;
+    report.card = role;
+    report.answers = static_cast<int>(players) - 1;
+  }
+  if (role == schema.role_named("Insomniac") && story.holds) {
+    report.card = story.holds;
+    report.at_dawn = true;
+    if (story.holds == role) report.answers = 1;  // it is what any liar would say
+  }
+  return report == nothing ? std::nullopt : std::optional(report);
 }
 
 }  // namespace
 
-Beliefs::Beliefs(const Priors& priors, const Roster& roster, const Schema& schema)
+Beliefs::Beliefs(const Priors& priors, const Roster& roster, const Schema& schema, int version)
     : priors_(&priors),
       prior_(priors.deals),
-      players_(roster.players.empty() ? kPlayersIfUnknown : roster.players.size()) {
+      players_(roster.players.empty() ? kPlayersIfUnknown : roster.players.size()),
+      version_(version) {
   if (roster.deck.empty()) {
     for (const Role& role : schema.roles) cards_ += role.copies;
     return;
@@ -74,10 +99,17 @@ void Beliefs::update(const Ledger& ledger) {
   };
   for (int seat = 0; std::cmp_less(seat, stories.size()); ++seat) {
     const auto slot = stories[seat].roles.empty() ? std::nullopt : slot_of(seat);
-    const auto report = report_of(seat, stories[seat], schema);
-    const auto target = slot && report ? slot_of(report->target) : std::nullopt;
-    if (slot && report && target) evidence.reports.push_back({*slot, report->role, *target, report->card});
+    auto report =
+        version_ == 1 ? report_of(seat, stories[seat], schema) : whole_report(seat, stories[seat], schema, players_);
+    if (!slot || !report) continue;
+    std::vector<int*> people = {&report->player, &report->target};
+    if (report->swap) people.insert(people.end(), {&report->swap->first, &report->swap->second});
+    if (!std::ranges::all_of(people, [&](const int* person) { return slot_of(*person).has_value(); })) continue;
+    for (int* person : people) *person = slots_.at(*person);
+    evidence.reports.push_back(*report);
   }
+  std::ranges::stable_partition(evidence.reports,
+                                [&](const Report& report) { return schema.roles[report.role].power != Power::kSwaps; });
   evidence.likelihoods.resize(std::clamp(players_, slots_.size(), cards_), priors_->likelihoods({}, schema));
   if (evidence == evidence_) return;
   evidence_ = std::move(evidence);
@@ -90,7 +122,7 @@ const std::vector<double>& Beliefs::dealt(int seat) const {
   return slots_.contains(seat) ? posterior_[slots_.at(seat)] : stranger_;
 }
 
-NamedFeatures Beliefs::features(const Ledger& ledger) const {
+void Beliefs::add_features(const Ledger& ledger, FeatureList& features) const {
   const Entry& entry = ledger.latest();
   const std::vector<double>& own = dealt(entry.seat);
   const auto role = ledger.stories()[entry.seat].role();
@@ -106,9 +138,13 @@ NamedFeatures Beliefs::features(const Ledger& ledger) const {
     const bool of_other = claim.kind == ClaimKind::kAscribes || claim.kind == ClaimKind::kSighting;
     if (of_other && claim.about && claim.role) credence.about_other = scaled_log_odds(dealt(*claim.about)[*claim.role]);
   }
-  return credence_features(credence);
+  add_credence_features(credence, features);
 }
 
-std::vector<std::string> Beliefs::feature_names() { return names_of(credence_features({})); }
+std::vector<std::string> Beliefs::feature_names() {
+  FeatureList features(/*keeps_names=*/true);
+  add_credence_features({}, features);
+  return features.names();
+}
 
 }  // namespace miva

@@ -12,18 +12,20 @@ namespace miva {
 class Beliefs {
  public:
   // Refuses a roster's deck that has an unknown role or too few cards.
-  Beliefs(const Priors& priors, const Roster& roster, const Schema& schema);
+  // Models of the state's first version heard only what the Seer and the Robber say of a player's card.
+  Beliefs(const Priors& priors, const Roster& roster, const Schema& schema, int version = kStateVersion);
 
   void update(const Ledger& ledger);
 
-  const std::vector<double>& dealt(int seat) const;    // [role]
-  NamedFeatures features(const Ledger& ledger) const;  // of its latest line
+  const std::vector<double>& dealt(int seat) const;                      // [role]
+  void add_features(const Ledger& ledger, FeatureList& features) const;  // of its latest line
   static std::vector<std::string> feature_names();
 
  private:
   const Priors* priors_;
   DealPrior prior_;
   size_t players_;
+  int version_;
   size_t cards_ = 0;
   Evidence evidence_;
   std::map<int, int> slots_;  // the place in `evidence_` of each seat that has a part in it

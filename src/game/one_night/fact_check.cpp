@@ -79,12 +79,9 @@ class FactChecker {
       case ClaimKind::kRetraction:
         // "I lied" is true if the role was false. If the role was true, the lie may have been about something else.
         return oracle_.judge({ClaimKind::kRole, their_role}, player, seating_) == false ? Finding(true) : std::nullopt;
-      case ClaimKind::kRole:
-      case ClaimKind::kHolds:
-      case ClaimKind::kAscribes:
-        break;
+      default:
+        return oracle_.judge(claim, player, seating_);
     }
-    return oracle_.judge(claim, player, seating_);
   }
 
   Replay replay_;

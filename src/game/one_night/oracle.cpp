@@ -24,15 +24,14 @@ struct CardCheck {
   bool names_only_other_cards = false;
 };
 
-NamedFeatures card_features(const CardCheck& line) {
-  NamedFeatures features;
+void add_card_features(const CardCheck& line, FeatureList& features) {
   for (int number = 0; number < static_cast<int>(Card::kUnknown); ++number) {
     const auto card = static_cast<Card>(number);
-    features.emplace_back("dealt:" + card_name(card), card == line.dealt ? 1 : 0);
+    features.add("dealt", card_name(card), card == line.dealt ? 1 : 0);
   }
   // Larger than the other flags, since these all but decide the label and the lie head's weights move slowly.
   constexpr float kStrongFlag = 2;
-  const auto add = [&](const char* name, bool value) { features.emplace_back(name, value ? kStrongFlag : 0); };
+  const auto add = [&](const char* name, bool value) { features.add(name, value ? kStrongFlag : 0); };
   add("is_village", line.is_village);
   add("is_outsider", line.is_outsider);
   add("has_left_village", line.has_turned);
@@ -47,7 +46,6 @@ NamedFeatures card_features(const CardCheck& line) {
   add("names_own_card", line.names_own_card);
   add("outsider_names_own_card", line.is_outsider && line.names_own_card);
   add("outsider_names_other_cards", line.is_outsider && line.names_only_other_cards);
-  return features;
 }
 
 }  // namespace
@@ -64,7 +62,11 @@ Oracle::Oracle(const Game& game, std::vector<Knowledge> knows) : roster_(game.ta
   std::ranges::transform(game.secrets.dealt, std::back_inserter(dealt_), card_named);
 }
 
-std::vector<std::string> Oracle::feature_names() { return names_of(card_features({})); }
+std::vector<std::string> Oracle::feature_names() {
+  FeatureList features(/*keeps_names=*/true);
+  add_card_features({}, features);
+  return features.names();
+}
 
 std::optional<size_t> Oracle::player_at(int seat, const Seating& seating) const {
   const auto player = find_player(seating.people()[seat], roster_);
@@ -76,6 +78,8 @@ std::optional<bool> Oracle::judge(const Claim& claim, size_t player, const Seati
   if (!claim.role) return std::nullopt;
   const auto card = static_cast<Card>(*claim.role);
   if (claim.kind == ClaimKind::kRole) return card == dealt_[player] || card == knows.role || card == knows.holds;
+  if (claim.kind == ClaimKind::kDenial) return card != dealt_[player];
+  if (claim.of_centre) return std::nullopt;
   const bool tells_own_card =
       claim.kind == ClaimKind::kHolds || (claim.kind == ClaimKind::kSighting && knows.role == Card::kRobber);
   if (tells_own_card) return knows.holds ? std::optional(card == *knows.holds) : std::nullopt;
@@ -89,10 +93,10 @@ std::optional<bool> Oracle::judge(const Claim& claim, size_t player, const Seati
   return knows_the_wolves && card == Card::kWerewolf ? std::optional(false) : std::nullopt;
 }
 
-NamedFeatures Oracle::features(const Ledger& ledger, const Seating& seating) const {
+void Oracle::add_features(const Ledger& ledger, const Seating& seating, FeatureList& features) const {
   const Entry& entry = ledger.latest();
   const auto player = player_at(entry.seat, seating);
-  if (!player) return card_features({});
+  if (!player) return add_card_features({}, features);
   const Knowledge& knows = knows_[*player];
   const auto says = [&](bool of_role, bool truly) {
     return std::ranges::any_of(entry.claims, [&](const Claim& claim) {
@@ -102,7 +106,7 @@ NamedFeatures Oracle::features(const Ledger& ledger, const Seating& seating) con
   const auto role = ledger.stories()[entry.seat].role();
   const bool village = is_village(knows.role);
   const bool names_own = has(entry.roles_named, static_cast<int>(dealt_[*player]));
-  return card_features(
+  add_card_features(
       {.dealt = dealt_[*player],
        .is_village = village,
        .is_outsider = !village,
@@ -113,7 +117,8 @@ NamedFeatures Oracle::features(const Ledger& ledger, const Seating& seating) con
        .says_other_lie = says(/*of_role=*/false, /*truly=*/false),
        .story_is_true = judge({ClaimKind::kRole, role}, *player, seating),
        .names_own_card = names_own,
-       .names_only_other_cards = !names_own && !entry.roles_named.empty()});
+       .names_only_other_cards = !names_own && !entry.roles_named.empty()},
+      features);
 }
 
 std::string Oracle::explain(const Ledger& ledger, const Seating& seating) const {

@@ -5,9 +5,9 @@
 
 #include "data/game.h"
 #include "data/seating.h"
+#include "game/features.h"
 #include "game/ledger.h"
 #include "game/one_night/night.h"
-#include "game/state.h"
 
 namespace miva {
 
@@ -27,7 +27,7 @@ class Oracle {
   std::optional<bool> judge(const Claim& claim, size_t player, const Seating& seating) const;
 
   // These are about the ledger's latest line.
-  NamedFeatures features(const Ledger& ledger, const Seating& seating) const;
+  void add_features(const Ledger& ledger, const Seating& seating, FeatureList& features) const;
   std::string explain(const Ledger& ledger, const Seating& seating) const;
 
  private:

@@ -87,10 +87,14 @@ std::string expand(std::string_view pattern, Random& random) {
 
 }  // namespace
 
+std::string fill_slots(std::string text, const std::map<std::string, std::string>& slots) {
+  for (const auto& [slot, value] : slots) text = replace_all(text, std::string("$").append(slot), value);
+  return text;
+}
+
 std::string phrase(Move move, const std::map<std::string, std::string>& slots, Random& random) {
   std::string text = random.chance(0.25) ? expand("{okay|well|look|so|listen|honestly|um}, ", random) : "";
-  text += expand(random.pick(patterns().at(move)), random);
-  for (const auto& [slot, value] : slots) text = replace_all(text, std::string("$").append(slot), value);
+  text += fill_slots(expand(random.pick(patterns().at(move)), random), slots);
   text[0] = static_cast<char>(std::toupper(text[0]));
   return text;
 }

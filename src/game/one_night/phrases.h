@@ -30,7 +30,10 @@ enum class Move : unsigned char {
   kCallVote,
 };
 
-// One of the many ways to say it. `slots` fills "$role", "$name" and "$other".
+// `slots` fills "$role", "$name" and "$other".
+std::string fill_slots(std::string text, const std::map<std::string, std::string>& slots);
+
+// One of the many ways to say it.
 std::string phrase(Move move, const std::map<std::string, std::string>& slots, Random& random);
 
 }  // namespace miva

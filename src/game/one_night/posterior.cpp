@@ -133,6 +133,27 @@ std::vector<std::vector<bool>> genuine_sets(const DealPrior& prior, const Eviden
   return sets;
 }
 
+// Who was dealt the card that `player` has at dawn.
+int first_holder(int player, const std::vector<Report>& reports, const std::vector<bool>& genuine) {
+  for (size_t i = reports.size(); i-- > 0;) {
+    const auto& swap = reports[i].swap;
+    if (!genuine[i] || !swap) continue;
+    if (player == swap->first || player == swap->second) player = swap->first + swap->second - player;
+  }
+  return player;
+}
+
+// A card is likelier to be seen in the centre the more of its copies have not been dealt to the players.
+void weigh_centre_card(int card, size_t players, double misreport, DealPrior& prior) {
+  double undealt = -static_cast<double>(players);
+  for (const auto& weights : prior) undealt += static_cast<double>(weights.size() - 1);
+  std::vector<double>& weights = prior[card];
+  for (size_t dealt = 0; dealt < weights.size(); ++dealt) {
+    const double chance = static_cast<double>(weights.size() - 1 - dealt) / std::max(1.0, undealt);
+    weights[dealt] *= misreport + ((1 - misreport) * static_cast<double>(prior.size()) * chance);
+  }
+}
+
 }  // namespace
 
 DealPrior prior_of_deck(const std::vector<int>& copies) {
@@ -175,16 +196,20 @@ Matrix dealt_posterior(const DealPrior& prior, const Evidence& evidence, double 
   // A report ties two players together. Once we say which reporters have their role, each player stands alone again.
   for (const std::vector<bool>& genuine : genuine_sets(prior, evidence)) {
     Matrix likelihoods = evidence.likelihoods;
+    DealPrior deals = prior;
     for (size_t i = 0; i < evidence.reports.size(); ++i) {
       const Report& report = evidence.reports[i];
       const bool has_role = genuine[i];
+      const int holder = report.at_dawn ? first_holder(report.target, evidence.reports, genuine) : report.target;
+      const double if_right = (1 - misreport) * (report.answers > 0 ? report.answers : roles);
       for (int role = 0; role < roles; ++role) {
         if ((role == report.role) != has_role) likelihoods[report.player][role] = 0;
-        if (has_role)
-          likelihoods[report.target][role] *= misreport + (role == report.card ? (1 - misreport) * roles : 0);
+        if (has_role && report.card) likelihoods[holder][role] *= misreport + (role == report.card ? if_right : 0);
       }
+      if (!has_role) continue;
+      for (const int card : report.centre) weigh_centre_card(card, players, misreport, deals);
     }
-    (by_roles ? sum_by_roles : sum_by_players)(prior, likelihoods, posterior);
+    (by_roles ? sum_by_roles : sum_by_players)(deals, likelihoods, posterior);
   }
   for (auto& row : posterior) {
     const double total = std::accumulate(row.begin(), row.end(), 0.0);

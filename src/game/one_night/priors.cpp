@@ -109,8 +109,11 @@ void count_game(const Game& game, const Schema& schema, Counts& counts) {
   // Stories are counted as they stand at each line, since the end of a game, with its confessions, is not typical.
   // Each player counts once in all.
   std::map<int, std::vector<Story>> tellings;
-  for (const Line& line : game.table.lines) {
-    const int seat = ledger.add(seating.add(line)).seat;
+  for (size_t at = 0; at < game.table.lines.size(); ++at) {
+    const SeatedLine seated = seating.add(game.table.lines[at]);
+    const int seat = seated.seat;
+    const auto& labelled = game.labels.at(at).claims;
+    ledger.add(seated, labelled ? std::optional(seating.seated(*labelled, seat)) : std::nullopt);
     if (!ledger.stories()[seat].roles.empty() && dealt_to(seat) >= 0) tellings[seat].push_back(ledger.stories()[seat]);
   }
   for (const auto& [seat, stories] : tellings) {

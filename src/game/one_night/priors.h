@@ -25,6 +25,7 @@ struct Priors {
 std::optional<Report> report_of(int seat, const Story& story, const Schema& schema);
 
 // Games without dealt cards are passed over, and with none at all the priors are mild guesses.
+// The stories are those of the labelled claims, in games that have them, and otherwise those that the rules find.
 Priors learn_priors(const std::vector<Game>& games, const Schema& schema);
 
 nlohmann::ordered_json priors_json(const Priors& priors);

@@ -25,6 +25,24 @@ struct Topic {
 
 int judge(bool is_true) { return is_true ? kTruth : kLie; }
 
+// In the notation of a claims file, with the slots of `phrase`.
+std::vector<const char*> claims_of_move(Move move) {
+  static const std::map<Move, std::vector<const char*>> claims = {{Move::kClaimRole, {"dealt $role"}},
+                                                                  {Move::kNameRole, {"dealt $role"}},
+                                                                  {Move::kRetract, {"retracts", "dealt $role"}},
+                                                                  {Move::kReportLook, {"saw $name $role"}},
+                                                                  {Move::kReportTheft, {"robbed $name", "holds $role"}},
+                                                                  {Move::kReportSwap, {"swapped $name $other"}},
+                                                                  {Move::kReportCentre, {"dealt Drunk"}},
+                                                                  {Move::kReportMorning, {"holds $role"}},
+                                                                  {Move::kYes, {"dealt $role"}},
+                                                                  {Move::kNo, {"denies $role"}},
+                                                                  {Move::kSuspect, {"~doubts $name"}},
+                                                                  {Move::kChallenge, {"doubts $name", "dealt $role"}},
+                                                                  {Move::kDenyWolf, {"denies Werewolf"}}};
+  return claims.contains(move) ? claims.at(move) : std::vector<const char*>();
+}
+
 class Day {
  public:
   Day(const Night& night, Random& random, Game& game)
@@ -98,7 +116,12 @@ class Day {
                                  .text = phrase(move, slots, random_),
                                  .timestamp = format_timestamp(seconds_),
                                  .seconds = seconds_});
-    game_.labels.push_back({veracity, parse_strategies(strategies, werewolf_schema(), "the simulator")});
+    WrittenClaims claims;
+    for (const char* claim : claims_of_move(move))
+      claims.push_back(parse_claim(fill_slots(claim, slots), werewolf_schema(), "the simulator"));
+    game_.labels.push_back({.veracity = veracity,
+                            .strategies = parse_strategies(strategies, werewolf_schema(), "the simulator"),
+                            .claims = claims});
   }
 
   void claim(int speaker, Move move) {
@@ -148,7 +171,7 @@ class Day {
     const Card role = random_.chance(0.5) ? stories_[listener].role : any_card();
     say(speaker, Move::kAskIfRole, {role, listener}, "Interrogation");
     const bool says_yes = stories_[listener].role == role;
-    say(listener, says_yes ? Move::kYes : Move::kNo, {}, says_yes ? "Identity Declaration" : kNoStrategy,
+    say(listener, says_yes ? Move::kYes : Move::kNo, {role}, says_yes ? "Identity Declaration" : kNoStrategy,
         judge(says_yes == (night_.dealt[listener] == role)));
   }
 

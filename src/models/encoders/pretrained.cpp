@@ -60,6 +60,8 @@ bool is_miva_model(const fs::path& path) {
 Pretrained load_pretrained(const std::string& model) {
   if (const fs::path path = model; is_miva_model(path)) {
     const auto run = load_model(path);
+    if (run->spec.options.linear)
+      refuse("{} is a linear model, which has no encoder; set encoder.name to another", model);
     return {run->spec.encoder, run->tokenizer, stored_tensors(*run->network),
             fs::is_directory(path) ? path / "weights.safetensors" : path};
   }

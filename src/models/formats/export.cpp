@@ -14,7 +14,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "models/formats/upgrade.h"
-#include "models/inputs/passages.h"
+#include "models/inputs/whole_game.h"
 
 namespace miva {
 namespace {
@@ -24,10 +24,17 @@ namespace jit = torch::jit;
 constexpr Format kExportFormat{"miva-export", 1};
 constexpr Format kInputsFormat{"miva-inputs", 1};
 
-// What `calibrated` and `decide` do, around the traced network.
-constexpr const char* kForward = R"(
+// The traced halves, with what `calibrated` and `decide` do after the second.
+constexpr const char* kMethods = R"(
+def read(self, inputs: Dict[str, Tensor]) -> Dict[str, Tensor]:
+    seats, vectors, tags = self.traced_read({})
+    return {{"seats": seats, "vectors": vectors, "tags": tags}}
+
 def forward(self, inputs: Dict[str, Tensor]) -> Dict[str, Tensor]:
-    veracity, strategies = self.network({})
+    return self.judge(self.read(inputs), inputs)
+
+def judge(self, reading: Dict[str, Tensor], inputs: Dict[str, Tensor]) -> Dict[str, Tensor]:
+    veracity, strategies = self.traced_judge(reading["seats"], reading["vectors"], {})
     lie = torch.sigmoid(self.calibration[2] * (veracity[:, 1] - veracity[:, 0]) + self.calibration[3])
     probabilities = torch.stack([1 - lie, lie], 1)
     if len(self.classes) == 3:
@@ -42,6 +49,11 @@ def forward(self, inputs: Dict[str, Tensor]) -> Dict[str, Tensor]:
     }}
 )";
 
+constexpr const char* kPlayersMethod = R"(
+def judge_players(self, inputs: Dict[str, Tensor]) -> Tensor:
+    return torch.softmax(self.traced_players(inputs["players"])[0], 1)
+)";
+
 // Both files are ZIP archives that hold their format's name uncompressed.
 bool is_archive_with(std::string_view bytes, std::string_view format) {
   return bytes.starts_with("PK") && bytes.find(format) != std::string_view::npos;
@@ -49,10 +61,20 @@ bool is_archive_with(std::string_view bytes, std::string_view format) {
 
 std::string attribute_name(const std::string& name) { return replace_all(name, ".", "__"); }
 
-Inputs whole_game(const Game& game, const Model& model) {
-  const GameLines lines = game_lines(game, model);
-  const Passage passage{.game = &lines, .end = lines.tokens.size()};
-  return make_inputs({&passage, 1}, model);
+struct EncodedGame {
+  Inputs inputs;
+  std::vector<std::string> players;
+};
+
+// The state follows from the claims, so a model with a tagger has to read the game for this.
+EncodedGame encode_game(const Game& game, const Model& model) {
+  WholeGame whole(game, model);
+  whole.keep_ledger(model.spec.claims == ClaimSource::kTagger ? whole.read().tags : at::Tensor());
+  const Passage passage{.game = &whole.lines(), .end = whole.lines().tokens.size()};
+  EncodedGame encoded{make_inputs({&passage, 1}, model), players_of(whole.seating())};
+  if (!model.spec.player_features.empty())
+    encoded.inputs.judge.players = player_inputs(whole.tracker(), whole.seating());
+  return encoded;
 }
 
 void add_decision_rule(const ModelSpec& spec, jit::Module& module) {
@@ -67,32 +89,75 @@ void add_decision_rule(const ModelSpec& spec, jit::Module& module) {
   module.register_attribute("classes", c10::ListType::ofStrings(), spec.schema.classes);
   module.register_attribute("strategies", c10::ListType::ofStrings(), spec.schema.strategies);
   module.register_attribute("track", c10::StringType::get(), track_name(spec.options.track));
+  module.register_attribute("teams", c10::ListType::ofStrings(), spec.schema.teams);
 }
 
-// The network asks no tensor for its size, so a trace of any game serves for all. Returns the names of its arguments.
-std::vector<std::string> add_network(const Model& model, jit::Module& module) {
-  Inputs inputs = whole_game({.table = {.roster = {{"A", "B"}}, .lines = {{"A", "Who are you?"}, {"B", "Not A."}}},
-                              .secrets = {.dealt = {"Seer", "Werewolf"}}},
-                             model);
+// The network asks no tensor for its size, so a trace of any game serves for all. `run` reads the `arguments`.
+void trace_method(const char* name, const NamedInputs& arguments, const std::function<std::vector<at::Tensor>()>& run,
+                  jit::Module& module) {
   std::vector<std::string> names;
   jit::Stack examples;
-  for (const auto& [name, tensor] : named_inputs(inputs)) {
-    names.push_back(name);
+  for (const auto& [argument, tensor] : arguments) {
+    names.push_back(argument);
     examples.emplace_back(*tensor);
   }
-  const auto run = [&](const jit::Stack& traced) -> jit::Stack {
-    for (auto value = traced.begin(); const auto& [name, tensor] : named_inputs(inputs))
-      *tensor = (value++)->toTensor();
-    const Outputs outputs = model.network->forward(inputs, {.portable = true});
-    return {c10::ivalue::Tuple::create(outputs.veracity, outputs.strategies)};
+  const auto run_traced = [&](const jit::Stack& traced) -> jit::Stack {
+    for (auto value = traced.begin(); const auto& [argument, tensor] : arguments) *tensor = (value++)->toTensor();
+    const std::vector<at::Tensor> results = run();
+    return {c10::ivalue::Tuple::create(std::vector<c10::IValue>(results.begin(), results.end()))};
   };
   const auto no_names = [](const at::Tensor&) { return ""; };
   const auto graph =
-      jit::tracer::trace(examples, run, no_names, /*strict=*/true, /*force_outplace=*/true, &module, names)
+      jit::tracer::trace(examples, run_traced, no_names, /*strict=*/true, /*force_outplace=*/true, &module, names)
           .first->graph;
   module.type()->addMethod(module._ivalue()->compilation_unit()->create_function(
-      c10::QualifiedName(module.type()->name().value_or("Miva"), "network"), graph));
-  return names;
+      c10::QualifiedName(module.type()->name().value_or("Miva"), name), graph));
+}
+
+std::string as_arguments(const NamedInputs& inputs) {
+  std::string text;
+  for (const auto& [name, tensor] : inputs) text += fmt::format("{}inputs[\"{}\"]", text.empty() ? "" : ", ", name);
+  return text;
+}
+
+void add_methods(const Model& model, jit::Module& module) {
+  const Network& network = *model.network;
+  const Pass pass{.portable = true};
+  Inputs inputs = encode_game({.table = {.roster = {{"A", "B"}}, .lines = {{"A", "Who are you?"}, {"B", "Not A."}}},
+                               .secrets = {.dealt = {"Seer", "Werewolf"}}},
+                              model)
+                      .inputs;
+  at::Tensor players = std::exchange(inputs.judge.players, {});
+
+  Reading reading;
+  trace_method(
+      "traced_read", named_inputs(inputs.text),
+      [&]() -> std::vector<at::Tensor> {
+        at::Tensor memory = network.empty_reading_memory();
+        reading = network.read(inputs.text, memory, pass);
+        const at::Tensor nothing = zeros_as(reading.seats).unsqueeze(1).slice(1, 0, 0);  // [lines, 0]
+        if (!reading.vectors.defined()) reading.vectors = nothing;
+        return {reading.seats, reading.vectors, reading.tags.defined() ? reading.tags : nothing};
+      },
+      module);
+
+  NamedInputs judged = {{"seats", &reading.seats}, {"vectors", &reading.vectors}};
+  std::ranges::move(named_inputs(inputs.judge), std::back_inserter(judged));
+  trace_method(
+      "traced_judge", judged,
+      [&]() -> std::vector<at::Tensor> {
+        at::Tensor memory = network.empty_memory();
+        const Outputs outputs = network.judge(reading, inputs.judge, memory, pass);
+        return {outputs.veracity, outputs.strategies};
+      },
+      module);
+  module.define(
+      fmt::format(kMethods, as_arguments(named_inputs(inputs.text)), as_arguments(named_inputs(inputs.judge))));
+
+  if (!players.defined()) return;
+  trace_method(
+      "traced_players", {{"players", &players}}, [&] { return std::vector{network.judge_players(players)}; }, module);
+  module.define(kPlayersMethod);
 }
 
 c10::impl::GenericDict dictionary(const std::vector<std::pair<std::string, c10::IValue>>& entries) {
@@ -113,10 +178,8 @@ std::string export_model(const Model& model) {
   jit::Module module("Miva");
   module.register_attribute("training", c10::BoolType::get(), false);
   for (const auto& [name, tensor] : all_tensors(*model.network)) module.register_buffer(attribute_name(name), tensor);
-  std::vector<std::string> arguments = add_network(model, module);
-  for (std::string& name : arguments) name = fmt::format("inputs[\"{}\"]", name);
   add_decision_rule(model.spec, module);
-  module.define(fmt::format(kForward, fmt::join(arguments, ", ")));
+  add_methods(model, module);
 
   std::ostringstream bytes;
   module.save(bytes, {{"export.json", json_text(format_header(kExportFormat))},
@@ -153,10 +216,12 @@ std::string export_inputs(const std::vector<Game>& games, const Model& model) {
     c10::impl::GenericList lines(c10::AnyType::get());
     for (const Line& line : game.table.lines)
       lines.push_back(dictionary({{"speaker", line.speaker}, {"line", line.text}}));
-    Inputs inputs = whole_game(game, model);
+    auto [inputs, players] = encode_game(game, model);
+    c10::impl::GenericList names(c10::AnyType::get());
+    for (const std::string& player : players) names.push_back(player);
     auto tensors = dictionary({});
     for (const auto& [name, tensor] : named_inputs(inputs)) tensors.insert(name, *tensor);
-    list.push_back(dictionary({{"id", game.id}, {"lines", lines}, {"inputs", tensors}}));
+    list.push_back(dictionary({{"id", game.id}, {"lines", lines}, {"players", names}, {"inputs", tensors}}));
   }
   // Not pickle_save, whose type tags torch.load refuses unless it is told to trust the file.
   std::string pickle;

@@ -2,12 +2,13 @@
 
 #include <regex>
 
-#include "models/inputs/state_tracker.h"
+#include "models/inputs/state_modalities.h"
 
 namespace miva {
 namespace {
 
 constexpr int kFirstWithModules = 4;
+constexpr int kFirstWithTagger = 5;
 
 // Before they had names, a model had places for five modalities. An export of that time takes all five as inputs, so
 // those that it never saw stay in its list, unused.
@@ -20,7 +21,7 @@ std::vector<Modality> earlier_modalities(const Json& description, const std::str
   std::vector<Modality> modalities = {unused(kState), unused(kClock)};
   if (member_or(options, "state", true, place)) {
     const auto track = track_named(member_or<std::string>(options, "track", "", place)).value_or(Track::kPublic);
-    modalities = {state_modality(schema, description.contains("habits"), track), clock_modality()};
+    modalities = {state_modality(schema, /*version=*/1, description.contains("habits"), track), clock_modality()};
     if (!member_or(seen, "clock", false, place)) modalities.back().source = kFromNowhere;
   }
   for (const char* name : {kFace, kBody}) {
@@ -39,6 +40,9 @@ std::vector<Modality> earlier_modalities(const Json& description, const std::str
 }  // namespace
 
 Json upgrade_description(Json description, const std::string& place) {
+  if (description["version"] >= kFirstWithTagger) return description;
+  description["ledger"] = {{"claims", "rules"}, {"version", 1}};
+  description["player_features"] = Json::array();
   if (description["version"] >= kFirstWithModules) return description;
   description["modalities"] = modalities_json(earlier_modalities(description, place));
 

@@ -15,20 +15,9 @@ Heads::Heads(const ModelSpec& spec)
           add_module<Linear>("strategies", spec.options.width, static_cast<int>(spec.schema.strategies.size()))),
       teams_(add_module<Linear>("teams", spec.options.width, static_cast<int>(spec.schema.teams.size()))) {}
 
-// [lines, 1]
-at::Tensor Heads::words_term(const Phrases& phrases, const at::Tensor& lines) const {
-  // The length of a line's bag of words. A longer one needs smaller weights, so the ridge penalty holds it back less.
-  constexpr double kBagLength = 5;
-  const at::Tensor weights = lie_words_.index_select(0, phrases.bins) * phrases.shares;
-  const at::Tensor sums = zeros_as(lines.select(1, 0)).index_add(0, phrases.lines, weights);
-  return sums.unsqueeze(1) * (kBagLength * kLinearRateScale);
-}
-
-// P(checkable claim) and P(lie | claim) are separate questions, of which the first is far easier.
-at::Tensor Heads::veracity(const at::Tensor& lines, const at::Tensor& lie) const {
+at::Tensor veracity_of(const at::Tensor& claim, const at::Tensor& lie) {
   at::Tensor given_claim = at::log_sigmoid(at::cat({-lie, lie}, 1));
-  if (!has_neutral_) return given_claim;
-  const at::Tensor claim = claim_->forward(lines);
+  if (!claim.defined()) return given_claim;
   return at::cat({at::log_sigmoid(claim) + given_claim, at::log_sigmoid(-claim)}, 1);
 }
 
@@ -37,14 +26,17 @@ Outputs Heads::forward(const at::Tensor& lines, const Phrases& phrases,
   // The term that reads the line's vector could memorise the games, so a shallow head lets it learn only slowly.
   constexpr double kShallowRateScale = 0.1;
   const at::Tensor normal = norm_->forward(lines);
-  std::vector<at::Tensor> terms = {words_term(phrases, lines)};
+  const at::Tensor phrase_terms = lie_words_.index_select(0, phrases.bins) * phrases.shares * kWordsScale;
+  std::vector<at::Tensor> terms = {zeros_as(lines.select(1, 0)).index_add(0, phrases.lines, phrase_terms).unsqueeze(1)};
   terms.insert(terms.end(), modality_terms.begin(), modality_terms.end());
   terms.push_back(deep_lie_ ? lie_->forward(normal) : lie_->forward(normal.detach()) * kShallowRateScale);
   const at::Tensor lie_terms = at::cat(terms, 1);
-  return {.veracity = veracity(normal, lie_terms.sum(1, /*keepdim=*/true)),
+  return {.veracity =
+              veracity_of(has_neutral_ ? claim_->forward(normal) : at::Tensor(), lie_terms.sum(1, /*keepdim=*/true)),
           .strategies = strategies_->forward(normal),
           .teams = teams_->forward(normal),
-          .lie_terms = lie_terms};
+          .lie_terms = lie_terms,
+          .phrase_terms = phrase_terms};
 }
 
 }  // namespace miva

@@ -8,15 +8,26 @@
 namespace miva {
 
 struct Outputs {
-  at::Tensor veracity;    // [lines, classes], log-probabilities
-  at::Tensor strategies;  // [lines, strategies], logits
-  at::Tensor teams;       // [lines, teams], logits of the speaker's team, for the auxiliary loss
-  at::Tensor lie_terms;   // [lines, terms], which add up to the log-odds that a claim is a lie
+  at::Tensor veracity;      // [lines, classes], log-probabilities
+  at::Tensor strategies;    // [lines, strategies], logits
+  at::Tensor teams;         // [lines, teams], logits of the speaker's team, for the auxiliary loss
+  at::Tensor lie_terms;     // [lines, terms], which add up to the log-odds that a claim is a lie
+  at::Tensor phrase_terms;  // [phrases], which add up to each line's first term
+  at::Tensor tags;          // see `Reading`
+  at::Tensor players;       // [players, teams], logits
 };
 
 // The lie head's linear weights are multiplied by this. AdamW moves every weight at about the same speed, so it acts
 // as a higher learning rate, with which they get as far as their ridge penalty allows within one run.
 constexpr double kLinearRateScale = 8;
+
+// And those of words by this, for a bag of length 5. A longer one needs smaller weights, so the penalty holds it back
+// less.
+constexpr double kWordsScale = 5 * kLinearRateScale;
+
+// Log-probabilities of the classes, from the logits of P(checkable claim) and P(lie | claim), which are separate
+// questions. Each is [lines, 1], and the first is undefined where there is no neutral class.
+at::Tensor veracity_of(const at::Tensor& claim, const at::Tensor& lie);
 
 // Veracity, the strategies and the speaker's team. docs/architecture.md explains the lie head.
 class Heads : public Module {
@@ -29,9 +40,6 @@ class Heads : public Module {
   const at::Tensor& word_weights() const { return lie_words_; }
 
  private:
-  at::Tensor words_term(const Phrases& phrases, const at::Tensor& lines) const;
-  at::Tensor veracity(const at::Tensor& lines, const at::Tensor& lie) const;
-
   bool has_neutral_;
   bool deep_lie_;
   at::Tensor lie_words_;  // [kPhraseBins]

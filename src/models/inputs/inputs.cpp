@@ -24,15 +24,16 @@ NamedInputs named_inputs(TextInputs& inputs) {
                        {"token_lines", &inputs.tokens.texts},
                        {"token_shares", &inputs.tokens.shares},
                        {"seats", &inputs.seats},
-                       {"vectors", &inputs.vectors}});
+                       {"vectors", &inputs.vectors},
+                       {"tagger_visible", &inputs.context.visible},
+                       {"tagger_relations", &inputs.context.relations},
+                       {"tagger_hints", &inputs.hints}});
 }
 
 NamedInputs named_inputs(JudgeInputs& inputs) {
-  NamedInputs named = {{"phrase_bins", &inputs.phrases.bins},
-                       {"phrase_lines", &inputs.phrases.lines},
-                       {"phrase_shares", &inputs.phrases.shares},
-                       {"visible", &inputs.history.visible},
-                       {"relations", &inputs.history.relations}};
+  NamedInputs named = {{"phrase_bins", &inputs.phrases.bins},     {"phrase_lines", &inputs.phrases.lines},
+                       {"phrase_shares", &inputs.phrases.shares}, {"visible", &inputs.history.visible},
+                       {"relations", &inputs.history.relations},  {"players", &inputs.players}};
   for (auto& [name, modality] : inputs.modalities) {
     named.emplace_back(name, &modality.values);
     named.emplace_back("has_" + name, &modality.present);

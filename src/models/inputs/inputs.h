@@ -18,13 +18,6 @@ struct PackedText {
   at::Tensor shares;     // the token's share in its line's vector; 0 for context and padding
 };
 
-// For the half of the network that reads.
-struct TextInputs {
-  PackedText tokens;
-  at::Tensor seats;    // [lines], of the speakers
-  at::Tensor vectors;  // [lines, encoder width], in place of running a frozen encoder; usually undefined
-};
-
 struct ModalityInput {
   at::Tensor values;   // [lines, its width]
   at::Tensor present;  // [lines], boolean; undefined for a modality that every line has
@@ -50,11 +43,23 @@ struct HistoryInputs {
   std::vector<at::Tensor> split(const at::Tensor& lines) const;
 };
 
+constexpr int kTaggerWindow = 5;  // the line, and the four before it
+
+// For the half of the network that reads.
+struct TextInputs {
+  PackedText tokens;
+  at::Tensor seats;       // [lines], of the speakers
+  at::Tensor vectors;     // [lines, encoder width], in place of running a frozen encoder; usually undefined
+  HistoryInputs context;  // for the tagger, which is not run without it
+  at::Tensor hints;       // [lines, its scores]: 1 for those that the rules would set
+};
+
 // For the half that judges.
 struct JudgeInputs {
   std::map<std::string, ModalityInput> modalities;
   Phrases phrases;
   HistoryInputs history;
+  at::Tensor players;  // [players, their features], for a verdict on each; may be undefined
 };
 
 struct Inputs {

@@ -28,7 +28,7 @@ int64_t key_of(const TokenText& text) {
 
 LineVectors::LineVectors(const Model& model, bool saves)
     : network_(model.network.get()), device_(network_->device()), saves_(saves) {
-  const NamedTensors weights = stored_tensors(network_->encoder());
+  const NamedTensors weights = stored_tensors(*network_->encoder());
   Digest encoder;
   encoder.add(device_.is_cpu() ? "cpu" : "gpu")
       .add(json_text(Fields::write_all(model.spec.encoder)))
@@ -71,7 +71,8 @@ at::Tensor LineVectors::of(const std::vector<TokenText>& texts) {
   if (!missing.empty()) {
     const c10::NoGradGuard no_gradients;
     const TextInputs inputs{.tokens = pack(missing), .seats = at::zeros({std::ssize(missing)}, at::kLong)};
-    const auto vectors = network_->read(moved_to(inputs, device_)).vectors.cpu().unbind();
+    at::Tensor no_memory;
+    const auto vectors = network_->read(moved_to(inputs, device_), no_memory).vectors.cpu().unbind();
     for (size_t i = 0; i < missing.size(); ++i) known_.emplace(key_of(missing[i]), vectors[i]);
     grown_ = true;
   }

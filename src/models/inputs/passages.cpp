@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/inputs/legibility.h"
 #include "models/inputs/packing.h"
 
 namespace miva {
@@ -27,8 +26,9 @@ TokenText line_text(const Passage& passage, size_t at, const ModelOptions& optio
   const LineTokens& line = passage.game->tokens[at];
   // "Yeah." means nothing without the question before it.
   const bool is_short = std::cmp_less_equal(line.ids.size(), options.short_line_tokens);
-  if (is_short && at > 0 && options.context_tokens > 0) {
-    const LineTokens& before = passage.game->tokens[at - 1];
+  for (size_t back = std::min<size_t>(at, options.context_lines); is_short && options.context_tokens > 0 && back > 0;
+       --back) {
+    const LineTokens& before = passage.game->tokens[at - back];
     say(before.seat, std::span(before.ids).last(std::min<size_t>(before.ids.size(), options.context_tokens)));
   }
   text.context = text.ids.size();
@@ -60,26 +60,41 @@ ModalityInput modality_input(std::span<const Passage> passages, const Modality& 
           modality.optional ? at::tensor(present).to(at::kBool) : at::Tensor()};
 }
 
-Phrases phrase_inputs(std::span<const Passage> passages) {
+// `with_previous` adds those of the line before, in bins of their own.
+Phrases phrase_inputs(std::span<const Passage> passages, bool with_previous) {
   std::vector<int64_t> bins;
   std::vector<int64_t> lines;
   std::vector<float> shares;
-  for (int64_t number = 0; const Passage& passage : passages) {
+  int64_t number = 0;
+  const auto add = [&](const std::vector<int>& phrases, int first_bin, float length) {
+    for (const int bin : phrases) bins.push_back(first_bin + bin);
+    lines.resize(bins.size(), number);
+    shares.resize(bins.size(), length / std::sqrt(static_cast<float>(phrases.size())));
+  };
+  constexpr float kPreviousLength = 0.5;
+  for (const Passage& passage : passages) {
     for (size_t at = passage.begin; at < passage.end; ++at, ++number) {
-      const std::vector<int>& phrases = passage.game->facts[at].phrases;
-      bins.insert(bins.end(), phrases.begin(), phrases.end());
-      lines.resize(bins.size(), number);
-      shares.resize(bins.size(), 1 / std::sqrt(static_cast<float>(phrases.size())));
+      add(passage.game->facts[at].phrases, 0, 1);
+      if (with_previous && at > 0) add(passage.game->facts[at - 1].phrases, kPhraseBins, kPreviousLength);
     }
   }
   return {at::tensor(bins), at::tensor(lines), at::tensor(shares)};
 }
 
-std::array<bool, kRelations> relations_of(const GameLines& game, size_t line, size_t earlier) {
-  const int speaker = game.tokens[line].seat;
-  const int earlier_speaker = game.tokens[earlier].seat;
-  return {speaker == earlier_speaker, has(game.facts[earlier].mentions, speaker),
-          has(game.facts[line].mentions, earlier_speaker)};
+at::Tensor hint_inputs(std::span<const Passage> passages, int64_t scores) {
+  std::vector<float> hints;
+  for (const Passage& passage : passages) {
+    for (size_t at = passage.begin; at < passage.end; ++at) {
+      const size_t start = hints.size();
+      hints.resize(start + scores);
+      for (const int score : passage.game->tokens[at].hints) hints[start + score] = 1;
+    }
+  }
+  return at::tensor(hints).view({-1, scores});
+}
+
+std::array<bool, kRelations> relations_of(const LineTokens& line, const LineTokens& earlier) {
+  return {line.seat == earlier.seat, earlier.names(line.seat), line.names(earlier.seat)};
 }
 
 HistoryInputs history_inputs(std::span<const Passage> passages, int64_t window) {
@@ -93,7 +108,9 @@ HistoryInputs history_inputs(std::span<const Passage> passages, int64_t window) 
       for (size_t back = window; back-- > 0;) {
         const bool is_visible = at >= first + back;
         visible.push_back(is_visible ? 1 : 0);
-        if (is_visible) std::ranges::copy(relations_of(*passage.game, at, at - back), std::back_inserter(relations));
+        if (is_visible)
+          std::ranges::copy(relations_of(passage.game->tokens[at], passage.game->tokens[at - back]),
+                            std::back_inserter(relations));
         relations.resize(visible.size() * kRelations);
       }
     }
@@ -104,21 +121,6 @@ HistoryInputs history_inputs(std::span<const Passage> passages, int64_t window) 
 
 }  // namespace
 
-GameLines game_lines(const Game& game, const Model& model) {
-  const ModelSpec& spec = model.spec;
-  refuse_illegible(game, spec.schema, *model.tokenizer);
-  const Roster roster = roster_for(game.table, spec);
-  Seating seating(roster, spec.schema);
-  StateTracker tracker(spec, roster, spec.options.track == Track::kOracle ? std::optional<Oracle>(game) : std::nullopt);
-  GameLines lines;
-  for (const Line& line : game.table.lines) {
-    const SeatedLine seated = seating.add(line);
-    lines.tokens.push_back(tokenize_line(seated, *model.tokenizer, spec.schema.text_version));
-    lines.facts.push_back(tracker.add(line, seated, seating));
-  }
-  return lines;
-}
-
 TextInputs make_text_inputs(std::span<const Passage> passages, const Model& model, bool one_row) {
   std::vector<TokenText> texts;
   std::vector<int64_t> seats;
@@ -128,13 +130,20 @@ TextInputs make_text_inputs(std::span<const Passage> passages, const Model& mode
       seats.push_back(shown_seat(passage, passage.game->tokens[at].seat));
     }
   }
-  return {.tokens = pack(texts, one_row),
-          .seats = at::tensor(seats),
-          .vectors = model.line_vectors ? model.line_vectors->of(texts) : at::Tensor()};
+  TextInputs inputs{.seats = at::tensor(seats)};
+  if (model.spec.options.linear) return inputs;
+  inputs.tokens = pack(texts, one_row);
+  if (model.line_vectors) inputs.vectors = model.line_vectors->of(texts);
+  if (model.spec.claims == ClaimSource::kTagger) {
+    inputs.context = history_inputs(passages, kTaggerWindow);
+    inputs.hints = hint_inputs(passages, static_cast<int64_t>(kTagSlots) * slot_width(model.spec.schema));
+  }
+  return inputs;
 }
 
 JudgeInputs make_judge_inputs(std::span<const Passage> passages, const ModelSpec& spec) {
-  JudgeInputs inputs{.phrases = phrase_inputs(passages), .history = history_inputs(passages, spec.options.window)};
+  JudgeInputs inputs{.phrases = phrase_inputs(passages, spec.options.linear)};
+  if (!spec.options.linear) inputs.history = history_inputs(passages, spec.options.window);
   for (size_t number = 0; number < spec.modalities.size(); ++number)
     inputs.modalities[spec.modalities[number].name] = modality_input(passages, spec.modalities[number], number);
   return inputs;
@@ -142,6 +151,43 @@ JudgeInputs make_judge_inputs(std::span<const Passage> passages, const ModelSpec
 
 Inputs make_inputs(std::span<const Passage> passages, const Model& model) {
   return {make_text_inputs(passages, model), make_judge_inputs(passages, model.spec)};
+}
+
+size_t count_phrases(const GameLines& game, size_t line, const ModelSpec& spec) {
+  return game.facts[line].phrases.size() + (spec.options.linear && line > 0 ? game.facts[line - 1].phrases.size() : 0);
+}
+
+at::Tensor player_inputs(const StateTracker& tracker, const Seating& seating) {
+  std::vector<at::Tensor> rows;
+  for (const std::string& player : players_of(seating))
+    rows.push_back(at::tensor(tracker.player_features(player, seating)));
+  return at::stack(rows);
+}
+
+std::vector<Passage> cut_into_passages(const GameLines& game) {
+  std::vector<Passage> passages;
+  for (size_t begin = 0; begin < game.tokens.size(); begin += kLinesAtOnce)
+    passages.push_back(
+        {.game = &game, .begin = begin, .end = std::min(begin + kLinesAtOnce, game.tokens.size()), .continues = true});
+  return passages;
+}
+
+Reading read_passage(const Passage& passage, const Model& model, at::Tensor& memory) {
+  const at::Device device = model.network->device();
+  return model.network->read(moved_to(make_text_inputs({&passage, 1}, model, /*one_row=*/device.is_cpu()), device),
+                             memory);
+}
+
+Outputs judge_passage(const Passage& passage, const Reading& reading, const Model& model, at::Tensor& memory) {
+  const at::Device device = model.network->device();
+  return model.network->judge(reading.to(device), moved_to(make_judge_inputs({&passage, 1}, model.spec), device),
+                              memory);
+}
+
+std::span<const float> tags_of_line(const at::Tensor& tags, size_t line) {
+  if (!tags.defined()) return {};
+  const auto width = static_cast<size_t>(tags.size(1));
+  return {tags.const_data_ptr<float>() + (line * width), width};
 }
 
 }  // namespace miva

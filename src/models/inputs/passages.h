@@ -18,9 +18,6 @@ struct GameLines {
   std::vector<LineFacts> facts;
 };
 
-// All of a game, as far as the model's track allows it to know.
-GameLines game_lines(const Game& game, const Model& model);
-
 // Some of those lines, and how the network is to be shown them.
 struct Passage {
   const GameLines* game = nullptr;
@@ -34,5 +31,19 @@ struct Passage {
 TextInputs make_text_inputs(std::span<const Passage> passages, const Model& model, bool one_row = false);  // see `pack`
 JudgeInputs make_judge_inputs(std::span<const Passage> passages, const ModelSpec& spec);
 Inputs make_inputs(std::span<const Passage> passages, const Model& model);
+
+size_t count_phrases(const GameLines& game, size_t line, const ModelSpec& spec);  // in those inputs; its own come first
+at::Tensor player_inputs(const StateTracker& tracker, const Seating& seating);  // [players, features], as things stand
+
+// Prediction takes this many lines at once, so that memory does not grow with the game.
+constexpr size_t kLinesAtOnce = 32;
+std::vector<Passage> cut_into_passages(const GameLines& game);  // each continues the one before
+
+// The network's two halves on one passage, as prediction runs them. Each memory moves on past it.
+Reading read_passage(const Passage& passage, const Model& model, at::Tensor& memory);
+Outputs judge_passage(const Passage& passage, const Reading& reading, const Model& model, at::Tensor& memory);
+
+// tags: [lines, scores], on the CPU; or undefined, which gives none
+std::span<const float> tags_of_line(const at::Tensor& tags, size_t line);
 
 }  // namespace miva

@@ -1,10 +1,13 @@
 #include "models/inputs/state_tracker.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "game/first_state.h"
 #include "game/state.h"
-#include "models/inputs/explanation.h"
+#include "models/inputs/state_modalities.h"
 
 namespace miva {
 namespace {
@@ -20,74 +23,21 @@ std::vector<float> centred(const std::vector<double>& numbers, const std::vector
 
 }  // namespace
 
-Modality state_modality(const Schema& schema, bool with_beliefs, Track track) {
-  const bool with_cards = track == Track::kOracle;
-  Modality state{.name = kState,
-                 .source = kFromTranscript,
-                 .track = with_cards ? Track::kOracle : Track::kPublic,
-                 .optional = false,
-                 .standardised = false,
-                 .with_speaker = true};
-  const auto add = [&](const char* name, const std::vector<std::string>& features, double scale) {
-    state.features.insert(state.features.end(), features.begin(), features.end());
-    state.lie_terms.push_back({name, static_cast<int>(features.size()), scale});
-  };
-  constexpr double kClaimsScale = 0.5;  // they are many, so each is held back more by the ridge penalty
-  add("claims", state_feature_names(schema), kClaimsScale);
-  if (with_beliefs) add("beliefs", Beliefs::feature_names(), 1);
-  if (with_cards) add("cards", Oracle::feature_names(), 1);
-  state.width = static_cast<int>(state.features.size());
-  return state;
-}
-
-Modality clock_modality() {
-  return {.name = kClock,
-          .width = 2,
-          .features = {"time_elapsed", "pause"},
-          .source = kFromTranscript,
-          .standardised = false,
-          .part_of = kState};
-}
-
-Modality numbers_modality(const Schema& schema) {
-  return {.name = kNumbers,
-          .width = static_cast<int>(schema.numbers.size()),
-          .features = schema.numbers,
-          .source = kFromTranscript};
-}
-
-void check_modalities(const Line& line, const ModelSpec& spec) {
-  for (const auto& [name, values] : line.modalities) {
-    if (values.empty()) continue;
-    const Modality* known = spec.modality(name);
-    if (known == nullptr)
-      refuse("this model was trained without {} features; leave them out, or train with them", name);
-    if (known->source == kFromTranscript) refuse("miva works out the {} by itself; leave it out", name);
-    if (std::cmp_not_equal(values.size(), known->width)) {
-      refuse("this model was trained on {} {} features and is given {}; make them as they were made for it",
-             known->width, name, values.size());
-    }
-  }
-}
-
 StateTracker::StateTracker(const ModelSpec& spec, const Roster& roster, std::optional<Oracle> oracle)
     : spec_(&spec), ledger_(spec.schema), players_(roster.players.size()), oracle_(std::move(oracle)) {
   if (oracle_.has_value() != (spec.options.track == Track::kOracle)) {
     refuse("an oracle model must be given the dealt cards, and a public model must not; this one is {}",
            track_name(spec.options.track));
   }
-  if (spec.priors) beliefs_.emplace(*spec.priors, roster, spec.schema);
+  if (spec.priors) beliefs_.emplace(*spec.priors, roster, spec.schema, spec.state_version);
 }
 
 std::vector<float> StateTracker::state_values(const Seating& seating) const {
-  std::vector<float> values;
-  const auto add = [&](const NamedFeatures& features) {
-    for (const auto& [name, value] : features) values.push_back(value);
-  };
-  add(state_features(ledger_, players_));
-  if (beliefs_) add(beliefs_->features(ledger_));
-  if (oracle_) add(oracle_->features(ledger_, seating));
-  return values;
+  FeatureList features;
+  (spec_->state_version == 1 ? add_first_state_features : add_state_features)(ledger_, players_, features);
+  if (beliefs_ && spec_->is_given_beliefs()) beliefs_->add_features(ledger_, features);
+  if (oracle_) oracle_->add_features(ledger_, seating, features);
+  return features.values();
 }
 
 std::vector<float> StateTracker::clock_values() const {
@@ -98,9 +48,19 @@ std::vector<float> StateTracker::clock_values() const {
           static_cast<float>(std::log1p(clock_.pause()) / kUsualLogPause)};
 }
 
-LineFacts StateTracker::add(const Line& line, const SeatedLine& seated, const Seating& seating) {
+LineFacts StateTracker::add(const Line& line, const SeatedLine& seated, const Seating& seating,
+                            std::span<const float> tags) {
   check_modalities(line, *spec_);
-  ledger_.add(seated, line.timestamp);
+  std::vector<Sentence> sentences = split_sentences(seated, spec_->schema);
+  phrases_ = hash_phrases(sentences);
+  referents_ = referent_tracker_.add(seated, sentences);
+  std::optional<Claims> claims;
+  if (line.claims) {
+    claims = seating.seated(*line.claims, seated.seat);
+  } else if (!tags.empty()) {
+    claims = claims_of_tags(tags, referents_, spec_->schema);
+  }
+  ledger_.add(seated, std::move(sentences), line.timestamp, claims);
   if (beliefs_) beliefs_->update(ledger_);
   if (line.seconds) clock_.advance(*line.seconds);
 
@@ -111,17 +71,43 @@ LineFacts StateTracker::add(const Line& line, const SeatedLine& seated, const Se
     if (modality.name == kNumbers) return centred(line.numbers, spec_->number_centres);
     return line.modality(modality.name);
   };
-  LineFacts facts{.phrases = hash_phrases(ledger_.latest().sentences), .mentions = seated.mentions()};
+  LineFacts facts;
+  for (const auto& [bin, words] : phrases_) facts.phrases.push_back(bin);
   facts.modalities.reserve(spec_->modalities.size());
   for (const Modality& modality : spec_->modalities) facts.modalities.push_back(values_of(modality));
   return facts;
 }
 
-std::vector<std::string> StateTracker::explain(const Seating& seating) const {
+LineNotes StateTracker::notes(const Seating& seating) const {
+  LineNotes notes{.subject = latest_subject(ledger_)};
+  if (oracle_) notes.facts.push_back(oracle_->explain(ledger_, seating));
+  for (const auto& [bin, words] : phrases_) notes.phrases.push_back(words);
+  return notes;
+}
+
+Verdict StateTracker::explain(const LineNotes& notes, const Seating& seating) const {
   if (spec_->modality(kState) == nullptr) return {};
-  std::vector<std::string> facts = explain_state(ledger_, beliefs_, seating.people());
-  if (oracle_) facts.insert(facts.begin(), oracle_->explain(ledger_, seating));
-  return facts;
+  const Schema& schema = spec_->schema;
+  const Subject& subject = notes.subject;
+  std::vector<std::string> facts = notes.facts;
+  std::ranges::move(cite_lines(subject, ledger_, seating.people()), std::back_inserter(facts));
+  if (beliefs_ && subject.role) {
+    facts.push_back(fmt::format("P(dealt {}) {:.2f}", schema.roles[*subject.role].name,
+                                beliefs_->dealt(subject.seat)[*subject.role]));
+  }
+  return {.claims = describe_claims(subject, schema, seating.people()),
+          .evidence = fmt::format("{}", fmt::join(facts, "; ")),
+          .own_roles = own_roles(subject.claims, schema)};
+}
+
+std::vector<float> StateTracker::player_features(const std::string& player, const Seating& seating) const {
+  FeatureList features;
+  add_player_features(ledger_.tally(), seating.find(player).value_or(-1), features);
+  return features.values();
+}
+
+const std::vector<std::string>& players_of(const Seating& seating) {
+  return seating.roster().players.empty() ? seating.people() : seating.roster().players;
 }
 
 }  // namespace miva

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "data/clock.h"
 #include "data/game.h"
 #include "data/seating.h"
+#include "game/explanation.h"
 #include "game/one_night/beliefs.h"
 #include "game/one_night/oracle.h"
+#include "game/tags.h"
 #include "models/spec.h"
 
 namespace miva {
@@ -16,8 +20,14 @@ namespace miva {
 // A line as the judging half gets it. No name is left in it.
 struct LineFacts {
   std::vector<int> phrases;               // see `hash_phrases`
-  std::vector<int> mentions;              // seats
   std::vector<FeatureValues> modalities;  // one for each of the model's; empty where the line lacks it
+};
+
+// What is kept of a line until it has been judged, to explain its verdict.
+struct LineNotes {
+  Subject subject;
+  std::vector<std::string> facts;    // the speaker's card, on the oracle track
+  std::vector<std::string> phrases;  // the words of `LineFacts::phrases`
 };
 
 // What lies between the network's two halves: it keeps one game's ledger, and gathers each line's modalities. It is
@@ -27,30 +37,35 @@ class StateTracker {
   // Refuses an oracle for a model of another track, and the other way round.
   StateTracker(const ModelSpec& spec, const Roster& roster, std::optional<Oracle> oracle = std::nullopt);
 
-  // `seated` is what `seating` made of the line.
-  LineFacts add(const Line& line, const SeatedLine& seated, const Seating& seating);
+  // `seated` is what `seating` made of the line. The ledger takes the claims that the line brings from a file, or else
+  // those of the tagger's scores, or else, if there are no `tags`, those of the rules.
+  LineFacts add(const Line& line, const SeatedLine& seated, const Seating& seating, std::span<const float> tags);
 
-  // What the state says of the latest line, in short phrases.
-  std::vector<std::string> explain(const Seating& seating) const;
+  const Ledger& ledger() const { return ledger_; }
+  const Referents& referents() const { return referents_; }  // of the latest line
+  LineNotes notes(const Seating& seating) const;             // likewise
+
+  // A verdict that has only the words that explain it, by all that the ledger knows now.
+  Verdict explain(const LineNotes& notes, const Seating& seating) const;
+
+  std::vector<float> player_features(const std::string& player, const Seating& seating) const;
 
  private:
   std::vector<float> state_values(const Seating& seating) const;
   std::vector<float> clock_values() const;
 
   const ModelSpec* spec_;
+  ReferentTracker referent_tracker_;
+  Referents referents_;
   Ledger ledger_;
   size_t players_;
   std::optional<Beliefs> beliefs_;
   std::optional<Oracle> oracle_;
   Clock clock_;
+  std::map<int, std::string> phrases_;  // of the latest line
 };
 
-// The modalities that a `StateTracker` works out from the transcript.
-Modality state_modality(const Schema& schema, bool with_beliefs, Track track);
-Modality clock_modality();
-Modality numbers_modality(const Schema& schema);
-
-// Refuses a modality of the line that the model has never seen, or has seen in another width.
-void check_modalities(const Line& line, const ModelSpec& spec);
+// Those who get a verdict: the roster, or without one whoever has spoken so far.
+const std::vector<std::string>& players_of(const Seating& seating);
 
 }  // namespace miva
