@@ -31,13 +31,17 @@ demo: program ## train and score a small model on simulated games
 	$(MIVA) eval build/demo
 	$(MIVA) report build/demo --out build/demo/report.html
 
-RUNS := runs/line-alone $(foreach seed,$(SEEDS),runs/benchmark$(addprefix -seed,$(filter-out 1,$(seed))))
+RUNS := runs/linear runs/line-alone runs/hindsight $(foreach seed,$(SEEDS),runs/benchmark$(addprefix -seed,$(filter-out 1,$(seed))))
 seed_of = $(or $(word 2,$(subst -seed, ,$(1))),1)
 config_of = configs/$(firstword $(subst -seed, ,$(1))).json
 
 benchmark: program benchmark-data $(RUNS:=/summary.json) ## train and score on MIVA; takes DATA=DIR and SEEDS="1 2 3"
 	$(MIVA) eval $(RUNS) --data "$(DATA)"
 	$(MIVA) report $(RUNS) --data "$(DATA)" --out runs/report.html
+
+# Hindsight reads as the public model does, so it takes that one's encoder and tagger.
+runs/hindsight/summary.json: always | runs/benchmark/summary.json
+	$(MIVA) train configs/hindsight.json --data "$(DATA)" --out $(@D) --resume --set encoder.name=runs/benchmark --set train.epochs=0
 
 benchmark-data:
 	$(MIVA) data fetch benchmark --data "$(DATA)"
@@ -50,19 +54,19 @@ diplomacy: program benchmark-data runs/benchmark/summary.json ## train on Diplom
 	$(DIPLOMACY)/fine-tuned --init runs/benchmark
 	$(MIVA) eval runs/diplomacy/from-scratch runs/diplomacy/fine-tuned
 
-ABLATED := whole no-history no-state no-beliefs no-balancing oracle fusion-concatenation fusion-attention history-none history-gru
-ABLATIONS := $(foreach name,$(ABLATED),$(addprefix runs/ablations/$(name),.1 .2 .3))
+ABLATED := whole no-history no-state rules one-pass no-balancing oracle fusion-concatenation fusion-attention history-none history-gru
+ABLATIONS := $(foreach name,$(ABLATED),$(addprefix runs/ablations/$(name).,$(SEEDS)))
 ablation_config = $(wildcard configs/ablations/$(1).json examples/$(1).json)
 
 # One row is the GRU of docs/extending.md, which the program itself lacks.
 ablations: MIVA := build/bin/miva_with_gru
-ablations: program-with-gru benchmark-data $(ABLATIONS:=/summary.json) runs/shared-recordings/summary.json ## the ablation table
-	$(MIVA) eval $(ABLATIONS) runs/shared-recordings --data "$(DATA)" --digest
+ablations: program-with-gru benchmark-data $(ABLATIONS:=/summary.json) ## the ablation table; takes SEEDS
+	$(MIVA) eval $(ABLATIONS) --data "$(DATA)" --digest
 
 program-with-gru: build/build.ninja
 	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS) --target miva_with_gru
 
-# These retrain all that lies above the reference model's encoder, which takes seconds from cached line vectors.
+# These train only the half that judges, on the reference model's encoder and tagger.
 runs/ablations/%/summary.json: always | runs/benchmark/summary.json
 	$(MIVA) train $(call ablation_config,$(basename $*)) --data "$(DATA)" --out $(@D) --resume --set seed=$(subst .,,$(suffix $*))
 
