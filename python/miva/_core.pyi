@@ -37,6 +37,7 @@ class Game:
 class Model:
     classes: list[str]
     strategies: list[str]
+    teams: list[str]
     track: str
     modalities: list[tuple[str, list[str]]]
     device: str

@@ -112,6 +112,10 @@ class Model:
         return self._model.strategies
 
     @property
+    def teams(self) -> list[str]:
+        return self._model.teams
+
+    @property
     def track(self) -> str:
         return self._model.track
 

@@ -27,6 +27,7 @@ void write_claims(const ClaimsArguments& arguments) {
   refuse_unused_speakers(games, arguments.files.options());
   std::optional<OutputFile> out;
   if (arguments.out) out.emplace(*arguments.out, kClaimsOutput);
+  if (out) refuse_to_lose_claims(*out, games);
   const auto tell = out && out->is_stream() ? print_note : print_result;
 
   const Prompts prompts(arguments.chat.prompts);
@@ -37,7 +38,7 @@ void write_claims(const ClaimsArguments& arguments) {
   for (const Game& game : games) {
     const TaggedGame tagged = ask_for_claims(game.table, schema, prompts, chat);
     text += claims_line(game, tagged.claims, schema, Track::kPublic, options.model);
-    errors.insert(errors.end(), tagged.errors.begin(), tagged.errors.end());
+    for (const std::string& error : tagged.errors) errors.push_back(game.id + ", " + error);
   }
   tell(chat.account());
   if (options.dry_run || !out) return;

@@ -40,7 +40,9 @@ void predict(const PredictArguments& arguments) {
   const bool names_files = arguments.input || has_out || arguments.modalities.claims || arguments.video.source() ||
                            !arguments.files.settings().empty();
   if (arguments.stream ? names_files : !arguments.input || !has_out)
-    refuse("predict takes either INPUT and --out FILE, or --stream alone");
+    refuse(
+        "predict takes either INPUT and --out FILE, or --stream alone; --players-out FILE may stand beside --out or "
+        "for it");
   if (arguments.out && arguments.players_out &&
       fs::weakly_canonical(fs::absolute(*arguments.out)) == fs::weakly_canonical(fs::absolute(*arguments.players_out)))
     refuse("--out and --players-out are the same file; choose another for one of them");

@@ -51,7 +51,8 @@ bool Claim::is_likely() const {
 
 WrittenClaim parse_claim(std::string_view text, const Schema& schema, const std::string& place) {
   const bool is_hedged = trim(text).starts_with('~');
-  std::vector<std::string_view> words = split(trim(text).substr(is_hedged ? 1 : 0), " ");
+  const std::string unquoted = replace_all(trim(text).substr(is_hedged ? 1 : 0), "\"", "");
+  std::vector<std::string_view> words = split(unquoted, " ");
   std::erase(words, "");
   WrittenClaim written{{.kind = claim_kind_named(words.empty() ? "" : words[0], place), .is_hedged = is_hedged}};
   const auto& [word, people, has_role] = form_of(written.claim.kind);
@@ -61,7 +62,7 @@ WrittenClaim parse_claim(std::string_view text, const Schema& schema, const std:
   }
   if (has_role) written.claim.role = claimed_role(words.back(), schema, place);
   for (size_t i = 1; i <= people; ++i) {
-    if (words[i] == "centre" || words[i] == "center") {
+    if (words[i] == "centre" || words[i] == "center" || words[i] == "middle") {
       written.claim.of_centre = true;
     } else if (words[i] != "?") {
       (i == 1 ? written.about : written.other) = replace_all(words[i], "_", " ");

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "data/corpus.h"
+#include "data/seating.h"
 
 namespace miva {
 namespace {
@@ -38,7 +39,7 @@ ClaimsByLine claims_by_line(const Json& json, const std::string& place, const Ga
     if (!own) continue;
     if (!texts.is_array() || !std::ranges::all_of(texts, &Json::is_string))
       refuse(R"({}: expected a list such as ["dealt Seer"])", where);
-    for (const Json& text : texts) own->push_back(parse_claim(text.get<std::string>(), schema, where));
+    for (const Json& text : texts) own->push_back(parse_claim_at(game.table, text.get<std::string>(), schema, where));
   }
   return claims;
 }
@@ -85,7 +86,7 @@ void ClaimsFile::attach(std::vector<Game>& games, const Schema& schema, Track tr
     const Listed* listed = find(game);
     if (listed == nullptr)
       refuse("{} has no claims for the game {}; add them, as `miva claims` writes them", name_, quote(game.id));
-    const auto declared = track_named(member_or<std::string>(listed->json, "track", "", listed->place));
+    const auto declared = track_named(lower(member_or<std::string>(listed->json, "track", "", listed->place)));
     if (!declared) {
       refuse(
           R"({}: these claims do not say what their maker knew. Add "track": "public" if each line's come from it and )"
@@ -99,6 +100,29 @@ void ClaimsFile::attach(std::vector<Game>& games, const Schema& schema, Track tr
     for (size_t line = 0; auto& claims : claims_by_line(listed->json, listed->place, game, schema))
       game.table.lines[line++].claims = std::move(claims);
   }
+}
+
+bool ClaimsFile::lists_only(const std::vector<Game>& games) const {
+  return std::cmp_equal(games_.size(),
+                        std::ranges::count_if(games, [&](const Game& game) { return find(game) != nullptr; }));
+}
+
+WrittenClaim parse_claim_at(const Table& table, std::string_view text, const Schema& schema, const std::string& place) {
+  WrittenClaim claim = parse_claim(text, schema, place);
+  for (const std::string& name : {claim.about, claim.other}) {
+    if (name.empty() || find_player(name, table.roster) || std::ranges::count(table.lines, name, &Line::speaker) > 0)
+      continue;
+    const Roster roster = roster_of(table);
+    if (!find_player(name, roster))
+      refuse("{}: {} is nobody in this game; write ? or centre, or {}", place, quote(name), one_of(roster.players));
+  }
+  return claim;
+}
+
+void refuse_to_lose_claims(const OutputFile& out, const std::vector<Game>& games) {
+  if (!out.is_stream() && fs::exists(out.target()) && !ClaimsFile(out.target()).lists_only(games))
+    refuse("{} has the claims of other games, which would be lost; choose another file, and join the two",
+           out.target().string());
 }
 
 std::string claims_line(const Game& game, const ClaimsByLine& claims, const Schema& schema, Track track,

@@ -29,6 +29,8 @@ class ClaimsFile {
   // As inputs for a model's ledger. Refuses a game that is missing, or whose claims know more than `track` may.
   void attach(std::vector<Game>& games, const Schema& schema, Track track) const;
 
+  bool lists_only(const std::vector<Game>& games) const;
+
  private:
   struct Listed {
     Json json;
@@ -41,9 +43,15 @@ class ClaimsFile {
   std::map<std::string, Listed> games_;
 };
 
+// The same as `parse_claim`, but it refuses a name that is of nobody at this table.
+WrittenClaim parse_claim_at(const Table& table, std::string_view text, const Schema& schema, const std::string& place);
+
 // One game's line of such a file. `claims` follow its lines.
 std::string claims_line(const Game& game, const ClaimsByLine& claims, const Schema& schema, Track track,
                         const std::string& made_by);
 extern const OutputKind kClaimsOutput;
+
+// Refuses to replace a file that has the claims of any other game.
+void refuse_to_lose_claims(const OutputFile& out, const std::vector<Game>& games);
 
 }  // namespace miva

@@ -8,7 +8,6 @@
 #include "base/output.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "data/claims_file.h"
 #include "data/corpus_files.h"
 #include "data/formats/formats.h"
 #include "data/formats/record.h"
@@ -109,14 +108,6 @@ void write_simulated_corpus(const std::vector<Game>& games, const Schema& schema
   const OutputFolder out(folder);
   write_corpus_records(games, {{"simulated", true}}, out.draft());
   for (const Game& game : games) write_file(out.draft() / "labels" / (game.id + ".csv"), transcript_csv(game, schema));
-  std::string claims;
-  for (const Game& game : games) {
-    if (!have_labelled_claims({&game, 1})) continue;
-    ClaimsByLine lines;
-    std::ranges::transform(game.labels, std::back_inserter(lines), &Label::claims);
-    claims += claims_line(game, lines, schema, Track::kPublic, "the simulator");
-  }
-  if (!claims.empty()) write_file(out.draft() / kCorpusClaims, claims);
   out.commit();
 }
 

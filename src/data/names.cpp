@@ -20,6 +20,14 @@ bool follows_article(std::string_view before) {
   return word == "a" || word == "an" || word == "the";
 }
 
+// Names that are everyday words too, which in a line without capitals they far more often are.
+bool is_everyday_word(const std::string& folded_name) {
+  static const std::set<std::string> words = {"an",  "art", "bill", "can",  "chance", "dawn", "do", "drew", "grant",
+                                              "guy", "he",  "hope", "mark", "max",    "may",  "me", "my",   "no",
+                                              "pat", "rob", "so",   "sue",  "will",   "win",  "you"};
+  return count_letters(folded_name) < 2 || words.contains(folded_name);
+}
+
 // The words of a name that someone may be called by: "Odile" and "Marsh" of "Dr Odile van Marsh (she/her)".
 std::vector<std::string> name_parts(std::string_view name) {
   static const std::set<std::string> nobody = {"speaker", "player", "participant", "unknown", "user", "guest", "host",
@@ -51,6 +59,7 @@ struct NameFinder::FoldedLine {
   FoldedLine(std::string_view line, TextVersion version) : text(in_one_form(line, version)) {
     for (size_t at = 0; at < text.size();) {
       const size_t next = next_character(text, at);
+      has_capitals = has_capitals || starts_in_upper_case(std::string_view(text).substr(at));
       folded += fold_case(std::string_view(text).substr(at, next - at), version);
       starts.push_back(at = next);
       folded_starts.push_back(folded.size());
@@ -65,6 +74,7 @@ struct NameFinder::FoldedLine {
 
   std::string text;
   std::string folded;
+  bool has_capitals = false;
   std::vector<size_t> starts = {0};  // of each character, and then the end
   std::vector<size_t> folded_starts = {0};
 };
@@ -112,7 +122,10 @@ const NameFinder::Name* NameFinder::name_at(const FoldedLine& line, size_t chara
     // Without its capital, "will" is not Will.
     const bool is_marked = version == TextVersion::kAscii ? rest.front() != folded_rest.front()
                                                           : !starts_in_lower_case(rest) || before.ends_with('@');
-    if (!is_marked && (name.is_short || !rest.starts_with(name.spelling))) continue;
+    // But a speech recogniser may write no capitals at all.
+    const bool needs_no_mark =
+        version != TextVersion::kAscii && !line.has_capitals && !name.is_role && !is_everyday_word(name.folded);
+    if (!is_marked && !needs_no_mark && (name.is_short || !rest.starts_with(name.spelling))) continue;
     if (!name.is_role || !follows_article(before)) return &name;
   }
   return nullptr;

@@ -103,6 +103,14 @@ SeatedLine Seating::add(const Line& line) {
     const auto seat = mention.person.empty() ? std::nullopt : std::optional(seat_of(mention.person));
     seated.segments.push_back({std::move(mention.text), seat});
   }
+  if (!line.claims) return seated;
+  // "I saw your card" may be about someone who has not yet spoken or been named.
+  for (const WrittenClaim& claim : *line.claims) {
+    for (const std::string& name : {claim.about, claim.other}) {
+      if (const auto named = find_player(name, roster_, version_)) seat_of(roster_.players[*named]);
+    }
+  }
+  seated.claims = this->seated(*line.claims, seated.seat);
   return seated;
 }
 

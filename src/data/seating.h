@@ -22,6 +22,7 @@ struct Segment {
 struct SeatedLine {
   int seat = 0;
   std::vector<Segment> segments;
+  std::optional<Claims> claims;  // those that the line brought from a file
 
   std::vector<int> mentions() const;
 };

@@ -153,7 +153,21 @@ class Reader {
     if (power == Power::kSwaps) {
       add({kSwap, std::nullopt, seat(0), seat(1)});
     } else if (seat(0) || first_role(rest)) {
-      add({kSighting, first_role(rest), seat(0)});
+      add({.kind = kSighting,
+           .role = first_role(rest),
+           .about = seat(0),
+           .of_centre = centre && exchange_.is_thorough});
+    }
+  }
+
+  // "did not switch anyone"
+  void read_denied_deed(Words words) {
+    if (!take(words, {"did"}) || !take(words, {"not", "n't"}) || words.size() < 2 ||
+        !is_one_of(words[1], {"anyone", "anybody"}))
+      return;
+    for (int role = 0; const Role& doer : schema_.roles) {
+      if (std::ranges::count(doer.deeds, words[0].text) > 0) add({kDenial, role, exchange_.speaker});
+      ++role;
     }
   }
 
@@ -163,6 +177,7 @@ class Reader {
     if (Words rest = words; (take_all(rest, {"can", "will"}), take(rest, {"confirm", "verify", "vouch"})))
       confirm(rest);
     if (take(words, {"lied"})) add({.kind = kRetraction, .about = exchange_.speaker});
+    if (exchange_.is_thorough) read_denied_deed(words);
     if (read_deed(words)) return;
     const bool later = take(words, {"woke", "became", "ended"});
     if (!later && !take(words, {"am", "'m", "was", "start", "started", "began", "had"})) return;
@@ -173,6 +188,7 @@ class Reader {
     const bool bluffed = !denies && is_one_of(words.front(), {"lying", "bluffing", "joking", "kidding"});
     if (bluffed || (denies && role_ && words.front().role == role_))
       add({.kind = kRetraction, .about = exchange_.speaker});
+    if (denies && exchange_.is_thorough && words.front().role) add({kDenial, words.front().role, exchange_.speaker});
     if (denies) return;
     // In the present tense, a Robber speaks of the card that they took.
     const bool present = has_any(whole.first(whole.size() - words.size()), {"am", "'m"});

@@ -8,12 +8,21 @@
 
 namespace miva {
 
+// "This player, or else the centre, was dealt this role."
+struct Placement {
+  std::optional<int> seat;
+  int role = 0;
+  bool is_denied = false;  // the opposite is said
+};
+
 // What an explanation needs to remember of a line.
 struct Subject {
   int seat = 0;
   int line = 0;  // from 1
   Claims claims;
-  std::optional<int> role;  // that its speaker stood by
+  std::optional<int> role;            // that its speaker stood by
+  int since = 0;                      // see `Story`
+  std::vector<Placement> placements;  // on which the line rests
 };
 
 Subject latest_subject(const Ledger& ledger);

@@ -42,6 +42,7 @@ void Ledger::record_role(int role) {
   if (story.role() != role) {
     story.target = story.second_target = story.seen = story.holds = std::nullopt;
     story.centre.clear();
+    story.since = lines_ + 1;
   }
   std::erase(story.roles, role);
   story.roles.push_back(role);
@@ -90,7 +91,9 @@ void Ledger::record_statements(const std::string& timestamp) {
 const Entry& Ledger::add(const SeatedLine& line, std::vector<Sentence> sentences, const std::string& timestamp,
                          const std::optional<Claims>& claims) {
   const std::vector<int> mentions = line.mentions();
-  const int last_seat = std::max(line.seat, mentions.empty() ? 0 : std::ranges::max(mentions));
+  int last_seat = std::max(line.seat, mentions.empty() ? 0 : std::ranges::max(mentions));
+  for (const Claim& claim : claims.value_or(Claims()))
+    last_seat = std::max({last_seat, claim.about.value_or(0), claim.other.value_or(0)});
   stories_.resize(std::max<size_t>(stories_.size(), last_seat + 1));
   Story& story = stories_[line.seat];
   const bool goes_on = lines_ > 0 && line.seat == exchange_.speaker;
@@ -99,12 +102,7 @@ const Entry& Ledger::add(const SeatedLine& line, std::vector<Sentence> sentences
   exchange_.speaker = line.seat;
   exchange_.standing_role = story.role();
 
-  Claims found = claims ? *claims : find_claims(sentences, exchange_, *schema_);
-  // A file may name someone before they have spoken or been named, and so have a seat.
-  for (Claim& claim : found) {
-    if (claim.about >= std::ssize(stories_)) claim.about.reset();
-    if (claim.other >= std::ssize(stories_)) claim.other.reset();
-  }
+  const Claims found = claims ? *claims : find_claims(sentences, exchange_, *schema_);
   const Claims all = claims ? with_implied(found, line.seat, *schema_) : found;  // the rules give the roles too
   tally_.add(line.seat, all);
   latest_ = {.seat = line.seat,

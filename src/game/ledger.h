@@ -14,6 +14,7 @@ struct Story {
   std::vector<int> roles;  // each once, the latest last
   bool retracted = false;  // the latest, with nothing in its place yet
   int first_claim = 0;     // the line
+  int since = 0;           // the line, from 1, on which they took up the latest
 
   std::optional<int> target;  // whose card they looked at or took, or the first of two that they swapped
   std::optional<int> second_target;
@@ -56,7 +57,11 @@ struct Statement {
 // keeps the doubt.
 class Ledger {
  public:
-  explicit Ledger(const Schema& schema) : schema_(&schema), tally_(schema), claimants_(schema.roles.size()) {}
+  explicit Ledger(const Schema& schema, bool with_thorough_rules = false)
+      : schema_(&schema),
+        tally_(schema),
+        claimants_(schema.roles.size()),
+        exchange_{.is_thorough = with_thorough_rules} {}
 
   // Without `claims` from a tagger or a file, the rules find them.
   const Entry& add(const SeatedLine& line, std::vector<Sentence> sentences, const std::string& timestamp,

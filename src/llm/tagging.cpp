@@ -10,11 +10,11 @@ namespace {
 
 constexpr size_t kLinesBefore = 40;  // which settle "you" and "he", and keep a game's cost linear
 
-WrittenClaims read_claims(const ChatReply& reply, const Schema& schema) {
+WrittenClaims read_claims(const ChatReply& reply, const Table& table, const Schema& schema) {
   const Json texts = find_answer(reply.text, "claims").value_or(Json::object()).value("claims", Json());
   if (!texts.is_array() || !std::ranges::all_of(texts, &Json::is_string)) refuse("{}", why_unanswered(reply));
   WrittenClaims claims;
-  for (const Json& text : texts) claims.push_back(parse_claim(text.get<std::string>(), schema, "unparsable"));
+  for (const Json& text : texts) claims.push_back(parse_claim_at(table, text.get<std::string>(), schema, "unparsable"));
   return claims;
 }
 
@@ -39,9 +39,9 @@ TaggedGame ask_for_claims(const Table& table, const Schema& schema, const Prompt
   for (const ChatReply& reply : chat.ask(table.lines.size(), question)) {
     auto& claims = tagged.claims.emplace_back();
     try {
-      claims = read_claims(reply, schema);
+      claims = read_claims(reply, table, schema);
     } catch (const InputError& error) {
-      tagged.errors.emplace_back(error.what());
+      tagged.errors.push_back(fmt::format("line {}, {}", tagged.claims.size(), error.what()));
     }
   }
   return tagged;

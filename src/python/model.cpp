@@ -157,6 +157,7 @@ void bind_model(nb::module_& module) {
   nb::class_<PythonModel>(module, "Model")
       .def_prop_ro("classes", [](const PythonModel& model) { return model.predictor.spec().schema.classes; })
       .def_prop_ro("strategies", [](const PythonModel& model) { return model.predictor.spec().schema.strategies; })
+      .def_prop_ro("teams", [](const PythonModel& model) { return model.predictor.spec().schema.teams; })
       .def_prop_ro("track", [](const PythonModel& model) { return track_name(model.predictor.spec().options.track); })
       .def_prop_ro("device", [](const PythonModel& model) { return model.device.name(); })
       .def_prop_ro("modalities", feature_names)

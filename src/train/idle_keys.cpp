@@ -82,9 +82,10 @@ void refuse_idle_claim_keys(const Config& config) {
 
 void refuse_idle_linear_keys(const Config& config) {
   if (!config.model.linear) return;
-  for (const char* key : {"encoder.", "fusion.", "history.", "model.width", "model.heads", "model.window",
-                          "model.history_layers", "model.line_tokens", "model.short_line_tokens", "model.context_",
-                          "model.lie_head", "loss.team_weight", "train.encoder_", "train.layer_decay", "train.dropout"})
+  for (const char* key :
+       {"encoder.", "fusion.", "history.", "model.width", "model.heads", "model.window", "model.history_layers",
+        "model.line_tokens", "model.short_line_tokens", "model.context_", "model.lie_head", "loss.team_weight",
+        "train.encoder_", "train.layer_decay", "train.dropout", "train.precision"})
     refuse_given(config, key, config.layer_of("model.linear"), "model.linear is true");
 }
 
@@ -111,6 +112,8 @@ void refuse_idle_keys(const TrainRequest& request) {
   if (config.train.encoder_learning_rate == 0)
     refuse_given(config, "train.layer_decay", Config::kCommandLine, "the encoder is frozen");
   if (config.train.epochs == 0) {
+    if (config.encoder.name.empty() && !request.init && !config.model.linear)
+      refuse("train.epochs is 0, so the new encoder would never learn; raise it, or set encoder.name");
     for (const char* key : {"train.encoder_", "train.layer_decay", "encoder.frozen_layers", "loss.claim_weight"})
       refuse_given(config, key, Config::kCommandLine, "train.epochs is 0");
   }

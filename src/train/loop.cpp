@@ -44,7 +44,8 @@ class Loop {
       }
     }
     if (has_epochs_left() && at_.epoch > first_epoch_)
-      note("stopping early: dev has not improved since epoch {}", at_.best["epoch"].dump());
+      note("stopping early: dev has not improved since epoch {}{}", at_.best["epoch"].dump(),
+           stage == Stage::kWhole && options_.judging_epochs > 0 ? ", from which the judging half now goes on" : "");
   }
 
   Learner start_stage(Stage stage) {
@@ -76,9 +77,11 @@ class Loop {
     for (const auto& [name, value] : stored_tensors(*state_.model->network)) value.copy_(best.at(name));
   }
 
-  // A stage starts afresh: the best epoch of the one before does not count.
-  bool has_best() const { return !at_.best.is_null() && at_.best["epoch"] >= first_epoch_; }
-  bool has_stalled() const { return has_best() && at_.epoch - at_.best["epoch"].get<int>() > options_.patience; }
+  bool is_best_in_stage() const { return !at_.best.is_null() && at_.best["epoch"] >= first_epoch_; }
+  bool has_stalled() const {
+    return !at_.best.is_null() &&
+           at_.epoch - std::max(at_.best["epoch"].get<int>(), first_epoch_ - 1) > options_.patience;
+  }
 
   void learn_epoch(Learner& learner) {
     const std::vector<Batch> batches = learner.plan(at_.epoch);
@@ -132,7 +135,10 @@ class Loop {
     for (const auto& [name, value] : dev->tuned) scalars["dev/" + name] = value;
     if (board_) board_->write(at_.step, scalars);
 
-    const bool is_best = !has_best() || merit(dev->tuned) > merit(at_.best["dev_tuned"]);
+    // Until its judge has learned from the tagger, a model is not yet the one that was asked for.
+    const bool has_no_rival =
+        state_.model->spec.claims == ClaimSource::kTagger ? !is_best_in_stage() : at_.best.is_null();
+    const bool is_best = has_no_rival || merit(dev->tuned) > merit(at_.best["dev_tuned"]);
     if (is_best) at_.best = at_.log.back();
     state_.model->spec.thresholds = dev->thresholds;
     ++at_.epoch;

@@ -39,7 +39,13 @@ void add_tag_noise(std::vector<std::vector<Reading>>& readings, const Splits& sp
   const TaggedLines seen = gather(splits.train, [&](size_t game) { return readings[game].front().tags; });
   const TaggedLines unseen =
       gather(splits.dev, [&](size_t game) { return WholeGame(splits.dev[game], model).read().tags; });
-  if (seen.scores.empty() || unseen.scores.empty()) return;
+  if (seen.scores.empty() || unseen.scores.empty()) {
+    note(
+        "the judge learns from the tags as they are, since {} game has labelled claims to show how noisy they should "
+        "be",
+        seen.scores.empty() ? "no training" : "no dev");
+    return;
+  }
 
   const at::Generator random = at::detail::createCPUGenerator(seed);
   const at::Tensor scores = at::cat(seen.scores);

@@ -112,6 +112,10 @@ void announce(const Config& config, const ModelSpec& spec, const Splits& splits,
        ranks.count() > 1 ? fmt::format(" in each of {} ranks", ranks.count()) : "");
   if (spec.modality(kState) != nullptr)
     note("the ledger takes its claims from the {}", claim_source_names().at(static_cast<size_t>(spec.claims)));
+  const auto labelled =
+      std::ranges::count_if(splits.train, [](const Game& game) { return have_labelled_claims({&game, 1}); });
+  if (spec.claims == ClaimSource::kTagger && config.train.epochs > 0 && labelled < std::ssize(splits.train))
+    note("only {} of the training games have labelled claims; if that is few, set claims.source to rules", labelled);
   if (config.model.track == Track::kHindsight)
     note("this is the hindsight track: the model's inputs may draw on later lines");
   if (config.model.track == Track::kOracle) note("this is the oracle track: the model is told what each speaker knew");

@@ -121,7 +121,8 @@ TEST_F(OwnModality, IsPartOfItsRunAndIsRefusedWhereItWouldBeIgnored) {
 
 TEST_F(OwnModality, ThatKnowsMoreThanTheTableReachesOnlyAModelThatSaysSo) {
   EXPECT_THAT(run(training({"modalities.gaze.track=hindsight"}) + gaze()).err, HasSubstr("gaze is declared hindsight"));
-  EXPECT_THAT(run(training({"model.track=hindsight"}) + gaze()).err, HasSubstr("no modality is declared so"));
+  EXPECT_THAT(run(training({"model.track=hindsight", "model.state=false"}) + gaze()).err,
+              HasSubstr("no modality is declared so"));
   scratch_.write("gaze/modality.json", R"({"track": "hindsight"})");
   EXPECT_THAT(run(training() + gaze()).err, HasSubstr("gaze is declared hindsight"));
 

@@ -29,6 +29,7 @@ TEST(ClaimsFile, RefusesWhatItCannotPlace) {
   EXPECT_THAT(with(R"("claims": {"2": ["dealt Pope"]})"), HasSubstr(R"("Pope" is no role)"));
   EXPECT_THAT(with(R"("claims": {"2": ["saw Seer"]})"), HasSubstr(R"(write it as "saw WHO ROLE")"));
   EXPECT_THAT(with(R"("claims": {"2": "dealt Seer"})"), HasSubstr("expected a list"));
+  EXPECT_THAT(with(R"("claims": {"2": ["robbed Anna_Lena"]})"), HasSubstr(R"("Anna Lena" is nobody in this game)"));
   EXPECT_THAT(with(R"("claims": {"0": []})"), HasSubstr("count its lines from 1"));
   EXPECT_THAT(with(R"("lines": 3, "claims": {})"), HasSubstr("has 3 lines here and 2 in g.csv"));
   EXPECT_THAT(with(R"("format": "miva-claims", "version": 2)"), HasSubstr("upgrade"));

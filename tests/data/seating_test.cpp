@@ -84,5 +84,11 @@ TEST(Seating, FindsThePlayerBehindASpeakerCell) {
     EXPECT_EQ(find_player(speaker, roster), std::nullopt) << speaker;
 }
 
+TEST(Seating, FindsNamesInALineThatHasNoCapitalsAtAll) {
+  Seating seating({.players = {"Ana", "Bram", "Will", "Hunter"}}, werewolf_schema());
+  EXPECT_THAT(seating.add({"Ana", "i will vote for bram and not the hunter"}).mentions(), ElementsAre(1));
+  EXPECT_THAT(seating.add({"Ana", "I like bram flakes."}).mentions(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace miva

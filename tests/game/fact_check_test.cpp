@@ -34,5 +34,14 @@ TEST(FactCheck, ChecksRetractionsAndBackingWhereTheSpeakerCouldKnow) {
   EXPECT_EQ(last_finding({"Cleo: I was a Villager.", "Flo: Cleo is telling the truth."}), std::nullopt);
 }
 
+TEST(FactCheck, ChecksDenialsAndLooksAtTheCentre) {
+  EXPECT_EQ(last_finding({"Dev: I am not a Werewolf."}), false);
+  EXPECT_EQ(last_finding({"Cleo: I am not a Werewolf."}), true);
+  EXPECT_EQ(last_finding({"Bo: I am not a Werewolf."}), std::nullopt)
+      << "he was not dealt one, and knows that he has one";
+  EXPECT_EQ(last_finding({"Flo: I didn't switch anyone."}), false);
+  EXPECT_EQ(last_finding({"Ana: I saw the Mason in the middle."}), false);
+}
+
 }  // namespace
 }  // namespace miva

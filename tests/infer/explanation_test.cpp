@@ -21,12 +21,13 @@ std::vector<Verdict> verdicts_on(std::vector<std::string> lines, const std::vect
 }
 
 TEST(Explanation, NamesTheClaimAndTheLinesThatClashWithItOrBearItOut) {
-  const Verdict robber =
-      verdicts_on({"Ana: dealt Seer, saw centre Robber", "Cleo: backs Bram", "Bram: robbed Cleo, dealt Robber"}).back();
+  const Verdict robber = verdicts_on({"Ana: dealt Seer, saw centre Robber", "Bram: dealt Robber", "Cleo: backs Bram",
+                                      "Bram: robbed Cleo, dealt Robber"})
+                             .back();
   EXPECT_EQ(robber.claims, "claims to have robbed Cleo; claims Robber");
   EXPECT_THAT(robber.evidence,
               ::testing::StartsWith("clashes with: Ana claims to have seen Robber in the centre (line 2, 02:10); "
-                                    "borne out by: Cleo backs Bram (line 3); P(dealt Robber) 0."));
+                                    "borne out by: Cleo backs Bram (line 4); P(dealt Robber) 0."));
   EXPECT_THAT(verdicts_on({"Bram: dealt Robber", "Ana: saw centre Robber"}).back().evidence,
               HasSubstr("clashes with: Bram claims Robber"));
   EXPECT_THAT(verdicts_on({"Bram: dealt Tanner", "Ana: saw Bram Tanner"}).back().evidence,
@@ -35,6 +36,29 @@ TEST(Explanation, NamesTheClaimAndTheLinesThatClashWithItOrBearItOut) {
               HasSubstr("clashes with: Ana claims Seer"));
   EXPECT_THAT(verdicts_on({"Ana: dealt Villager", "Bram: dealt Villager"}).back().evidence, Not(HasSubstr("clashes")));
   EXPECT_THAT(verdicts_on({"Ana: dealt Seer"}, {"model.beliefs=false"}).back().evidence, Not(HasSubstr("P(dealt")));
+}
+
+TEST(Explanation, FollowsDenialsDeedsAndStoriesThatHaveChanged) {
+  const auto last = [](const std::vector<std::string>& lines) { return verdicts_on(lines).back().evidence; };
+  EXPECT_THAT(last({"Ana: saw Bram Werewolf", "Bram: denies Werewolf"}),
+              HasSubstr("clashes with: Ana claims to have seen Werewolf in front of Bram"));
+  EXPECT_THAT(last({"Ana: robbed Cleo", "Ana: robbed Bram"}),
+              HasSubstr("clashes with: Ana claims to have robbed Cleo"));
+  EXPECT_THAT(last({"Ana: swapped Cleo Bram", "Ana: swapped Bram Cleo"}), Not(HasSubstr("clashes")));
+  EXPECT_THAT(last({"Bram: dealt Seer", "Bram: retracts", "Ana: dealt Seer"}),
+              HasSubstr("Bram claims Seer (line 2, 02:10, since dropped)"));
+  EXPECT_THAT(last({"Bram: dealt Seer", "Ana: doubts Bram", "Bram: retracts, dealt Drunk", "Bram: insists"}),
+              Not(::testing::AnyOf(HasSubstr("doubts"), HasSubstr("takes back"))));
+  EXPECT_THAT(last({"Bram: robbed Ana", "Cleo: names Ana Robber", "Ana: dealt Villager"}), Not(HasSubstr("clashes")));
+  EXPECT_THAT(last({"Bram: dealt Tanner", "Ana: saw Bram Tanner", "Cleo: backs Bram"}),
+              HasSubstr("Ana claims to have seen Tanner"));
+}
+
+TEST(Explanation, KeepsAClaimAboutSomeoneWhoHasNotYetSpoken) {
+  Table table = table_of({"Ana: I looked at your card.", "Bram: I was the Robber."});
+  table.lines[0].claims = {{parse_claim("saw Bram Werewolf", werewolf_schema(), "")}};
+  EXPECT_THAT(random_predictor().predict(table)[1].evidence,
+              HasSubstr("clashes with: Ana claims to have seen Werewolf in front of Bram"));
 }
 
 TEST(Explanation, CitesALaterLineOnlyInHindsight) {

@@ -81,7 +81,7 @@ TEST(NoPeeking, WithoutARecordTheSpeakersAreTheRoster) {
   const std::vector<std::string> lines = {"Ana: Bram is a Werewolf.", "Cleo: I was the Seer.", "Bram: No.",
                                           "ana: Yes."};
   const auto verdicts = predictor.predict(table_of(lines));
-  EXPECT_THAT(verdicts[0].claims, HasSubstr("calls Bram Werewolf"));
+  EXPECT_THAT(verdicts[0].claims, HasSubstr("calls Bram the Werewolf"));
   EXPECT_EQ(largest_difference(verdicts, predictor.predict(table_of(lines, {"Bram", "Cleo", "Ana"}))), 0);
 }
 

@@ -28,6 +28,10 @@ TEST(Tagging, AsksWithoutCardsOrLaterLinesAndWritesAFileThatALedgerTakes) {
   EXPECT_EQ(Json::parse(read_text(claims))["claims"],
             Json::parse(R"({"2": ["dealt Seer", "saw centre Robber"], "3": null})"));
 
+  EXPECT_THAT(complaint({"claims", scratch.write("day.csv", "Speaker,Line\nAna,Hi\n"), "--model", "m", "--endpoint",
+                         server.url(), "--out", claims}),
+              HasSubstr("claims of other games"));
+
   succeed({"predict", stored_run(), game, "--claims", claims, "--out", scratch / "p.csv"});
   const Csv csv = Csv::read(scratch / "p.csv", {"pred_reasoning"});
   EXPECT_THAT(std::string(csv.rows().at(1)[csv.column("pred_reasoning")]),
@@ -36,7 +40,7 @@ TEST(Tagging, AsksWithoutCardsOrLaterLinesAndWritesAFileThatALedgerTakes) {
 
 TEST(Tagging, AModelThatWasTrainedOnAFileOfClaimsNeedsOne) {
   const Scratch scratch;
-  succeed({"simulate", "--games", "12", "--out", scratch / "games"});
+  succeed({"simulate", "--games", "12", "--with-claims", "--out", scratch / "games"});
   const std::string claims = scratch / "games/claims/claims.jsonl";
   const Words training = tiny_training(scratch / "run", {"claims.source=auto"}) +
                          Words{"--data", scratch / "games", "--claims", claims, "--resume"};

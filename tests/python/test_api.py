@@ -119,7 +119,7 @@ def test_fine_tuning_finds_a_shipped_config_from_anywhere(run, tmp_path, monkeyp
     miva.simulate("games", games=12, seed=5)
     settings = {"train.epochs": 2, "name": "3", "model.beliefs": False}
     mine = miva.train("configs/finetune.json", data="games", init=run, out="mine", settings=settings)
-    assert [epoch["epoch"] for epoch in mine.history] == [1, 2]
+    assert [epoch["epoch"] for epoch in mine.history] == [1, 2, 3, 4]
     assert mine.summary["best"]["loss"] == mine.history[mine.summary["best"]["epoch"] - 1]["loss"]
     assert json.loads((mine.path / "config.json").read_text())["name"] == "3"
     with pytest.raises(miva.InputError, match="--overwrite"):

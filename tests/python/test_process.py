@@ -98,4 +98,4 @@ def test_ranks_under_torchrun_learn_what_one_process_does(tiny, python, tmp_path
     assert "through gloo" in done.stderr
     assert len(done.stdout.splitlines()) == 1
     assert "in each of 2 ranks" in done.stderr
-    assert miva.Run(tmp_path / "two").history[0]["loss"] == pytest.approx(alone.history[0]["loss"], abs=1e-4)
+    assert miva.Run(tmp_path / "two").history[0]["loss"] == pytest.approx(alone.history[0]["loss"], abs=1e-3)

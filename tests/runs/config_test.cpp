@@ -20,8 +20,8 @@ TEST(Config, SuggestsTheNearestKey) {
 }
 
 TEST(Config, RefusesBadValues) {
-  EXPECT_THAT(config_error(R"({"train": {"epochs": 0}})"),
-              HasSubstr("train.epochs is 0; expected a whole number from 1"));
+  EXPECT_THAT(config_error(R"({"train": {"epochs": -1}})"),
+              HasSubstr("train.epochs is -1; expected a whole number from 0"));
   EXPECT_THAT(config_error("{}", {"loss.veracity.kind=hinge"}),
               HasSubstr("class_balanced, inverse_frequency, focal or unweighted"));
   EXPECT_THAT(config_error("{}", {"model.heads=5"}), HasSubstr("must be a multiple of model.heads"));

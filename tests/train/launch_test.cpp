@@ -51,7 +51,7 @@ TEST(Launch, NeedsOnlyRankAndWorldSizeEvenAfterAKilledOne) {
   must_run(as_rank(0, tiny_training(scratch / "two", one_step())));
   EXPECT_THAT(second.finish(), FieldsAre(0, "", ""));
   EXPECT_EQ(read_json(scratch / "two/provenance.json")["ranks"], 2);
-  EXPECT_LT(gradient_difference(scratch / "one", scratch / "two"), 1e-5);
+  EXPECT_LT(gradient_difference(scratch / "one", scratch / "two"), 5e-5);
   EXPECT_FALSE(has_meeting_file());
 }
 

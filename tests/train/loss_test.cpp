@@ -35,7 +35,7 @@ double loss_of(const Balance& veracity, const Balance& strategies) {
                         at::tensor({3.0F, 9.0F}).view({2, 1}).log(), at::zeros({2, 2})};
   const auto targets = [](int64_t first) { return at::tensor({first, int64_t{kNoTarget}}); };
   const double team = -0.1 * std::log(0.5);
-  return loss(outputs, {targets(kLie), targets(1).view({2, 1}), targets(0)}).item<double>() - team;
+  return loss(outputs, {targets(kLie), targets(kLie), targets(1).view({2, 1}), targets(0)}).item<double>() - team;
 }
 
 TEST(Loss, MatchesAHandCalculationForEachKindAndTask) {

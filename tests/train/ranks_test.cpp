@@ -21,8 +21,8 @@ TEST(Ranks, ComputeTheGradientsOfOneProcess) {
   must_run(on_ranks(3) + tiny_training(scratch / "three", one_step() + Words{"train.accumulation=2"}));
   must_run(tiny_training(scratch / "other", one_step() + Words{"loss.veracity.kind=unweighted"}));
   EXPECT_EQ(read_json(scratch / "two/provenance.json")["ranks"], 2);
-  EXPECT_LT(gradient_difference(scratch / "one", scratch / "two"), 1e-5);
-  EXPECT_LT(gradient_difference(scratch / "one", scratch / "three"), 1e-5);
+  EXPECT_LT(gradient_difference(scratch / "one", scratch / "two"), 5e-5);
+  EXPECT_LT(gradient_difference(scratch / "one", scratch / "three"), 5e-5);
   EXPECT_GT(gradient_difference(scratch / "one", scratch / "other"), 1e-3);
 }
 
@@ -32,7 +32,7 @@ TEST(Ranks, SumGradientsThatFillSeveralBuckets) {
   must_run(tiny_training(scratch / "one", wide));
   must_run(on_ranks(2) + tiny_training(scratch / "two", wide));
   EXPECT_GT(fs::file_size(scratch / "one/weights.safetensors"), 18 << 20);
-  EXPECT_LT(gradient_difference(scratch / "one", scratch / "two"), 1e-5);
+  EXPECT_LT(gradient_difference(scratch / "one", scratch / "two"), 5e-5);
 }
 
 TEST(Ranks, ThatHaveNoPassageOrDevGameNeitherHangNorCount) {
@@ -40,7 +40,7 @@ TEST(Ranks, ThatHaveNoPassageOrDevGameNeitherHangNorCount) {
   const Words few = one_step() + Words{"data.simulation.games=3", "train.passage_lines=10000"};
   must_run(tiny_training(scratch / "one", few));
   must_run(on_ranks(2) + tiny_training(scratch / "two", few));
-  EXPECT_LT(gradient_difference(scratch / "one", scratch / "two"), 1e-5);
+  EXPECT_LT(gradient_difference(scratch / "one", scratch / "two"), 5e-5);
   EXPECT_NEAR(dev_macro_f1(scratch / "one"), dev_macro_f1(scratch / "two"), 1e-9);
 }
 

@@ -112,7 +112,7 @@ TEST(Stages, BothGiveTwoRanksTheModelOfOne) {
 TEST(Stages, SomePassagesAreAsARecogniserWritesThem) {
   const Predictor predictor = random_predictor();
   const Game said{.table = table_of({"Ana: Well, Bo: I'm the SEER - really?!"}, {"Ana", "Bo"})};
-  const Game heard{.table = table_of({"Ana: well Bo i'm the seer really"}, {"Ana", "Bo"})};
+  const Game heard{.table = table_of({"Ana: well bo i'm the seer really"}, {"Ana", "Bo"})};
   EXPECT_EQ(WholeGame(said, predictor.model(), /*as_recognised=*/true).lines().tokens[0].ids,
             game_lines(heard, predictor.model()).tokens[0].ids);
 

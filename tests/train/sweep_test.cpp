@@ -77,7 +77,7 @@ TEST(Sweep, KeepsEarlierPointsAndShowsOnlyThoseThatAreAlike) {
 
 TEST(Sweep, RefusesABadPointBeforeAnyWork) {
   const Scratch scratch;
-  EXPECT_THAT(run(sweep(scratch / "s", {"--grid", "train.epochs=1,0"})).err, HasSubstr("train.epochs is 0"));
+  EXPECT_THAT(run(sweep(scratch / "s", {"--grid", "train.epochs=1,-1"})).err, HasSubstr("train.epochs is -1"));
   EXPECT_THAT(run(sweep(scratch / "s", {"--grid", "train.epochs=1,1"})).err, HasSubstr("twice"));
   EXPECT_FALSE(fs::exists(scratch / "s"));
 }

@@ -13,8 +13,10 @@ namespace {
 
 std::vector<Game> read_part(const fs::path& data, const fs::path& part) {
   if (!fs::exists(data / part)) {
-    refuse("{} is missing; run `miva data fetch benchmark --data {}`, or point --data at a folder that has it",
-           (data / part).string(), data.string());
+    refuse(
+        "{} is missing; run `miva data fetch benchmark --data {}`, or point --data at a folder that has it. For games "
+        "of your own, add --set data.source=folder",
+        (data / part).string(), data.string());
   }
   return read_corpus(data / part, werewolf_schema());
 }

@@ -18,7 +18,7 @@ class FactChecker {
       : replay_(replay_night(game)),
         oracle_(game, replay_.knows),
         seating_(game.table.roster, werewolf_schema()),
-        ledger_(werewolf_schema()) {}
+        ledger_(werewolf_schema(), /*with_thorough_rules=*/true) {}
 
   Finding add(const Line& line) {
     const std::vector<Story> stories_before = ledger_.stories();
@@ -66,13 +66,33 @@ class FactChecker {
     return false;
   }
 
+  // What lay there is not recorded, so this can only show that they did not look.
+  Finding check_centre(size_t player) const {
+    const Knowledge& knows = replay_.knows[player];
+    if (knows.role == Card::kWerewolf && knows.partners.empty()) return std::nullopt;
+    const int looked_at = replay_.actions[player].first;
+    const bool saw_a_player = looked_at != kNowhere && looked_at < std::ssize(replay_.knows);
+    return knows.role == Card::kDoppelganger || (knows.role == Card::kSeer && !saw_a_player) ? std::nullopt
+                                                                                             : Finding(false);
+  }
+
+  // "I'm not a Werewolf" may be of the card that they were dealt or of the one that they know they hold.
+  Finding check_denial(const Claim& claim, size_t player) const {
+    const Finding of_dealt = oracle_.judge(claim, player, seating_);
+    const auto holds = replay_.knows[player].holds;
+    return !holds || of_dealt == (static_cast<int>(*holds) != claim.role) ? of_dealt : std::nullopt;
+  }
+
   Finding check(const Claim& claim, size_t player, const std::vector<Story>& stories_before) const {
     const bool has_story = claim.about && std::cmp_less(*claim.about, stories_before.size());
     const auto their_role = has_story ? stories_before[*claim.about].role() : std::nullopt;
     switch (claim.kind) {
       case ClaimKind::kSwap:
         return check_swap(claim, player);
+      case ClaimKind::kDenial:
+        return check_denial(claim, player);
       case ClaimKind::kSighting:
+        if (claim.of_centre) return check_centre(player);
         return both(check_whose_card(claim, player), oracle_.judge(claim, player, seating_));
       case ClaimKind::kConfirmation:
         return oracle_.judge({ClaimKind::kAscribes, their_role, claim.about}, player, seating_);

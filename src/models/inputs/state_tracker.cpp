@@ -54,12 +54,8 @@ LineFacts StateTracker::add(const Line& line, const SeatedLine& seated, const Se
   std::vector<Sentence> sentences = split_sentences(seated, spec_->schema);
   phrases_ = hash_phrases(sentences);
   referents_ = referent_tracker_.add(seated, sentences);
-  std::optional<Claims> claims;
-  if (line.claims) {
-    claims = seating.seated(*line.claims, seated.seat);
-  } else if (!tags.empty()) {
-    claims = claims_of_tags(tags, referents_, spec_->schema);
-  }
+  std::optional<Claims> claims = seated.claims;
+  if (!claims && !tags.empty()) claims = claims_of_tags(tags, referents_, spec_->schema);
   ledger_.add(seated, std::move(sentences), line.timestamp, claims);
   if (beliefs_) beliefs_->update(ledger_);
   if (line.seconds) clock_.advance(*line.seconds);
