@@ -145,8 +145,9 @@ std::string without_punctuation(std::string_view text) {
   icu::UnicodeString kept;
   for (int32_t at = 0; at < whole.length(); at = whole.moveIndex32(at, 1)) {
     const UChar32 character = whole.char32At(at);
-    const bool parts_words =
-        character == U' ' || (u_ispunct(character) != 0 && character != U'\'' && character != U'’');
+    constexpr UChar32 kCurlyApostrophe = 0x2019;
+    const bool is_apostrophe = character == '\'' || character == kCurlyApostrophe;
+    const bool parts_words = character == ' ' || (u_ispunct(character) != 0 && !is_apostrophe);
     if (!parts_words) kept.append(character);
     if (parts_words && kept.endsWith(u" ", 1) == 0) kept.append(u' ');
   }

@@ -32,6 +32,13 @@ std::string split_text(const SplitResults& split, const Comparison& comparison) 
                             markdown_table(by_strategy_table(last.summary, comparison.schema)));
 }
 
+// For a split that has `earlier` namesakes.
+std::string distinct_name(const std::string& name, int earlier) {
+  return earlier == 0 ? name : fmt::format("other {}{}", name, earlier > 1 ? fmt::format(" ({})", earlier) : "");
+}
+
+std::string first_cell(const std::vector<std::string>& row) { return row[0]; }
+
 }  // namespace
 
 std::string comparison_text(const Comparison& comparison) {
@@ -52,7 +59,7 @@ std::string comparison_digest(const Comparison& comparison) {
   const auto cell = [&](const System& system, const std::string& title) -> std::string& {
     const size_t column = std::ranges::find(grid[0], title) - grid[0].begin();
     if (column == grid[0].size()) grid[0].push_back(title);
-    auto row = std::ranges::find(grid, system.name, [](const auto& cells) { return cells[0]; });
+    auto row = std::ranges::find(grid, system.name, first_cell);
     if (row == grid.end()) row = grid.insert(row, std::vector{system.name, track_name(system.track)});
     row->resize(std::max(row->size(), column + 1), "-");
     return (*row)[column];
@@ -60,9 +67,7 @@ std::string comparison_digest(const Comparison& comparison) {
   std::map<std::string, int> namesakes;
   for (const SplitResults& split : comparison.splits) {
     const int earlier = namesakes[split.name]++;
-    const std::string name =
-        earlier == 0 ? split.name
-                     : fmt::format("other {}{}", split.name, earlier > 1 ? fmt::format(" ({})", earlier) : "");
+    const std::string name = distinct_name(split.name, earlier);
     for (const System& system : split.systems) {
       if (system.rule != "tuned") continue;
       cell(system, name + " macro-F1") = figure_cell(system.summary, "veracity.macro_f1");
@@ -70,11 +75,10 @@ std::string comparison_digest(const Comparison& comparison) {
       if (split.name == "dev" || split.name == "cross-validation")
         cell(system, name + " strategy F1") = figure_cell(system.summary, "strategy.avg_f1");
     }
-    for (const System& system : split.findings) {
-      if (std::ranges::count(grid, system.name, [](const auto& row) { return row[0]; }) == 0) continue;
-      for (const auto& [title, figure] : headline_findings(comparison.schema)) {
-        if (system.summary.figures.contains(figure))
-          cell(system, name + " " + title) = figure_cell(system.summary, figure);
+    for (const auto& [title, figure] : headline_findings(comparison.schema)) {
+      for (const System& system : split.findings) {
+        if (std::ranges::count(grid, system.name, first_cell) > 0 && system.summary.figures.contains(figure))
+          cell(system, fmt::format("{} {}", name, title)) = figure_cell(system.summary, figure);
       }
     }
   }

@@ -65,7 +65,7 @@ class Loop {
     }
     for (const auto& [name, value] : stored) state_.optimizer.at(name).copy_(value);
     steps_ = {at_.step, learner.last_step()};
-    progress_.emplace(stage == Stage::kWhole ? "training" : "training the judge");
+    progress_ = Progress(stage == Stage::kWhole ? "training" : "training the judge");
     since_step_ = {};
     return learner;
   }
@@ -108,9 +108,9 @@ class Loop {
   void show(const Learner::Result& result, double lines) {
     at_.loss += result.loss;
     at_.lines += lines;
-    progress_->update(static_cast<double>(at_.step - steps_.first) / static_cast<double>(steps_.second - steps_.first),
-                      fmt::format("epoch {}/{}  loss {:.3f}", at_.epoch, last_epoch(Stage::kJudging, options_),
-                                  at_.loss / at_.lines));
+    progress_.update(static_cast<double>(at_.step - steps_.first) / static_cast<double>(steps_.second - steps_.first),
+                     fmt::format("epoch {}/{}  loss {:.3f}", at_.epoch, last_epoch(Stage::kJudging, options_),
+                                 at_.loss / at_.lines));
     if (!board_) return;
     board_->write(at_.step, {{"train/loss", result.loss / lines},
                              {"train/gradient_norm", result.gradient_norm},
@@ -174,7 +174,7 @@ class Loop {
   Ranks& ranks_;
 
   std::optional<TensorBoard> board_;
-  std::optional<Progress> progress_;
+  Progress progress_{"training"};
   Stopwatch since_step_;
   Stopwatch since_save_;
 };

@@ -16,8 +16,8 @@ Targets line_targets(const Game& game, const Schema& schema) {
     veracity.push_back(label.veracity.value_or(kNoTarget));
     second.push_back(label.second_veracity.value_or(veracity.back()));
     teams.push_back(dealt_team(game, game.table.lines[at++].speaker, schema).value_or(kNoTarget));
-    for (size_t i = 0; i < schema.strategies.size(); ++i)
-      strategies.push_back(label.strategies ? static_cast<int>((*label.strategies)[i]) : kNoTarget);
+    for (const bool used : label.strategies.value_or(Strategies())) strategies.push_back(used ? 1 : 0);
+    strategies.resize(veracity.size() * schema.strategies.size(), kNoTarget);
   }
   return {at::tensor(veracity), at::tensor(second),
           at::tensor(strategies).view({std::ssize(veracity), std::ssize(schema.strategies)}), at::tensor(teams)};

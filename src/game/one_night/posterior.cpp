@@ -154,6 +154,24 @@ void weigh_centre_card(int card, size_t players, double misreport, DealPrior& pr
   }
 }
 
+// Takes it as given which of the reporters have the role that they claim.
+void weigh_reports(const Evidence& evidence, const std::vector<bool>& genuine, double misreport, Matrix& likelihoods,
+                   DealPrior& deals) {
+  const auto roles = static_cast<int>(deals.size());
+  for (size_t i = 0; i < evidence.reports.size(); ++i) {
+    const Report& report = evidence.reports[i];
+    const bool has_role = genuine[i];
+    const int holder = report.at_dawn ? first_holder(report.target, evidence.reports, genuine) : report.target;
+    const double if_right = (1 - misreport) * (report.answers > 0 ? report.answers : roles);
+    for (int role = 0; role < roles; ++role) {
+      if ((role == report.role) != has_role) likelihoods[report.player][role] = 0;
+      if (has_role && report.card) likelihoods[holder][role] *= misreport + (role == report.card ? if_right : 0);
+    }
+    if (!has_role) continue;
+    for (const int card : report.centre) weigh_centre_card(card, likelihoods.size(), misreport, deals);
+  }
+}
+
 }  // namespace
 
 DealPrior prior_of_deck(const std::vector<int>& copies) {
@@ -197,18 +215,7 @@ Matrix dealt_posterior(const DealPrior& prior, const Evidence& evidence, double 
   for (const std::vector<bool>& genuine : genuine_sets(prior, evidence)) {
     Matrix likelihoods = evidence.likelihoods;
     DealPrior deals = prior;
-    for (size_t i = 0; i < evidence.reports.size(); ++i) {
-      const Report& report = evidence.reports[i];
-      const bool has_role = genuine[i];
-      const int holder = report.at_dawn ? first_holder(report.target, evidence.reports, genuine) : report.target;
-      const double if_right = (1 - misreport) * (report.answers > 0 ? report.answers : roles);
-      for (int role = 0; role < roles; ++role) {
-        if ((role == report.role) != has_role) likelihoods[report.player][role] = 0;
-        if (has_role && report.card) likelihoods[holder][role] *= misreport + (role == report.card ? if_right : 0);
-      }
-      if (!has_role) continue;
-      for (const int card : report.centre) weigh_centre_card(card, players, misreport, deals);
-    }
+    weigh_reports(evidence, genuine, misreport, likelihoods, deals);
     (by_roles ? sum_by_roles : sum_by_players)(deals, likelihoods, posterior);
   }
   for (auto& row : posterior) {

@@ -151,7 +151,7 @@ std::optional<Report> report_of(int seat, const Story& story, const Schema& sche
   if (!role || !story.target || !story.seen) return std::nullopt;
   const Power power = schema.roles[*role].power;
   if (power != Power::kLooks && power != Power::kTakes) return std::nullopt;
-  return Report{seat, *role, *story.target, *story.seen};
+  return Report{seat, *role, *story.target, story.seen};
 }
 
 Priors learn_priors(const std::vector<Game>& games, const Schema& schema) {
