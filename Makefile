@@ -61,7 +61,7 @@ ablation_config = $(wildcard configs/ablations/$(1).json examples/$(1).json)
 # One row is the GRU of docs/extending.md, which the program itself lacks.
 ablations: MIVA := build/bin/miva_with_gru
 ablations: program-with-gru benchmark-data $(ABLATIONS:=/summary.json) ## the ablation table; takes SEEDS
-	$(MIVA) eval $(ABLATIONS) --data "$(DATA)" --digest
+	$(MIVA) eval $(ABLATIONS) --data "$(DATA)" --dev --digest
 
 program-with-gru: build/build.ninja
 	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS) --target miva_with_gru
