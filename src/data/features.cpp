@@ -134,19 +134,25 @@ fs::path feature_path(const fs::path& folder, const Game& game, VideoSettings se
   return folder / fmt::format("{}.{:08x}{}", file_stem(plain_id(game.id)), print >> 32, kExtension);
 }
 
-std::vector<fs::path> feature_paths(const fs::path& folder, const Game& game, const VideoSettings& settings) {
+FeatureFolder::FeatureFolder(fs::path folder) : folder_(std::move(folder)) {
+  if (!fs::is_directory(folder_)) return;
+  for (const char* extension : {kExtension, kFirstExtension}) {
+    for (const fs::path& path : list_files(folder_, extension)) {
+      if (path.stem().has_extension()) by_game_[path.stem().stem()].push_back(path);
+    }
+  }
+}
+
+std::vector<fs::path> FeatureFolder::candidates(const Game& game, const VideoSettings& settings) const {
   // What was made of the sound alone names no detector, and serves only if there is nothing else.
   VideoSettings of_sound = settings;
   of_sound.detector = "auto";
-  const fs::path last_resort = settings.view == "speaker" ? feature_path(folder, game, of_sound) : fs::path();
-  const fs::path expected = feature_path(folder, game, settings);
+  const fs::path last_resort = settings.view == "speaker" ? feature_path(folder_, game, of_sound) : fs::path();
+  const fs::path expected = feature_path(folder_, game, settings);
   if (expected != last_resort && fs::exists(expected)) return {expected};
-  if (!fs::is_directory(folder)) return {};
-  std::vector<fs::path> paths = list_files(folder, kExtension);
-  std::ranges::move(list_files(folder, kFirstExtension), std::back_inserter(paths));
-  std::erase_if(paths, [stem = file_stem(plain_id(game.id))](const fs::path& path) {
-    return path.stem().stem() != stem || !path.stem().has_extension();
-  });
+  const auto found = by_game_.find(file_stem(plain_id(game.id)));
+  if (found == by_game_.end()) return {};
+  std::vector<fs::path> paths = found->second;
   std::ranges::stable_partition(paths, [&](const fs::path& path) { return path != last_resort; });
   return paths;
 }
@@ -192,9 +198,9 @@ FeatureFile read_features(const fs::path& path) {
   return file;
 }
 
-std::optional<FeatureFile> find_features(const fs::path& folder, const Game& game, const VideoSettings& settings) {
+std::optional<FeatureFile> FeatureFolder::find(const Game& game, const VideoSettings& settings) const {
   std::string mismatch;
-  for (const fs::path& path : feature_paths(folder, game, settings)) {
+  for (const fs::path& path : candidates(game, settings)) {
     FeatureFile file = read_features(path);
     const std::string difference = file.difference(settings, game.table);
     if (difference.empty() && file.is_of(game.table)) return file;

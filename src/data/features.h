@@ -47,15 +47,25 @@ std::string table_fingerprint(const Table& table, bool with_ends);
 // One game's features for other settings, or for another version of its transcript, lie beside each other.
 fs::path feature_path(const fs::path& folder, const Game& game, VideoSettings settings);
 
-// Those that may be this game's in `folder`, the likeliest first.
-std::vector<fs::path> feature_paths(const fs::path& folder, const Game& game, const VideoSettings& settings);
-
 // docs/video.md describes the file.
 void write_features(const fs::path& path, const FeatureFile& file);
 FeatureFile read_features(const fs::path& path);
 
-// The game's features in `folder`, if it has any. Refuses them, naming the difference, if they were made with other
-// settings or from another transcript.
-std::optional<FeatureFile> find_features(const fs::path& folder, const Game& game, const VideoSettings& settings);
+// A folder of feature files. It is listed once, so that finding a game's does not take longer the more there are.
+class FeatureFolder {
+ public:
+  explicit FeatureFolder(fs::path folder);
+
+  const fs::path& path() const { return folder_; }
+  std::vector<fs::path> candidates(const Game& game, const VideoSettings& settings) const;  // the likeliest first
+
+  // The game's features, if there are any. Refuses them, naming the difference, if they were made with other settings
+  // or from another transcript.
+  std::optional<FeatureFile> find(const Game& game, const VideoSettings& settings) const;
+
+ private:
+  fs::path folder_;
+  std::map<fs::path, std::vector<fs::path>> by_game_;
+};
 
 }  // namespace miva

@@ -21,8 +21,9 @@ Coverage gather_features(std::span<const Game> games, const VideoSource& source,
     const fs::path folder = source.features.value_or("");
     if (!fs::is_directory(folder)) refuse("{} is not a folder; name one that `miva extract` wrote", folder.string());
     if (fs::is_directory(settings.encoder)) settings.encoder = fs::canonical(settings.encoder);
+    const FeatureFolder files(folder);
     for (size_t game = 0; game < games.size(); ++game) {
-      auto file = find_features(folder, games[game], settings);
+      auto file = files.find(games[game], settings);
       if (file && file->settings.detector != "auto") {  // so that all the games must have the same one
         settings.detector = file->settings.detector;
         settings.detector_file = file->settings.detector_file;

@@ -126,7 +126,7 @@ class Extractor {
 
   std::optional<FeatureFile> stored(const Game& game) const {
     if (!cache_) return std::nullopt;
-    for (const fs::path& path : feature_paths(*cache_, game, settings_)) {
+    for (const fs::path& path : cache_->candidates(game, settings_)) {
       try {
         FeatureFile file = read_features(path);
         if (file.is_of(game.table) && file.difference(settings_, game.table).empty()) return file;
@@ -149,13 +149,13 @@ class Extractor {
     const std::string sources = fmt::format("{:016x}", print);
     if (auto file = stored(game); file && file->sources == sources) return {std::move(file->lines), true};
     if (!cache_) return {make()};
-    const fs::path path = feature_path(*cache_, game, settings_);
+    const fs::path path = feature_path(cache_->path(), game, settings_);
     write_features(path, {settings_, table_fingerprint(game.table, settings_.end_times), sources, make()});
     return {read_features(path).lines};  // which leaves the values on disk
   }
 
   VideoSettings settings_;
-  std::optional<fs::path> cache_;
+  std::optional<FeatureFolder> cache_;
   MediaFolder media_;
   MediaFolder seats_;
   bool is_for_voice_alone_;

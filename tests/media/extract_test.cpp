@@ -241,7 +241,8 @@ TEST_F(Extraction, ItsSettingsTravelWithTheModel) {
 TEST(StoredFeatures, StillOpen) {
   const fs::path stored = source_file("tests/fixtures/0.1.0");
   const Game game = read_corpus(stored / "corpus", benchmark_schema()).at(0);
-  const GameFeatures lines = find_features(stored / "features", game, {.view = "npy"}).value_or(FeatureFile()).lines;
+  const GameFeatures lines =
+      FeatureFolder(stored / "features").find(game, {.view = "npy"}).value_or(FeatureFile()).lines;
   ASSERT_EQ(lines.size(), game.labels.size());
   EXPECT_THAT(lines[0].vectors.at("body").read(), ElementsAre(1, 2, ::testing::IsNan(), ::testing::IsNan()));
   EXPECT_EQ(lines.back().sighting, kNoFrames);
