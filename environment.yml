@@ -30,6 +30,7 @@ dependencies:
   - nanobind=2.12
   - certifi
   - tqdm=4
+  - onnx=1.21
   # Tests, and the independent references that they compare with
   - gtest=1.18
   - pytest=9.1
@@ -45,5 +46,6 @@ dependencies:
   - protobuf=6.33
   - scikit-learn=1.9
   - timm=1.0
+  - onnxruntime=1.26=*cpu
   - tensorboard=2.20
   - setuptools=80 # TensorBoard 2.20 imports its pkg_resources

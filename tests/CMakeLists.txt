@@ -33,7 +33,7 @@ if(MIVA_CUDA)
 endif()
 # What MIVA_VIDEO=OFF and MIVA_HTTP=OFF would build.
 add_executable(miva_text_only ../src/cli/main.cpp)
-target_link_libraries(miva_text_only PRIVATE miva_cli miva_collective miva_modules miva_without_http miva_without_video)
+target_link_libraries(miva_text_only PRIVATE miva_cli miva_collective miva_modules miva_without_http miva_video_on_demand)
 add_dependencies(miva_tests miva miva_text_only miva_with_gru miva_bench)
 
 # Tests run side by side, so each gets one thread.

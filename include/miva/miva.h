@@ -39,8 +39,10 @@ struct Verdict {
 // Copies share the weights, and any number of threads may use them at once.
 class Model {
  public:
-  // `path` is a run folder or an export, and `device` is "cpu", "auto", "cuda" or "cuda:N".
-  explicit Model(const std::filesystem::path& path, const std::string& device = "cpu");
+  // `path` is a run folder or an export, and `device` is "cpu", "auto", "cuda" or "cuda:N". On a CPU,
+  // `precision` may be "int8".
+  explicit Model(const std::filesystem::path& path, const std::string& device = "cpu",
+                 const std::string& precision = "float32");
 
   std::vector<std::string> classes() const;  // the truth, the lie, and perhaps a neutral class
   std::vector<std::string> strategies() const;

@@ -13,7 +13,7 @@ def main() -> int:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    return core.main([b"miva", *map(os.fsencode, sys.argv[1:])], Screen.installed, Screen.certificates)
+    return core.main([b"miva", *map(os.fsencode, sys.argv[1:])], Screen.installed, Screen.certificates, Screen.python)
 
 
 if __name__ == "__main__":

@@ -86,9 +86,10 @@ class Game:
 class Model:
     """A run folder or an export, from `miva.load`. Any number of threads may use it at once."""
 
-    def __init__(self, path: StrPath, device: str | torch.device = "cpu") -> None:
+    def __init__(self, path: StrPath, device: str | torch.device = "cpu", precision: str = "float32") -> None:
         self.path = as_path(path, "path").absolute()
-        self._model = core.load(Screen(), self.path, str(device))
+        self.precision = precision
+        self._model = core.load(Screen(), self.path, str(device), precision)
         self._stamp = self._read_stamp()
 
     def _read_stamp(self) -> tuple[int, int]:
@@ -101,8 +102,8 @@ class Model:
             raise InputError(f"{self.path} has been replaced since this model was loaded; load it again")
         return str(self.path)
 
-    def __reduce__(self) -> tuple[type["Model"], tuple[str, str]]:
-        return type(self), (self.__fspath__(), self.device)
+    def __reduce__(self) -> tuple[type["Model"], tuple[str, str, str]]:
+        return type(self), (self.__fspath__(), self.device, self.precision)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({str(self.path)!r}, device={self.device!r})"
@@ -247,7 +248,7 @@ class Model:
         return Game(self._model.game(Screen(), json.dumps(record)))
 
     def export(self, out: StrPath, *, quiet: bool = False) -> Path:
-        """Writes the model as one TorchScript file."""
+        """Writes the model in float32 as one file: ONNX if `out` ends in .onnx, and otherwise TorchScript."""
         file = as_path(out, "out")
         core.export(Screen(quiet), Path(self), file)
         return file
@@ -282,9 +283,9 @@ class Model:
         return encoded
 
 
-def load(path: StrPath, device: str | torch.device = "cpu") -> Model:
-    """Opens a run folder or an export on "cpu", "cuda", "cuda:N" or "auto"."""
-    return Model(path, device)
+def load(path: StrPath, device: str | torch.device = "cpu", precision: str = "float32") -> Model:
+    """Opens a run folder or an export on "cpu", "cuda", "cuda:N" or "auto". On a CPU, `precision` may be "int8"."""
+    return Model(path, device, precision)
 
 
 def _source(

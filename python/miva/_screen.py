@@ -25,6 +25,7 @@ def _stop_daemon_threads() -> None:
 class Screen:
     installed = Path(__file__).parent / "share"
     certificates = Path(certifi.where())
+    python = Path(sys.executable)
 
     def __init__(self, quiet: bool = False) -> None:
         self._quiet = quiet

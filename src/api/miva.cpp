@@ -24,9 +24,11 @@ struct Model::State {
   Predictor predictor;
 };
 
-Model::Model(const std::filesystem::path& path, const std::string& device)
-    : state_(with_standard_errors(
-          [&] { return std::make_shared<State>(Predictor(path, /*cache_vectors=*/false, choose_device(device))); })) {}
+Model::Model(const std::filesystem::path& path, const std::string& device, const std::string& precision)
+    : state_(with_standard_errors([&] {
+        const Device chosen = choose_device(device);
+        return std::make_shared<State>(Predictor(path, {chosen, choose_precision(precision, chosen)}));
+      })) {}
 
 std::vector<std::string> Model::classes() const { return state_->predictor.spec().schema.classes; }
 

@@ -22,6 +22,7 @@ struct Context {
 
   std::filesystem::path installed;     // the folder that has the shipped configs/
   std::filesystem::path certificates;  // for HTTPS, in place of libcurl's own
+  std::filesystem::path python;        // the interpreter, if the program is Python
   bool quiet = false;                  // no notes and no bars
   bool may_download = true;
   bool defers_stops = false;  // see `DeferStops`

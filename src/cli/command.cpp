@@ -61,6 +61,12 @@ void Command::device(std::string& value) const {
   app_->add_option("--device", value, "auto, cpu, cuda or cuda:N")->capture_default_str();
 }
 
+void Command::precision(std::string& value) const {
+  value = "float32";
+  app_->add_option("--precision", value, "float32, or int8, which is faster on a CPU and changes a few verdicts")
+      ->capture_default_str();
+}
+
 void Command::flag(const std::string& name, bool& value, const std::string& help) const {
   app_->add_flag(name, value, help);
 }

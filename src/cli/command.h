@@ -26,6 +26,7 @@ class Command {
   void option(const std::string& name, int& value, int least, int most, const std::string& help) const;
   void repeated(const std::string& name, std::vector<std::string>& values, const std::string& help) const;
   void device(std::string& value) const;
+  void precision(std::string& value) const;
   void flag(const std::string& name, bool& value, const std::string& help) const;
 
   void action(std::function<void()> run) const;

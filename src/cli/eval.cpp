@@ -15,6 +15,7 @@ void add_eval(const Command& miva) {
     std::vector<std::string> runs;
     std::optional<std::string> data;
     std::string device;
+    std::string precision;
     bool dev_only = false;
     bool json = false;
     bool digest = false;
@@ -33,6 +34,7 @@ void add_eval(const Command& miva) {
                "Print one table of runs on several corpora, beside chance and the published figures");
   command.flag("--json", arguments->json, "Print the metrics JSON of every system and split");
   command.device(arguments->device);
+  command.precision(arguments->precision);
   arguments->files.add_encoding(command);
   arguments->video.add_to(command);
   arguments->modalities.add_to(command);
@@ -44,6 +46,7 @@ void add_eval(const Command& miva) {
     request.sources = {arguments->video.source(choose_device(arguments->device)), arguments->modalities.folders(),
                        arguments->modalities.claims};
     request.encoding = arguments->files.options().encoding;
+    request.precision = choose_precision(arguments->precision, request.sources.video.device);
     if (arguments->corpora) return print_result(corpora_text(evaluate_corpora(request)));
     const Comparison comparison = evaluate_runs(request);
     const auto as_text = arguments->digest ? comparison_digest : comparison_text;

@@ -25,6 +25,7 @@ struct PredictArguments {
   std::optional<std::string> players_out;
   std::optional<std::string> page;
   std::string device;
+  std::string precision;
   bool stream = false;
   bool argmax = false;
   FileArguments files;
@@ -98,7 +99,7 @@ EvalSet page_contents(const PredictArguments& arguments, const ModelSpec& spec, 
 void predict(const PredictArguments& arguments) {
   check_predict(arguments);
   const Device device = choose_device(arguments.device);
-  const Predictor predictor(arguments.model, /*cache_vectors=*/false, device);
+  const Predictor predictor(arguments.model, {device, choose_precision(arguments.precision, device)});
   const ModelSpec& spec = predictor.spec();
   if (!arguments.input) return answer_input({predictor, arguments.argmax ? Thresholds() : spec.thresholds});
 
@@ -160,6 +161,7 @@ void add_predict(const Command& miva) {
   command.flag("--stream", arguments->stream, R"(Answer each {"speaker": ..., "line": ...} on standard input at once)");
   command.flag("--argmax", arguments->argmax, "Leave out the thresholds and calibration from dev");
   command.device(arguments->device);
+  command.precision(arguments->precision);
   arguments->files.add_to(command);
   arguments->video.add_to(command);
   arguments->modalities.add_to(command);

@@ -115,8 +115,8 @@ RunAnswers answer(const NamedRun& run, const Predictor& predictor, const Splits&
   const bool is_benchmark = run.record.config.data.source == "benchmark";
   std::vector<Verdict> verdicts;
   Findings findings;
-  for (const Game& game : split.games) {
-    GameVerdicts judged = predictor.judge(game);
+  for (size_t at = 0; GameVerdicts& judged : predictor.judge(split.games)) {
+    const Game& game = split.games[at++];
     findings[game.id] = findings_of(game, judged, spec.schema);
     std::ranges::move(judged.lines, std::back_inserter(verdicts));
   }
@@ -231,7 +231,7 @@ std::vector<EvalSet> predict_eval_sets(const EvalRequest& request) {
   Progress progress("scoring");
   for (double done = 0; const NamedRun& run : runs) {
     const Config& config = run.record.config;
-    const Predictor predictor(run.folder, config.freezes_pretrained_encoder(), video.device);
+    const Predictor predictor(run.folder, {video.device, request.precision, config.freezes_pretrained_encoder()});
     const Splits splits = checked_splits(run, predictor.spec(), request.data, request.dev_only);
     const ModalitySources sources = sources_for(predictor.spec(), run.record.sources, request.sources);
     if (sources.video.videos || !sources.folders.empty()) refuse_namesakes(splits);

@@ -18,6 +18,7 @@ struct EvalRequest {
   ModalitySources sources;
   std::string encoding;
   bool with_ablations = false;  // see `Submission::without`
+  Precision precision = Precision::kFloat32;
 };
 
 // The runs' answers to their dev and test games, of whatever corpora. See `evaluate_runs`.

@@ -3,6 +3,7 @@
 #include <c10/core/GradMode.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "base/context.h"
 #include "base/error.h"
@@ -12,6 +13,7 @@
 #include "infer/outputs.h"
 #include "models/inputs/state_modalities.h"
 #include "models/inputs/whole_game.h"
+#include "models/side_by_side.h"
 
 namespace miva {
 namespace {
@@ -52,19 +54,21 @@ GameVerdicts judge_line_by_line(const Predictor& predictor, const Table& table,
   return verdicts;
 }
 
-std::shared_ptr<const Model> open_model(const fs::path& run, bool cache_vectors, Device device) {
+std::shared_ptr<const Model> open_model(const fs::path& run, const Loading& options) {
+  const auto [device, precision, cache_vectors] = options;
   std::shared_ptr<Model> model = load_model(run);
   model->network->move_to(device.torch());
-  if (cache_vectors && model->spec.needs_only_line_vectors())
+  if (precision == Precision::kInt8 && model->spec.options.linear)
+    refuse("--precision int8 has no effect on {}, a linear model with no encoder; leave it out", run.string());
+  if (cache_vectors && precision == Precision::kFloat32 && model->spec.needs_only_line_vectors())
     model->line_vectors = std::make_unique<LineVectors>(*model);
-  if (!device.gpu && !model->spec.options.linear) model->network->encoder()->keep_only_for_prediction();
+  if (!device.gpu && !model->spec.options.linear) model->network->encoder()->keep_only_for_prediction(precision);
   return model;
 }
 
 }  // namespace
 
-Predictor::Predictor(const fs::path& run, bool cache_vectors, Device device)
-    : model_(open_model(run, cache_vectors, device)) {}
+Predictor::Predictor(const fs::path& run, const Loading& options) : model_(open_model(run, options)) {}
 
 const ModelSpec& Predictor::spec() const { return model_->spec; }
 
@@ -82,9 +86,23 @@ GameVerdicts Predictor::judge(const Game& game) const {
 
 std::vector<Verdict> Predictor::predict(const Game& game) const { return judge(game).lines; }
 
+std::vector<GameVerdicts> Predictor::judge(const std::vector<Game>& games, Progress* progress) const {
+  std::vector<GameVerdicts> verdicts(games.size());
+  const auto lines = static_cast<double>(count_lines(games));
+  size_t done = 0;
+  std::mutex mutex;
+  for_each_game(*model_, games.size(), [&](size_t game) {
+    verdicts[game] = judge(games[game]);
+    const std::scoped_lock lock(mutex);
+    done += verdicts[game].lines.size();
+    if (progress != nullptr) progress->update(static_cast<double>(done) / lines);
+  });
+  return verdicts;
+}
+
 std::vector<Verdict> Predictor::predict(const std::vector<Game>& games) const {
   std::vector<Verdict> verdicts;
-  for (const Game& game : games) std::ranges::move(predict(game), std::back_inserter(verdicts));
+  for (GameVerdicts& game : judge(games)) std::ranges::move(game.lines, std::back_inserter(verdicts));
   return verdicts;
 }
 

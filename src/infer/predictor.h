@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "base/progress.h"
 #include "data/limits.h"
 #include "data/verdict.h"
 #include "game/oracle.h"
@@ -19,11 +20,16 @@ namespace miva {
 
 struct Model;
 
+struct Loading {
+  Device device;
+  Precision precision = Precision::kFloat32;
+  bool cache_vectors = false;  // for runs that share a frozen encoder: see `LineVectors`
+};
+
 // A trained model, for code that has no need of LibTorch's headers. Copies share the weights.
 class Predictor {
  public:
-  // `cache_vectors` is for runs that share a frozen encoder: see `LineVectors`.
-  explicit Predictor(const fs::path& run, bool cache_vectors = false, Device device = {});
+  explicit Predictor(const fs::path& run, const Loading& options = {});
   explicit Predictor(std::shared_ptr<const Model> model) : model_(std::move(model)) {}
 
   const ModelSpec& spec() const;
@@ -31,6 +37,7 @@ class Predictor {
 
   // Any other is given only the games' tables.
   GameVerdicts judge(const Game& game) const;
+  std::vector<GameVerdicts> judge(const std::vector<Game>& games, Progress* progress = nullptr) const;
 
   std::vector<Verdict> predict(const Game& game) const;
   std::vector<Verdict> predict(const std::vector<Game>& games) const;

@@ -56,13 +56,11 @@ GamePredictions predict_games(const Predictor& predictor, const std::vector<Game
     if (count > 0) note("{} of these {} games were trained on, so a score on them says little", count, games.size());
   }
   GamePredictions predictions;
-  const auto lines = static_cast<double>(count_lines(games));
-  for (Progress progress("predicting"); const Game& game : games) {
-    GameVerdicts verdicts = predictor.judge(game);
+  Progress progress("predicting");
+  for (GameVerdicts& verdicts : predictor.judge(games, &progress)) {
     std::ranges::move(decide_all(verdicts.lines, argmax ? Thresholds() : spec.thresholds, spec.schema),
                       std::back_inserter(predictions.lines));
     predictions.players.push_back(std::move(verdicts.players.back()));
-    progress.update(static_cast<double>(predictions.lines.size()) / lines);
   }
   return predictions;
 }

@@ -56,6 +56,13 @@ std::string fastest_precision(Device device) {
   return "float32";
 }
 
+Precision choose_precision(const std::string& wanted, Device device) {
+  if (wanted == "float32") return Precision::kFloat32;
+  if (wanted != "int8") refuse("--precision is {}; expected float32 or int8", quote(wanted));
+  if (device.gpu) refuse("--precision int8 is for a CPU; leave it out, or use --device cpu");
+  return Precision::kInt8;
+}
+
 void with_memory_advice(const std::string& advice, const std::function<void()>& work) {
   try {
     work();

@@ -23,7 +23,8 @@ class Caller {
             .open_bar = [this](std::string_view label) { return open_bar(label); },
             .wants_stop = [this] { return wants_stop(); },
             .installed = nb::cast<std::filesystem::path>(screen_.attr("installed")),
-            .certificates = nb::cast<std::filesystem::path>(screen_.attr("certificates"))};
+            .certificates = nb::cast<std::filesystem::path>(screen_.attr("certificates")),
+            .python = nb::cast<std::filesystem::path>(screen_.attr("python"))};
   }
 
   void leave() {

@@ -74,10 +74,11 @@ struct PythonGame {
   std::mutex mutex;  // as the GIL is not held
 };
 
-std::shared_ptr<PythonModel> load(nb::handle screen, const fs::path& path, const std::string& wanted) {
+std::shared_ptr<PythonModel> load(nb::handle screen, const fs::path& path, const std::string& wanted,
+                                  const std::string& precision) {
   return result_for_python(screen, [&] {
     const Device device = choose_device(wanted);
-    return std::make_shared<PythonModel>(Predictor(path, /*cache_vectors=*/false, device), device);
+    return std::make_shared<PythonModel>(Predictor(path, {device, choose_precision(precision, device)}), device);
   });
 }
 

@@ -50,13 +50,14 @@ void simulate(nb::handle screen, const fs::path& out, int games, int seed) {
   });
 }
 
-int run_command(const std::vector<nb::bytes>& words, const fs::path& installed, const fs::path& certificates) {
+int run_command(const std::vector<nb::bytes>& words, const fs::path& installed, const fs::path& certificates,
+                const fs::path& python) {
   std::vector<const char*> arguments;
   arguments.reserve(words.size());
   for (const nb::bytes& word : words) arguments.push_back(word.c_str());
   const nb::gil_scoped_release no_gil;
   return run_miva(static_cast<int>(arguments.size()), arguments.data(),
-                  {.installed = installed, .certificates = certificates});
+                  {.installed = installed, .certificates = certificates, .python = python});
 }
 
 void bind_all(nb::module_& module) {

@@ -1,11 +1,14 @@
 #include "train/dev_score.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 
 #include "eval/findings.h"
 #include "eval/thresholds.h"
+#include "models/side_by_side.h"
 
 namespace miva {
 
@@ -34,14 +37,16 @@ Thresholds choose_thresholds(Labels gold, std::vector<Verdict> verdicts, const S
 std::optional<DevScore> score_dev(const Predictor& predictor, const std::vector<Game>& dev, Ranks& ranks,
                                   const Inheritance& inheritance, const HeldOutLines& held_out) {
   const Schema& schema = predictor.spec().schema;
-  std::string mine;
-  for (size_t game = ranks.rank(); game < dev.size(); game += ranks.count()) {
-    for (const Verdict& verdict : predictor.predict(dev[game])) {
+  const size_t first = ranks.rank();
+  const size_t stride = ranks.count();
+  std::vector<std::string> mine((dev.size() + stride - 1 - first) / stride);
+  for_each_game(predictor.model(), mine.size(), [&](size_t own) {
+    for (const Verdict& verdict : predictor.predict(dev[first + (own * stride)])) {
       for (const auto& values : {verdict.veracity, verdict.strategies})
-        mine.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double));
+        mine[own].append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double));
     }
-  }
-  const std::vector<std::string> gathered = ranks.gather(mine);
+  });
+  const std::vector<std::string> gathered = ranks.gather(fmt::format("{}", fmt::join(mine, "")));
   std::vector<std::string_view> unread(gathered.begin(), gathered.end());
   const auto take = [&](size_t game, size_t count) {
     std::vector<double> values(count);
@@ -64,7 +69,8 @@ std::optional<DevScore> score_dev(const Predictor& predictor, const std::vector<
 Figures score_players(const Predictor& predictor, const std::vector<Game>& dev) {
   const Schema& schema = predictor.spec().schema;
   Findings findings;
-  for (const Game& game : dev) findings[game.id].players = predictor.judge(game).players;
+  for (size_t game = 0; GameVerdicts& verdicts : predictor.judge(dev))
+    findings[dev[game++].id].players = std::move(verdicts.players);
   Figures figures;
   for (const auto& [name, estimate] : summarize_findings({findings}, dev, schema).figures)
     figures[name] = estimate.mean;

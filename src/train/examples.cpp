@@ -2,11 +2,13 @@
 
 #include <ATen/ATen.h>
 
+#include <mutex>
 #include <numeric>
 
 #include "base/progress.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "models/side_by_side.h"
 #include "train/tag_noise.h"
 
 namespace miva {
@@ -30,15 +32,19 @@ Examples::Examples(const Config& config, const Splits& splits, const Model& mode
                                              std::vector<Reading>(options_.unpunctuated > 0 ? 2 : 1));
   if (stage == Stage::kJudging) {
     Progress progress("reading");
-    for (size_t game = 0; game < readings.size(); ++game) {
+    double done = 0;
+    std::mutex mutex;
+    for_each_game(model, readings.size(), [&](size_t game) {
       for (size_t version = 0; version < readings[game].size(); ++version)
         readings[game][version] = WholeGame(splits.train[game], model, /*as_recognised=*/version > 0).read();
-      progress.update(static_cast<double>(game + 1) / static_cast<double>(readings.size()));
-    }
+      const std::scoped_lock lock(mutex);
+      progress.update(++done / static_cast<double>(readings.size()));
+    });
     if (model.spec.claims == ClaimSource::kTagger) add_tag_noise(readings, splits, model, seed_);
   }
-  for (size_t game = 0; game < readings.size(); ++game)
-    games_.push_back(make_example(splits.train[game], std::move(readings[game])));
+  games_.resize(readings.size());
+  for_each_game(model, games_.size(),
+                [&](size_t game) { games_[game] = make_example(splits.train[game], std::move(readings[game])); });
 }
 
 Examples::Example Examples::make_example(const Game& game, std::vector<Reading> readings) const {
@@ -62,7 +68,7 @@ std::vector<size_t> Examples::game_lengths() const {
   return lines;
 }
 
-Inputs Examples::inputs(const Batch& batch, uint64_t step) const {
+Inputs Examples::inputs(const Batch& batch, uint64_t step, bool one_row) const {
   // What has been read already has its seats in it.
   const bool shuffles_seats = stage_ == Stage::kWhole && !model_->line_vectors;
   std::vector<Passage> passages;
@@ -85,7 +91,7 @@ Inputs Examples::inputs(const Batch& batch, uint64_t step) const {
     passages.push_back(std::move(passage));
   }
   const Reading read = Reading::join(readings);
-  return {stage_ == Stage::kWhole ? make_text_inputs(passages, *model_)
+  return {stage_ == Stage::kWhole ? make_text_inputs(passages, *model_, one_row)
                                   : TextInputs{.seats = read.seats, .vectors = read.vectors},
           make_judge_inputs(passages, model_->spec)};
 }

@@ -19,7 +19,7 @@ class Examples {
 
   // With seats shuffled, modalities dropped and some passages unpunctuated, by a choice that depends on the seed, the
   // step and the excerpt alone.
-  Inputs inputs(const Batch& batch, uint64_t step) const;
+  Inputs inputs(const Batch& batch, uint64_t step, bool one_row = false) const;  // see `pack`
   Targets targets(const Batch& batch) const;
 
  private:

@@ -90,10 +90,11 @@ std::vector<Batch> Learner::plan(int epoch) const {
 Learner::Share Learner::make_share(const Batch& batch, size_t step) const {
   const c10::DeviceGuard on_own_device(device_);
   const size_t ranks = ranks_->count();
+  const bool one_row = ops::attends_within_texts(device_, pass_);
   const std::vector<Batch> parts = divide_batch(batch, ranks * options_.accumulation);
   Share share{.step = step, .batch_lines = count_lines(batch)};
   for (size_t number = ranks_->rank(); number < parts.size() && !parts[number].empty(); number += ranks) {
-    share.parts.push_back({number, examples_.inputs(parts[number], step), examples_.targets(parts[number])});
+    share.parts.push_back({number, examples_.inputs(parts[number], step, one_row), examples_.targets(parts[number])});
     if (device_.is_cpu()) continue;
     for (at::Tensor* tensor : tensors_of(share.parts.back())) *tensor = tensor->pin_memory();
   }
@@ -143,7 +144,7 @@ Learner::Result Learner::learn(const Share& share, StepRequests requests) {
       at::stack({loss, at::full_like(loss, requests.stop ? 1 : 0), at::full_like(loss, requests.save ? 1 : 0)});
   if (ranks_->is_job()) sum_over_ranks(news);
   const double rate = schedule(share.step - first_step_, steps_, options_.warmup);
-  const at::Tensor norm = optimizer_.step(rate);
+  const at::Tensor norm = optimizer_.step(rate, /*as_on_gpu=*/pass_.kernels == kPortable);
 
   const at::Tensor here = at::cat({news, at::stack({norm, optimizer_.loss_scale()})}).cpu();
   std::array<float, 5> values{};

@@ -46,6 +46,7 @@ class Learner {
   std::vector<Batch> plan(int epoch) const;
   size_t last_step() const { return first_step_ + steps_; }  // if the stage runs to its end
   NamedTensors optimizer_state() const { return optimizer_.state(); }
+  void use_kernels(Kernels kernels) { pass_.kernels = kernels; }  // to measure what each gains
 
   // For a GPU, this rank's share is made meanwhile on another thread, in pinned memory.
   std::future<Share> prepare(Batch batch, size_t step) const;

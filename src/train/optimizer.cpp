@@ -2,6 +2,7 @@
 
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/_amp_update_scale.h>
+#include <ATen/ops/_foreach_norm.h>
 #include <ATen/ops/_fused_adamw.h>
 #include <ATen/ops/stack.h>
 #include <ATen/ops/zeros.h>
@@ -20,6 +21,15 @@ constexpr double kFirstScale = 1 << 12;
 // As PyTorch names them: "weight", or "weight_ih_l0". Embeddings and biases have other names.
 bool is_layer_matrix(const Parameter& parameter) {
   return parameter.value.dim() == 2 && parameter.name.substr(parameter.name.rfind('.') + 1).starts_with("weight");
+}
+
+// A GPU takes the norms of all in one launch. On a CPU that is a loop, in which dot products are quicker.
+at::Tensor joint_norm(const std::vector<at::Tensor>& tensors, bool at_once) {
+  if (at_once) return at::stack(at::_foreach_norm(tensors)).norm();
+  std::vector<at::Tensor> squares;
+  squares.reserve(tensors.size());
+  for (const at::Tensor& tensor : tensors) squares.push_back(tensor.flatten().dot(tensor.flatten()));
+  return at::stack(squares).sum().sqrt();
 }
 
 }  // namespace
@@ -55,16 +65,11 @@ Optimizer::Optimizer(const std::vector<Parameter>& parameters, TrainOptions opti
   }
 }
 
-at::Tensor Optimizer::step(double rate) {
+at::Tensor Optimizer::step(double rate, bool as_on_gpu) {
   const c10::NoGradGuard no_gradients;
-  std::vector<at::Tensor> squares;
-  for (const Group& group : groups_) {
-    for (const at::Tensor& value : group.values) {
-      const at::Tensor flat = gradient_of(value).flatten();
-      squares.push_back(flat.dot(flat));
-    }
-  }
-  const at::Tensor norm = at::stack(squares).sum().sqrt() / scale_;
+  std::vector<at::Tensor> all;
+  for (const Group& group : groups_) std::ranges::transform(group.values, std::back_inserter(all), gradient_of);
+  const at::Tensor norm = joint_norm(all, as_on_gpu || !scale_.is_cpu()) / scale_;
   const at::Tensor overflowed = norm.isfinite().logical_not().to(at::kFloat);
   // The kernel divides the gradients by this, which saves a pass over them.
   const at::Tensor divisor = (norm / options_.clip).clamp_min(1) * scale_;

@@ -27,7 +27,7 @@ class Optimizer {
 
   // Uses and then clears the gradients. `rate` multiplies the learning rates. Returns the norm before clipping. If that
   // is not finite, no weight moves, and a loss scale is halved.
-  at::Tensor step(double rate);
+  at::Tensor step(double rate, bool as_on_gpu = false);
 
   NamedTensors state() const;  // its own tensors, not copies
 

@@ -5,8 +5,9 @@ namespace {
 
 TEST(TextOnlyBuild, TrainsAndPredictsAndSaysWhatItLacks) {
   const Scratch scratch;
-  const std::string program = fs::path(MIVA_BUILD) / "bin/miva_text_only";
-  EXPECT_THAT(must_run({"ldd", MIVA_PROGRAM}).out, AllOf(HasSubstr("opencv"), HasSubstr("libcurl")));
+  const std::string program = scratch / "miva";  // away from the build's video module
+  fs::copy(fs::path(MIVA_BUILD) / "bin/miva_text_only", program);
+  EXPECT_THAT(must_run({"ldd", MIVA_PROGRAM}).out, AllOf(Not(HasSubstr("opencv")), HasSubstr("libcurl")));
   EXPECT_THAT(must_run({"ldd", program}).out, AllOf(Not(HasSubstr("opencv")), Not(HasSubstr("libcurl"))));
 
   const auto training = [&](const char* out, const Words& settings) {

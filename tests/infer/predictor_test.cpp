@@ -1,9 +1,14 @@
 #include "infer/predictor.h"
 
 #include <numeric>
+#include <valarray>
 
+#include "base/csv.h"
+#include "base/text.h"
 #include "models/inputs/passages.h"
 #include "models/model.h"
+#include "models/runtime.h"
+#include "support/process.h"
 #include "support/support.h"
 #include "support/tiny.h"
 #include "train/new_model.h"
@@ -91,7 +96,9 @@ TEST(Predictor, ReadsAllOfALongLineInPartsThatDoNotSeeEachOther) {
     const GameLines lines{.tokens = {{.ids = tokens}}};
     const Passage passage{.game = &lines, .end = 1};
     at::Tensor no_memory;
-    return model.network->read(make_text_inputs({&passage, 1}, model, one_row), no_memory, {.portable = portable})
+    return model.network
+        ->read(make_text_inputs({&passage, 1}, model, one_row), no_memory,
+               {.kernels = portable ? kPortable : Kernels()})
         .vectors;
   };
   std::vector<int> tokens(80);
@@ -111,6 +118,43 @@ TEST(Predictor, TakesAnInfiniteFeatureAsNotMeasured) {
     return predictor.predict(table);
   };
   EXPECT_EQ(largest_difference(with(-INFINITY), with(NAN)), 0);
+}
+
+TEST(Predictor, GivesTheSameVerdictsAndTheFirstErrorWhenThreadsTakeWholeGames) {
+  const Predictor predictor = random_predictor(with_tagger({"model.track=oracle"}));
+  std::vector<Game> games = simulate_games({.games = 9, .seed = 7});
+  const std::vector<Verdict> in_turn = predictor.predict(games);
+  const Threads two(2);
+  EXPECT_LT(largest_difference(predictor.predict(games), in_turn), 1e-5);
+  EXPECT_EQ(runtime_threads(), 2);
+  for (const size_t game : {3, 4}) games[game].secrets = {};
+  EXPECT_THAT(refusal([&] { predictor.predict(games); }), HasSubstr(games[3].id));
+}
+
+// The second limit stands in for a CPU without VNNI, whose sums of 8-bit products overflow.
+TEST(Predictor, InInt8IsNearFloat32OnOldAndNewCpus) {
+  const Scratch scratch;
+  succeed({"simulate", "--games", "8", "--seed", "9", "--out", scratch / "games"});
+  must_run(tiny_training(scratch / "run"));
+  const auto lies = [&](const char* precision) {
+    succeed({"predict", scratch / "run", scratch / "games", "--out", scratch / "p.csv", "--device", "cpu",
+             "--precision", precision});
+    const Csv csv = Csv::read(scratch / "p.csv", {"p_false"});
+    std::valarray<double> values(csv.rows().size());
+    for (size_t at = 0; const Csv::Row& row : csv.rows())
+      values[at++] = parse_number(row[csv.column("p_false")]).value_or(-1);
+    return values;
+  };
+  const std::valarray<double> exact = lies("float32");
+  for (const char* instructions : {"ALL", "AVX2"}) {
+    const Setting limit("ONEDNN_MAX_CPU_ISA", instructions);
+    const std::valarray<double> errors = std::abs(lies("int8") - exact);
+    EXPECT_THAT(errors.sum() / static_cast<double>(errors.size()), AllOf(::testing::Gt(1e-6), ::testing::Lt(0.003)))
+        << instructions;
+  }
+  save_model(random_predictor({"model.linear=true"}).model(), scratch / "linear");
+  EXPECT_THAT(complaint({"predict", scratch / "linear", "--stream", "--device", "cpu", "--precision", "int8"}),
+              HasSubstr("has no effect"));
 }
 
 }  // namespace

@@ -93,7 +93,7 @@ void expect_same_as_transformers(const std::string& model, bool tiny) {
   ASSERT_LT(packed.ids.size(0), texts.size());
   const c10::NoGradGuard no_gradients;
   for (const bool portable : {false, true}) {
-    const at::Tensor hidden = encoder->forward(packed, {.portable = portable}).flatten(0, 1);
+    const at::Tensor hidden = encoder->forward(packed, {.kernels = portable ? kPortable : Kernels()}).flatten(0, 1);
     for (int i = 0; i < std::ssize(texts); ++i) {
       const at::Tensor ours = hidden.index_select(0, packed.texts.flatten().eq(i).nonzero().flatten());
       EXPECT_LT((ours - expected.at("hidden." + std::to_string(i))).abs().max().item<float>(), 1e-4)

@@ -70,5 +70,20 @@ TEST(Export, TheCommandsAndTheExampleGiveThePredictionsOfTheRun) {
   }
 }
 
+TEST(Export, ToOnnxReplacesOnlyItsOwnAndSaysWhatItNeeds) {
+  const Scratch scratch;
+  const std::string out = scratch / "model.onnx";
+  succeed({"export", stored_run(), "--out", out});
+  succeed({"export", stored_run(), "--out", out});
+  EXPECT_THAT(complaint({"predict", out, "--stream"}), HasSubstr("is for ONNX Runtime"));
+  EXPECT_THAT(complaint({"export", stored_run(), "--out", scratch.write("theirs.onnx", "weights")}),
+              HasSubstr("is not an ONNX export"));
+  const std::string before = read_bytes(out);
+  const Setting python("MIVA_PYTHON", scratch / "no python");
+  EXPECT_THAT(run({MIVA_PROGRAM, "export", stored_run(), "--out", out}).err,
+              AllOf(HasSubstr("no python"), HasSubstr("pip install onnx")));
+  EXPECT_EQ(read_bytes(out), before);
+}
+
 }  // namespace
 }  // namespace miva

@@ -1,4 +1,6 @@
 #include <ATen/Context.h>
+#include <ATen/ops/linear.h>
+#include <ATen/ops/logspace.h>
 #include <ATen/ops/ones.h>
 #include <ATen/ops/randn.h>
 #include <ATen/ops/zeros.h>
@@ -7,6 +9,7 @@
 #include "models/encoders/text_encoder.h"
 #include "models/inputs/packing.h"
 #include "models/kernels/fused.h"
+#include "models/kernels/int8_weight.h"
 #include "support/support.h"
 
 namespace miva {
@@ -33,7 +36,7 @@ double fused_against_plain(const EncoderShape& shape, at::ScalarType precision) 
       all.push_back(std::exchange(parameter.mutable_grad(), {}));
     return all;
   };
-  const auto plain = results({.portable = true});
+  const auto plain = results({.kernels = kPortable});
   const auto fused = results({.precision = precision});
   double worst = 0;
   for (size_t i = 0; i < plain.size(); ++i) {
@@ -69,12 +72,12 @@ TEST(Kernels, GiveLibTorchsOutputsAndGradients) {
 TEST(Kernels, DropTheSameValuesOnTheWayBackAndOthersNextTime) {
   at::manual_seed(1);
   const at::Tensor y = at::ones({300, 70}).set_requires_grad(true);
-  const at::Tensor sum = fused::add_dropped(at::zeros({300, 70}), y, 0.25);
+  const at::Tensor sum = ops::dropout(y, 0.25, {});
   sum.sum().backward();
   EXPECT_TRUE(sum.equal(y.grad()));
   EXPECT_NEAR(sum.eq(0).to(at::kFloat).mean().item<double>(), 0.25, 0.01);
   EXPECT_NEAR(sum.mean().item<double>(), 1, 0.02);
-  const at::Tensor again = fused::add_dropped(at::zeros({300, 70}), y, 0.25);
+  const at::Tensor again = ops::dropout(y, 0.25, {});
   EXPECT_NEAR(sum.eq(0).logical_and(again.eq(0)).to(at::kFloat).mean().item<double>(), 0.25 * 0.25, 0.01);
 }
 
@@ -84,6 +87,23 @@ TEST(Kernels, PassOnAValueThatIsNotANumber) {
   EXPECT_TRUE(fused::rms_norm(x, at::ones({48}), 1e-6, at::kBFloat16).isnan().any().item<bool>());
   EXPECT_TRUE(fused::gated_gelu(x).isnan().any().item<bool>());
   EXPECT_TRUE(fused::attend_within_texts(x, at::zeros({1, 2}, at::kLong), {}, 1, 1).isnan().any().item<bool>());
+}
+
+// Rounding each factor to one part in 254 of its row's largest value leaves about 1% of a sum of random products.
+TEST(Int8Weight, IsNearTheFloatProductForTokensOfAnySize) {
+  at::manual_seed(1);
+  const at::Tensor weight = at::randn({70, 100}) * at::logspace(-2, 2, 70).unsqueeze(1);
+  const at::Tensor x = (at::randn({45, 100}) * at::logspace(-4, 4, 45).unsqueeze(1)).view({3, 15, 100});
+  const at::Tensor bias = at::randn({70});
+  const Int8Weight bytes(weight);
+  const at::Tensor usual_size = at::linear(x.square(), weight.square()).sqrt();
+  const at::Tensor product = bytes.multiply(x, {});
+  EXPECT_LT(((product - at::linear(x, weight)) / usual_size).square().mean().sqrt().item<double>(), 0.02);
+  EXPECT_TRUE(bytes.multiply(x, bias).allclose(product + bias, 1e-5, 1e-5));
+  EXPECT_TRUE(bytes.multiply(x[1].slice(0, 4, 5), {}).allclose(product[1].slice(0, 4, 5)));
+  EXPECT_TRUE(bytes.multiply(x * 0, bias).eq(bias).all().item<bool>());
+  x[0][0][5] = NAN;
+  EXPECT_TRUE(bytes.multiply(x, {})[0][0].isnan().all().item<bool>());
 }
 
 }  // namespace

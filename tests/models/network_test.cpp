@@ -62,7 +62,7 @@ TEST_P(WholeModel, HasPyTorchsOutputsLossAndGradients) {
   ASSERT_GT(learned.size(), 40);
   for (const bool portable : {false, true}) {
     model->network->zero_grad();
-    const Outputs outputs = model->network->forward(inputs, {.portable = portable});
+    const Outputs outputs = model->network->forward(inputs, {.kernels = portable ? kPortable : Kernels()});
     const at::Tensor loss = Loss(config.loss, model->spec.schema, games)(outputs, targets);
     loss.backward();
     NamedTensors ours = {{"veracity", outputs.veracity},

@@ -7,13 +7,9 @@
 
 namespace miva {
 
-void expect_python_agrees(const fs::path& run, const std::vector<Game>& games, const fs::path& exported) {
-  const Scratch scratch;
-  const Predictor predictor(run);
-  if (exported.empty()) export_run(run, scratch / "model.pt");
-  if (!exported.empty()) fs::copy(exported, scratch / "model.pt");
-  scratch.write("inputs.pt", export_inputs(games, predictor.model()));
-  const Json python = Json::parse(run_reference("export.py", {scratch / "model.pt", scratch / "inputs.pt"}));
+namespace {
+
+void expect_same_answers(const Json& python, const Predictor& predictor, const std::vector<Game>& games) {
   const std::vector<Verdict> verdicts = predictor.predict(games);
   const Thresholds& thresholds = predictor.spec().thresholds;
   ASSERT_EQ(python["probabilities"].size(), verdicts.size());
@@ -29,8 +25,6 @@ void expect_python_agrees(const fs::path& run, const std::vector<Game>& games, c
               decide(verdicts[i], thresholds))
         << i;
   }
-  for (size_t i = 0; exported.empty() && i < verdicts.size(); ++i)
-    ASSERT_NEAR(python["by_halves"].at(i)[kLie], python["probabilities"][i][kLie], 1e-5);
   for (size_t game = 0; game < games.size(); ++game) {
     const GameVerdicts judged = predictor.judge(games[game]);
     for (size_t player = 0; const PlayerVerdict& verdict : judged.players.back()) {
@@ -39,9 +33,27 @@ void expect_python_agrees(const fs::path& run, const std::vector<Game>& games, c
     }
   }
   EXPECT_EQ(python["classes"], predictor.spec().schema.classes);
+}
+
+}  // namespace
+
+void expect_python_agrees(const fs::path& run, const std::vector<Game>& games, const fs::path& exported) {
+  const Scratch scratch;
+  const Predictor predictor(run);
+  if (exported.empty()) export_run(run, scratch / "model.pt");
+  if (!exported.empty()) fs::copy(exported, scratch / "model.pt");
+  scratch.write("inputs.pt", export_inputs(games, predictor.model()));
+  const Json python = Json::parse(run_reference("export.py", {scratch / "model.pt", scratch / "inputs.pt"}));
+  expect_same_answers(python, predictor, games);
+  for (size_t i = 0; exported.empty() && i < count_lines(games); ++i)
+    ASSERT_NEAR(python["by_halves"].at(i)[kLie], python["probabilities"][i][kLie], 1e-5);
   EXPECT_EQ(python["devices"], Json::array({"meta"}));
   EXPECT_EQ(python["names_a_device"], false);
-  EXPECT_LT(largest_difference(Predictor(scratch / "model.pt").predict(games), verdicts), 1e-6);
+  EXPECT_LT(largest_difference(Predictor(scratch / "model.pt").predict(games), predictor.predict(games)), 1e-6);
+  if (!exported.empty()) return;
+  export_run(run, scratch / "model.onnx");
+  expect_same_answers(Json::parse(run_reference("onnx_export.py", {scratch / "model.onnx", scratch / "inputs.pt"})),
+                      predictor, games);
 }
 
 }  // namespace miva

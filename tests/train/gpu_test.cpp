@@ -80,7 +80,7 @@ TEST_F(Gpu, PredictsAndEmbedsLikeTheCpu) {
   must_run(on_gpu(tiny_training(scratch_ / "run")));
   const auto games = simulate_games({.games = 3, .seed = 9});
   EXPECT_LT(largest_difference(Predictor(scratch_ / "run").predict(games),
-                               Predictor(scratch_ / "run", false, choose_device("cuda")).predict(games)),
+                               Predictor(scratch_ / "run", {choose_device("cuda")}).predict(games)),
             1e-4);
   const fs::path resnet = write_tiny_resnet(scratch_ / "resnet");
   const std::vector<unsigned char> pixels(size_t{32} * 32 * 3, 77);

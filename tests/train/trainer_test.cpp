@@ -203,15 +203,15 @@ TEST(Training, OnCachedLineVectorsGivesAModelThatStandsAlone) {
   EXPECT_EQ(fingerprint(read_bytes(scratch / "warm/weights.safetensors")),
             fingerprint(read_bytes(scratch / "cold/weights.safetensors")));
   const auto games = simulate_games({.games = 4});
-  EXPECT_LT(
-      largest_difference(Predictor(scratch / "warm", true).predict(games), Predictor(scratch / "warm").predict(games)),
-      1e-5);
+  EXPECT_LT(largest_difference(Predictor(scratch / "warm", {.cache_vectors = true}).predict(games),
+                               Predictor(scratch / "warm").predict(games)),
+            1e-5);
 
   // The same weights under another config are another encoder.
   const auto other = load_model(scratch / "warm");
   other->spec.encoder.activation = "relu";
   save_model(*other, scratch / "other");
-  EXPECT_LT(largest_difference(Predictor(scratch / "other", true).predict(games),
+  EXPECT_LT(largest_difference(Predictor(scratch / "other", {.cache_vectors = true}).predict(games),
                                Predictor(scratch / "other").predict(games)),
             1e-5);
 }

@@ -22,10 +22,10 @@ class BertBlock : public Module {
   at::Tensor forward(at::Tensor x, const ops::TextAttention& attend, const Pass& pass) const {
     const at::Tensor heads =
         attend(qkv_->forward(x, pass), shape_.heads, shape_.head_width, 1 / std::sqrt(shape_.head_width));
-    x = attention_norm_->forward(ops::add_dropout(x, attended_->forward(heads, pass), pass.encoder_dropout, pass));
+    x = attention_norm_->forward(x + ops::dropout(attended_->forward(heads, pass), pass.encoder_dropout, pass));
 
     const at::Tensor inner = ops::activate(up_->forward(x, pass), shape_.activation, /*gated=*/false, pass);
-    return feed_norm_->forward(ops::add_dropout(x, down_->forward(inner, pass), pass.encoder_dropout, pass));
+    return feed_norm_->forward(x + ops::dropout(down_->forward(inner, pass), pass.encoder_dropout, pass));
   }
 
  private:

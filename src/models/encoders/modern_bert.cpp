@@ -76,11 +76,11 @@ class ModernBertBlock : public Module {
     const at::Tensor qkv = qkv_->forward(attention_norm_ ? attention_norm_->forward(x) : x, pass);
     const at::Tensor heads =
         attend(rotate(qkv, shape_), shape_.heads, shape_.head_width, 1 / std::sqrt(shape_.head_width));
-    x = ops::add_dropout(x, attended_->forward(heads, pass), pass.encoder_dropout, pass);
+    x = x + ops::dropout(attended_->forward(heads, pass), pass.encoder_dropout, pass);
 
     const at::Tensor up = up_->forward(feed_norm_->forward(x), pass);
     const at::Tensor inner = ops::activate(up, shape_.activation, /*gated=*/true, pass);
-    return ops::add_dropout(x, down_->forward(inner, pass), pass.encoder_dropout, pass);
+    return x + ops::dropout(down_->forward(inner, pass), pass.encoder_dropout, pass);
   }
 
  private:

@@ -53,13 +53,13 @@ class T5Block : public Module {
   at::Tensor forward(at::Tensor x, const ops::TextAttention& attend, const Pass& pass) const {
     const at::Tensor qkv = qkv_->forward(attention_norm_->forward(x, pass.precision, pass), pass);
     const at::Tensor heads = attend(qkv, shape_.heads, shape_.head_width, /*scale=*/1);
-    x = ops::add_dropout(x, attended_->forward(heads, pass), pass.encoder_dropout, pass);
+    x = x + ops::dropout(attended_->forward(heads, pass), pass.encoder_dropout, pass);
 
     const at::Tensor up = up_->forward(feed_norm_->forward(x, pass.precision, pass), pass);
     const at::Tensor inner = ops::activate(up, shape_.activation, shape_.gated, pass);
     // T5's sums here pass float16's largest number.
     const at::Tensor down = pass.precision == at::kHalf ? down_->forward(inner) : down_->forward(inner, pass);
-    return ops::add_dropout(x, down, pass.encoder_dropout, pass);
+    return x + ops::dropout(down, pass.encoder_dropout, pass);
   }
 
  private:

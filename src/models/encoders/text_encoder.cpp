@@ -22,9 +22,9 @@ int TextEncoder::layer_of(const std::string& name) const {
   return shape_.layers + 1;
 }
 
-void TextEncoder::keep_only_for_prediction() const {
+void TextEncoder::keep_only_for_prediction(Precision precision) const {
   for (const auto& module : modules(/*include_self=*/false)) {
-    if (const auto* linear = module->as<Linear>()) linear->keep_only_for_prediction();
+    if (auto* linear = module->as<Linear>()) linear->keep_only_for_prediction(precision);
   }
 }
 

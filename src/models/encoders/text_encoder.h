@@ -24,7 +24,7 @@ class TextEncoder : public Module {
   int layer_of(const std::string& name) const;
 
   const at::Tensor& words() const { return words_; }
-  void keep_only_for_prediction() const;  // see `ops::Product`
+  void keep_only_for_prediction(Precision precision) const;  // see `ops::Product`
 
  protected:
   explicit TextEncoder(const EncoderShape& shape);

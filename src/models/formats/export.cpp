@@ -124,11 +124,8 @@ std::string as_arguments(const NamedInputs& inputs) {
 
 void add_methods(const Model& model, jit::Module& module) {
   const Network& network = *model.network;
-  const Pass pass{.portable = true};
-  Inputs inputs = encode_game({.table = {.roster = {{"A", "B"}}, .lines = {{"A", "Who are you?"}, {"B", "Not A."}}},
-                               .secrets = {.dealt = {"?", "?"}}},
-                              model)
-                      .inputs;
+  const Pass pass{.kernels = kPortable};
+  Inputs inputs = encode_game(example_game(), model).inputs;
   at::Tensor players = std::exchange(inputs.judge.players, {});
 
   Reading reading;
@@ -175,6 +172,11 @@ constexpr OutputKind kExportFile{"an export",
 constexpr OutputKind kInputsFile{"a file of inputs",
                                  [](std::string_view bytes) { return is_archive_with(bytes, kInputsFormat.name); }};
 
+Game example_game() {
+  return {.table = {.roster = {{"A", "B"}}, .lines = {{"A", "Who are you?"}, {"B", "Not A."}}},
+          .secrets = {.dealt = {"?", "?"}}};
+}
+
 std::string export_model(const Model& model) {
   const c10::NoGradGuard no_gradients;
   jit::Module module("Miva");
@@ -192,6 +194,8 @@ std::string export_model(const Model& model) {
 
 std::unique_ptr<Model> load_export(const fs::path& path) {
   const std::string place = path.string();
+  if (path.extension() == ".onnx")
+    refuse("{} is for ONNX Runtime, and miva does not open it; name the run folder, or a .pt export", place);
   jit::ExtraFilesMap files = {{"export.json", ""}, {"model.json", ""}, {"tokenizer.model", ""}, {"tokenizer.json", ""}};
   NamedTensors weights;
   try {

@@ -18,6 +18,8 @@ std::string export_model(const Model& model);
 extern const OutputKind kExportFile;
 std::unique_ptr<Model> load_export(const fs::path& path);
 
+Game example_game();  // on which an export is traced
+
 // What an export takes for each game, as a file for Python's torch.load.
 std::string export_inputs(const std::vector<Game>& games, const Model& model);
 extern const OutputKind kInputsFile;

@@ -14,10 +14,6 @@ at::Tensor rms_norm(const at::Tensor& x, const at::Tensor& weight, double epsilo
 // GELU, in its tanh form, of the first half of each row, times the second half.
 at::Tensor gated_gelu(const at::Tensor& x);
 
-// x + dropout(y), in float32 like x.
-at::Tensor add_dropped(const at::Tensor& x, const at::Tensor& y, double probability,
-                       const std::optional<at::Generator>& random = {});
-
 // Attention within each text, so that nothing is computed between texts or for padding.
 //   qkv: [rows, tokens, 3 * heads * head width]; texts: see `PackedText`
 //   by_offset: [2 * longest distance + 1, heads], a bias for each key's offset from its query; or undefined

@@ -2,24 +2,27 @@
 
 #include <ATen/ATen.h>
 #include <ATen/core/grad_mode.h>
+#include <ATen/ops/empty_like.h>
+#include <ATen/ops/rms_norm.h>
 
 #include <cmath>
 
 #include "models/kernels/fused.h"
+#include "models/kernels/int8_weight.h"
 #include "models/kernels/packed_weight.h"
 
 namespace miva::ops {
 namespace {
 
-bool has_kernels(const at::Tensor& x, const Pass& pass) {
-  return !pass.portable && x.is_cpu() && pass.precision != at::kHalf;
-}
+bool has_kernels(at::Device device, const Pass& pass) { return device.is_cpu() && pass.precision != at::kHalf; }
 
 }  // namespace
 
 at::Tensor dropout(const at::Tensor& x, double probability, const Pass& pass) {
   if (probability <= 0) return x;
   if (!x.is_cpu()) return std::get<0>(at::_fused_dropout(x, /*p=*/1 - probability, pass.random));
+  if (!pass.kernels.dropout)
+    return x * at::empty_like(x).bernoulli_(1 - probability, pass.random).div_(1 - probability);
   // LibTorch draws 64 bits for each value, on one thread, which took a fifth of a step. A byte each is enough.
   constexpr int64_t kByteValues = 256;
   constexpr int64_t kBytesInDraw = sizeof(int64_t);
@@ -31,20 +34,15 @@ at::Tensor dropout(const at::Tensor& x, double probability, const Pass& pass) {
   return x * kept.mul_(kByteValues / static_cast<double>(kByteValues - dropped)).to(x.scalar_type());
 }
 
-at::Tensor add_dropout(const at::Tensor& x, const at::Tensor& y, double probability, const Pass& pass) {
-  if (has_kernels(x, pass)) return fused::add_dropped(x, y, probability, pass.random);
-  return x + dropout(y, probability, pass);
-}
-
 at::Tensor rms_norm(const at::Tensor& x, const at::Tensor& weight, double epsilon, at::ScalarType precision,
                     const Pass& pass) {
-  if (has_kernels(x, pass)) return fused::rms_norm(x, weight, epsilon, precision);
-  const at::Tensor mean_square = (x * x).mean(-1, /*keepdim=*/true);
-  return (x * (mean_square + epsilon).rsqrt() * weight).to(precision);
+  if (pass.kernels.rms_norm && has_kernels(x.device(), pass)) return fused::rms_norm(x, weight, epsilon, precision);
+  return at::rms_norm(x, weight.sizes(), weight, epsilon).to(precision);
 }
 
 at::Tensor activate(const at::Tensor& x, const std::string& activation, bool gated, const Pass& pass) {
-  if (gated && activation == "gelu_tanh" && has_kernels(x, pass)) return fused::gated_gelu(x);
+  if (gated && activation == "gelu_tanh" && pass.kernels.gated_gelu && has_kernels(x.device(), pass))
+    return fused::gated_gelu(x);
   const auto plain = [&](const at::Tensor& values) {
     return activation == "relu" ? values.relu() : at::gelu(values, activation == "gelu" ? "none" : "tanh");
   };
@@ -58,16 +56,26 @@ Product::Product() : packed_(std::make_shared<PackedWeight>()) {}
 at::Tensor Product::operator()(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias,
                                const Pass& pass) const {
   const at::ScalarType precision = pass.precision;
-  if (has_kernels(x, pass) && precision == at::kFloat && !at::GradMode::is_enabled()) {
+  if (eight_bits_) return eight_bits_->multiply(x, bias);
+  if (pass.kernels.products && has_kernels(x.device(), pass) && precision == at::kFloat &&
+      !at::GradMode::is_enabled()) {
     if (const auto product = packed_->multiply(x, weight, bias)) return *product;
   }
   return at::linear(x.to(precision), weight.to(precision), bias.defined() ? bias.to(precision) : bias);
 }
 
-void Product::keep_only_for_prediction(const at::Tensor& weight) const { packed_->take_over(weight); }
+void Product::keep_only_for_prediction(const at::Tensor& weight, Precision precision) {
+  if (precision == Precision::kFloat32) return packed_->take_over(weight);
+  eight_bits_ = std::make_shared<Int8Weight>(weight);
+  weight.set_data(weight.new_empty({0}));
+}
+
+bool attends_within_texts(at::Device device, const Pass& pass) {
+  return pass.kernels.attention && has_kernels(device, pass);
+}
 
 TextAttention::TextAttention(const PackedText& text, const at::Tensor& by_offset, const Pass& pass) {
-  if (has_kernels(text.ids, pass)) {
+  if (attends_within_texts(text.ids.device(), pass)) {
     texts_ = text.texts;
     if (by_offset.defined()) by_offset_ = by_offset.detach();
     return;

@@ -5,21 +5,20 @@
 #include <memory>
 #include <string>
 
+#include "models/device.h"
 #include "models/inputs/inputs.h"
 #include "models/pass.h"
 
 namespace miva {
+class Int8Weight;
 class PackedWeight;
-}
+}  // namespace miva
 
 // The operations for which miva has CPU kernels of its own. Each uses its kernel where the pass allows, and plain
 // LibTorch elsewhere: on a GPU, in float16 and in an export. Nothing outside this folder knows which.
 namespace miva::ops {
 
 at::Tensor dropout(const at::Tensor& x, double probability, const Pass& pass);
-
-// x + dropout(y), in float32 like x.
-at::Tensor add_dropout(const at::Tensor& x, const at::Tensor& y, double probability, const Pass& pass);
 
 // T5's normalisation of float32 rows, rounded to `precision`.
 at::Tensor rms_norm(const at::Tensor& x, const at::Tensor& weight, double epsilon, at::ScalarType precision,
@@ -37,11 +36,15 @@ class Product {
   at::Tensor operator()(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias, const Pass& pass) const;
 
   // Saves memory on a CPU. The weight can then be neither trained nor saved.
-  void keep_only_for_prediction(const at::Tensor& weight) const;
+  void keep_only_for_prediction(const at::Tensor& weight, Precision precision);
 
  private:
   std::shared_ptr<PackedWeight> packed_;
+  std::shared_ptr<const Int8Weight> eight_bits_;  // if set, it takes the weight's place
 };
+
+// Whether attention costs nothing between texts, so that they may all be packed into one row.
+bool attends_within_texts(at::Device device, const Pass& pass);
 
 // Attention in which a token sees only its own text. One of these serves all the layers that have the same bias.
 class TextAttention {

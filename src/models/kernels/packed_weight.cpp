@@ -1,24 +1,14 @@
 #include "models/kernels/packed_weight.h"
 
-#include <ATen/core/dispatch/Dispatcher.h>
+#include "models/kernels/onednn.h"
 
 namespace miva {
-namespace {
-
-std::optional<at::Tensor> call(const char* name, torch::jit::Stack stack) {
-  const auto operation = c10::Dispatcher::singleton().findSchema({name, ""});
-  if (!operation) return std::nullopt;
-  operation->callBoxed(stack);
-  return stack.front().toTensor();
-}
-
-}  // namespace
 
 at::Tensor PackedWeight::packed(const at::Tensor& weight) {
   constexpr int64_t kUsualRows = 512;
   const std::scoped_lock lock(mutex_);
   if (const std::pair source{weight.const_data_ptr(), weight._version()}; source != source_ && !is_only_copy_) {
-    packed_ = call("mkldnn::_reorder_linear_weight", {weight, kUsualRows}).value_or(weight);
+    packed_ = call_onednn("mkldnn::_reorder_linear_weight", {weight, kUsualRows}).value_or(weight);
     source_ = source;
   }
   return packed_;
@@ -31,9 +21,9 @@ void PackedWeight::take_over(const at::Tensor& weight) {
 
 std::optional<at::Tensor> PackedWeight::multiply(const at::Tensor& x, const at::Tensor& weight,
                                                  const at::Tensor& bias) {
-  return call("mkldnn::_linear_pointwise",
-              {x, weight.requires_grad() ? weight : packed(weight), bias.defined() ? bias : c10::IValue(), "none",
-               c10::List<std::optional<at::Scalar>>(), c10::IValue()});
+  return call_onednn("mkldnn::_linear_pointwise",
+                     {x, weight.requires_grad() ? weight : packed(weight), bias.defined() ? bias : c10::IValue(),
+                      "none", c10::List<std::optional<at::Scalar>>(), c10::IValue()});
 }
 
 }  // namespace miva

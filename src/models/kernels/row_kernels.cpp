@@ -140,50 +140,6 @@ struct GatedGelu : Function<GatedGelu> {
   }
 };
 
-// Whether a value is dropped is a hash of its place, so that no mask has to be kept for the way back.
-MIVA_SIMD void drop_values(float* values, int64_t count, uint32_t first, double probability) {
-  const auto threshold = static_cast<uint32_t>(probability * 0x1p32);
-  const auto scale = static_cast<float>(1 / (1 - probability));
-  for (int i = 0; i < static_cast<int>(count); ++i) {
-    uint32_t hash = (first + static_cast<uint32_t>(i)) * 0x9e3779b1U;
-    hash = (hash ^ (hash >> 16)) * 0x85ebca6bU;
-    hash = (hash ^ (hash >> 13)) * 0xc2b2ae35U;
-    values[i] *= hash < threshold ? 0 : scale;
-  }
-}
-
-MIVA_SIMD void add_values(const float* x, const float* y, int64_t count, float* sum) {
-  for (int64_t i = 0; i < count; ++i) sum[i] = x[i] + y[i];
-}
-
-struct AddDropped : Function<AddDropped> {
-  static at::Tensor forward(AutogradContext* context, const at::Tensor& x, const at::Tensor& y, double probability,
-                            int64_t seed) {
-    context->saved_data = {{"seed", seed}, {"probability", probability}, {"type", y.scalar_type()}};
-    at::Tensor sum = at::empty_like(x);
-    const int64_t width = x.size(-1);
-    for_each_row(x, [&, from = Floats(y)](int64_t row, float* room) {
-      from.read(row * width, width, room);
-      if (probability > 0) drop_values(room, width, static_cast<uint32_t>(seed + (row * width)), probability);
-      add_values(x.const_data_ptr<float>() + (row * width), room, width, sum.data_ptr<float>() + (row * width));
-    });
-    return sum;
-  }
-
-  static variable_list backward(AutogradContext* context, const variable_list& grads) {
-    const at::Tensor grad = grads[0].contiguous();
-    const at::Tensor by_y = at::empty(grad.sizes(), context->saved_data["type"].toScalarType());
-    const int64_t seed = context->saved_data["seed"].toInt();
-    const double probability = context->saved_data["probability"].toDouble();
-    for_each_row(grad, [&, width = grad.size(-1), from = Floats(grad), to = Floats(by_y)](int64_t row, float* room) {
-      from.read(row * width, width, room);
-      drop_values(room, width, static_cast<uint32_t>(seed + (row * width)), probability);
-      to.write(row * width, width, room);
-    });
-    return {grad, by_y, {}, {}};
-  }
-};
-
 }  // namespace
 
 at::Tensor rms_norm(const at::Tensor& x, const at::Tensor& weight, double epsilon, at::ScalarType precision) {
@@ -191,11 +147,5 @@ at::Tensor rms_norm(const at::Tensor& x, const at::Tensor& weight, double epsilo
 }
 
 at::Tensor gated_gelu(const at::Tensor& x) { return GatedGelu::apply(x.contiguous()); }
-
-at::Tensor add_dropped(const at::Tensor& x, const at::Tensor& y, double probability,
-                       const std::optional<at::Generator>& random) {
-  const int64_t seed = probability > 0 ? at::empty({}, at::kLong).random_(int64_t{1} << 32, random).item<int64_t>() : 0;
-  return AddDropped::apply(x.contiguous(), y.contiguous(), probability, seed);
-}
 
 }  // namespace miva::fused

@@ -16,9 +16,10 @@
 
 namespace miva::fused {
 
+constexpr float kRounder = 12582912;  // adding it leaves the nearest integer in the low bits
+
 // To a few parts in ten million. Unlike std::exp, it vectorises.
 [[gnu::always_inline]] inline float exp_of(float x) {
-  constexpr float kRounder = 12582912;  // adding it leaves the nearest integer in the low bits
   x = x < -80 ? -80 : x;
   x = x > 80 ? 80 : x;
   const float shifted = (x * std::numbers::log2e_v<float>)+kRounder;
