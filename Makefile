@@ -19,7 +19,7 @@ WITH_DATA := $(if $(MIVA_DATA),MIVA_DATA="$(abspath $(MIVA_DATA))")
 JOBS ?= $(shell awk -v cores=$$(nproc) '/MemAvailable/ { n = int($$2 / 1500000); print n < 1 ? 1 : n < cores ? n : cores }' /proc/meminfo)
 
 .PHONY: always program program-with-gru help demo benchmark benchmark-data ablations test wheel test-torch gpu-kit slurm-check cuda cuda-test cuda-check \
-  bench bench-scaling bench-ranks bench-video install oracle table4 corpora diplomacy fuzz lint format clean
+  bench bench-kernels bench-scaling bench-ranks bench-video install oracle table4 corpora diplomacy fuzz lint format clean
 .NOTPARALLEL:
 
 program: build/build.ninja .deps/yuface .deps/mediapipe ## build build/bin/miva
@@ -139,9 +139,13 @@ cuda-test: cuda ## run the tests on that build; those that need a GPU skip witho
 cuda-check: gpu-kit ## run that kit here, with a PYTHON that has torch 2.11 and transformers
 	"$(PYTHON)" build/gpu-kit/gpu_check.py
 
-bench: program benchmark-data ## measure miva beside PyTorch, and write build/bench.json
+bench: program benchmark-data ## measure miva beside PyTorch and ONNX Runtime, and write build/bench.json
 	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS) --target miva_bench
 	$(TOOLS)/python bench/compare.py "$(DATA)"
+
+bench-kernels: program benchmark-data ## what each CPU kernel gains, and a step's launches on a GPU
+	@$(TOOLS)/cmake --build --preset default --parallel $(JOBS) --target miva_bench
+	$(TOOLS)/python bench/kernels.py "$(DATA)"
 
 bench-scaling: program ## time and memory at 1, 10 and 100 times the benchmark's size
 	$(TOOLS)/python bench/scaling.py

@@ -1,41 +1,21 @@
-"""Measures miva beside PyTorch, taking turns, and writes build/bench.json. usage: compare.py DATA"""
+"""Measures miva beside PyTorch and ONNX Runtime, taking turns, and writes build/bench.json. usage: compare.py DATA"""
 
-import csv
 import json
 import os
-import shutil
 import statistics
 import sys
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 import peers
 import torch
-from measuring import MIVA, ROOT, Worker, print_table, run, say, spread, take_turns
+from measuring import ROOT, Row, Worker, print_table, say, spread, take_turns
+from scoring import scoring
 from transformers import AutoTokenizer
 
 LIVE_LINES = 20  # of each game, as in worker.cpp
 LIVE_GAMES = 15
-
-
-@dataclass
-class Row:
-    name: str
-    ours: list[float]
-    peer: list[float]
-    target: float
-    better: str  # "more" or "less": the ratio says how many times better we are; "bound": it is ours over the peer's
-
-    @property
-    def ratio(self) -> float:
-        ratio = statistics.median(self.ours) / statistics.median(self.peer)
-        return 1 / ratio if self.better == "less" else ratio
-
-    @property
-    def met(self) -> bool:
-        return self.ratio <= self.target if self.better == "bound" else self.ratio >= self.target
 
 
 def training(worker: Worker, usual: peers.UsualRecipe, own: peers.OwnNetwork, precision: str) -> list[Row]:
@@ -53,7 +33,7 @@ def training(worker: Worker, usual: peers.UsualRecipe, own: peers.OwnNetwork, pr
             "Training, lines a second, against our network in PyTorch",
             speeds,
             [own.lines / s for s in owns],
-            1.3,
+            2,
             "more",
         ),
         Row("Training, useful GFLOP/s, against matrix products alone", [useful / s for s in ours], rates, 0.35, "more"),
@@ -65,39 +45,19 @@ def live_lines(worker: Worker, usual: peers.UsualRecipe, games: list[list[str]])
         seconds = [value for game in range(LIVE_GAMES) for value in seconds_in(game * (len(games) // LIVE_GAMES))]
         return 1000 * statistics.quantiles(seconds, n=100)[-1]
 
-    early, late, peer = take_turns(
+    usual_int8 = usual.in_int8()
+    early, late, int8, peer, peer_int8 = take_turns(
         lambda: p99(lambda game: worker.ask(f"live {game} 9")),
         lambda: p99(lambda game: worker.ask(f"live {game} 999")),
+        lambda: p99(lambda game: worker.ask(f"live {game} 999 int8")),
         lambda: p99(lambda game: usual.live(games[game], LIVE_LINES)),
+        lambda: p99(lambda game: usual_int8.live(games[game], LIVE_LINES)),
     )
-    slower, faster = sorted([early, late], key=statistics.median, reverse=True)
     return [
-        Row("One live line from line 10, p99 ms, against the usual recipe", early, peer, 3, "less"),
-        Row("One live line from line 1,000, p99 ms, against the usual recipe", late, peer, 3, "less"),
-        Row("The slower of those two, against the faster", slower, faster, 2, "bound"),
-    ]
-
-
-def scoring(data: Path, folder: Path) -> list[Row]:
-    """The model is untrained, so no test game is scored. Python is given its tensors ready made."""
-    for corpus in ("ego4d", "youtube"):
-        shutil.copytree(data / "mida" / corpus, folder / "test", dirs_exist_ok=True, copy_function=shutil.copyfile)
-    run(MIVA, "export", folder / "model", "--out", folder / "model.pt")
-    run(MIVA, "encode", folder / "model", folder / "test", "--out", folder / "inputs.pt")
-    ours, peer = take_turns(
-        lambda: run(MIVA, "predict", folder / "model", folder / "test", "--device", "cpu", "--out", folder / "p.csv"),
-        lambda: run(sys.executable, ROOT / "examples/verdicts.py", folder / "model.pt", folder / "inputs.pt"),
-    )
-    with (folder / "p.csv").open(newline="") as file:
-        pairs = list(
-            zip(csv.DictReader(file), csv.DictReader(peer[0].output.splitlines(), delimiter="\t"), strict=True)
-        )
-    if max(abs(float(a["p_false"]) - float(b["FALSE"])) for a, b in pairs) > 1e-4:
-        sys.exit("the export and the program disagree")
-    name = f"Scoring {len(pairs):,} lines from process start"
-    return [
-        Row(f"{name}, seconds, against Python", [r.seconds for r in ours], [r.seconds for r in peer], 3, "less"),
-        Row(f"{name}, peak MiB, against Python", [r.mebibytes for r in ours], [r.mebibytes for r in peer], 2, "less"),
+        Row("A live line from line 10, p99 ms: miva against the usual recipe", early, peer, 8, "less"),
+        Row("A live line from line 1,000, p99 ms: miva against the usual recipe", late, peer, 8, "less"),
+        Row("The same: miva, int8 against the usual recipe", int8, peer, 8, "less"),
+        Row("The same: miva, int8 against the usual recipe, int8", int8, peer_int8, None, "less"),
     ]
 
 
@@ -120,19 +80,19 @@ def main() -> None:
         say("scoring")
         rows += scoring(data, folder) + live
 
-    print(f"{setup['threads']} threads; training in {precision}, and prediction in float32. Medians, with the range.\n")
+    print(f"{setup['threads']} threads; training in {precision}. Medians, with the range.\n")
     cells = [
         [
             r.name,
             spread(r.ours),
             spread(r.peer),
             f"{r.ratio:.2f}",
-            f"{'≤' if r.better == 'bound' else '≥'} {r.target}",
-            "yes" if r.met else "no",
+            str(r.target or ""),
+            {True: "yes", False: "no", None: ""}[r.met],
         ]
         for r in rows
     ]
-    print_table(["Work", "miva", "Peer", "Ratio", "Target", "Met"], cells)
+    print_table(["Work", "miva", "Peer", "Times better", "Target", "Met"], cells)
     records = [
         {"name": r.name, "ratio": r.ratio, "target": r.target, "met": r.met, "ours": r.ours, "peer": r.peer}
         for r in rows

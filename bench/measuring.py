@@ -33,6 +33,25 @@ class Run:
     output: str
 
 
+@dataclass
+class Row:
+    name: str
+    ours: list[float]
+    peer: list[float]
+    target: float | None
+    better: str  # "more" or "less"
+
+    @property
+    def ratio(self) -> float:
+        """How many times better we are."""
+        ratio = statistics.median(self.ours) / statistics.median(self.peer)
+        return 1 / ratio if self.better == "less" else ratio
+
+    @property
+    def met(self) -> bool | None:
+        return None if self.target is None else self.ratio >= self.target
+
+
 def run(*command: str | Path, environment: Mapping[str, str] | None = None) -> Run:
     with tempfile.NamedTemporaryFile("r") as usage:
         launch: list[str | Path] = [sys.executable, "-I", "-S", "-c", LAUNCHER, usage.name, *command]

@@ -1,9 +1,11 @@
 """What a researcher would write in PyTorch: the usual recipe, and miva's own network."""
 
+import copy
 import ctypes
 import json
 import math
 import time
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -104,6 +106,14 @@ class UsualRecipe:
     def train(self) -> float:
         self.encoder.train()
         return self.learner.seconds(self.loss, self.batches)
+
+    def in_int8(self) -> "UsualRecipe":
+        """For prediction, with PyTorch's own dynamic quantisation."""
+        twin = copy.copy(self)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            twin.encoder = torch.ao.quantization.quantize_dynamic(self.encoder.eval(), {nn.Linear})
+        return twin
 
     def live(self, game: list[str], lines: int) -> list[float]:
         """The game's first lines, each after five others as it would be later on."""

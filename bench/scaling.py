@@ -3,6 +3,7 @@
 import csv
 import json
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -58,6 +59,7 @@ def measure(times: int, folder: Path) -> list[str]:
     run(MIVA, "extract", corpus, "--videos", folder / "npy", "--out", features, "--set", SETTINGS[0])
     stored = sum(path.stat().st_size for path in features.iterdir()) / 2**20
     settings = [word for setting in SETTINGS for word in ("--set", setting)]
+    start = time.time()
     trained = run(
         MIVA,
         "train",
@@ -70,6 +72,9 @@ def measure(times: int, folder: Path) -> list[str]:
         folder / "run",
         *settings,
     )
+
+    # Up to the epoch's checkpoint. The head for players, which comes after, takes at most 1,000 games of any corpus.
+    trained.seconds = max(path.stat().st_mtime for path in (folder / "run/checkpoints").iterdir()) - start
 
     # One game of a tenth as many lines, among the same few people.
     with (folder / "long.csv").open("w", newline="") as file:

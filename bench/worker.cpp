@@ -6,10 +6,12 @@
 #include <ATen/core/grad_mode.h>
 
 #include <iostream>
+#include <sstream>
 
 #include "base/progress.h"
 #include "data/corpora/benchmark_schema.h"
 #include "infer/predictor.h"
+#include "launches.h"
 #include "models/runtime.h"
 #include "models/torch_modes.h"
 #include "runs/sources.h"
@@ -20,6 +22,13 @@ namespace miva {
 namespace {
 
 constexpr size_t kSteps = 12;  // in each turn
+
+constexpr std::array<std::pair<const char*, bool Kernels::*>, 4> kTrainingKernels = {
+    {{"attention", &Kernels::attention},
+     {"rms_norm", &Kernels::rms_norm},
+     {"gated_gelu", &Kernels::gated_gelu},
+
+     {"dropout", &Kernels::dropout}}};
 
 class Worker {
  public:
@@ -34,7 +43,9 @@ class Worker {
     learner_ = std::make_unique<Learner>(config, *model_, splits_, precision_, alone_);
     batches_ = learner_->plan(1);
     batches_.resize(kSteps);
+    learner_->use_kernels(kPortable);  // for rows of 64 tokens, which suit the peer
     for (size_t step = 0; step < kSteps; ++step) write_step(step, folder / fmt::format("step-{:02}.safetensors", step));
+    learner_->use_kernels({});
     Json games = Json::array();
     for (const Game& game : games_) {
       Json& lines = games.emplace_back(Json::array());
@@ -57,11 +68,45 @@ class Worker {
     return stopwatch.seconds();
   }
 
+  // For each kernel and batch, a step's time without it against the steps with it just before and after, since a
+  // machine's speed drifts.
+  Json kernels() {
+    Json ratios;
+    for (size_t step = 0; step < kSteps; ++step) {
+      const auto seconds = [&](Kernels kernels) {
+        learner_->use_kernels(kernels);
+        const Learner::Share share = learner_->prepare(batches_[step], step).get();
+        const Stopwatch stopwatch;
+        learner_->learn(share);
+        return stopwatch.seconds();
+      };
+      seconds({});  // the first step of each shape makes oneDNN's code for it
+      double before = seconds({});
+      for (const auto& [name, is_used] : kTrainingKernels) {
+        Kernels others;
+        others.*is_used = false;
+        if (!others.attention) seconds(others);  // which has other shapes
+        const double without = seconds(others);
+        const double after = seconds({});
+        ratios[name].push_back(2 * without / (std::exchange(before, after) + after));
+      }
+    }
+    return ratios;
+  }
+
+  // Of one step, on the path that a GPU takes.
+  Json launches() {
+    learner_->use_kernels(kPortable);
+    const Learner::Share share = learner_->prepare(batches_[0], 0).get();
+    return count_launches([&] { learner_->learn(share); });
+  }
+
   // Each of a game's first twenty lines after `before` others, so that early and late are timed on the same words.
-  Json live(const fs::path& model, size_t game, size_t before) {
-    if (!predictor_) predictor_ = std::make_unique<Predictor>(model, /*cache_vectors=*/false, alone_.device());
+  Json live(const fs::path& model, size_t game, size_t before, Precision precision) {
+    const Predictor& predictor =
+        predictors_.try_emplace(precision, model, Loading{alone_.device(), precision}).first->second;
     const Table& table = games_.at(game).table;
-    LiveGame live(*predictor_, table.roster);
+    LiveGame live(predictor, table.roster);
     std::vector<Line> earlier(before);
     for (size_t i = 0; i < before; ++i)
       earlier[before - 1 - i] = table.lines[table.lines.size() - 1 - (i % table.lines.size())];
@@ -95,7 +140,7 @@ class Worker {
   std::shared_ptr<void> kernels_;
   std::unique_ptr<Learner> learner_;
   std::vector<Batch> batches_;
-  std::unique_ptr<Predictor> predictor_;
+  std::map<Precision, Predictor> predictors_;
 };
 
 }  // namespace
@@ -106,14 +151,31 @@ int main(int count, char** arguments) try {
   if (count != 5) refuse("usage: miva_bench CONFIG DATA FOLDER DEVICE");
   keep_freed_memory();
   const fs::path folder = arguments[3];
-  Worker worker(read_config(arguments[1]), arguments[2], folder, choose_device(arguments[4]));
+  const Device device = choose_device(arguments[4]);
+  Worker worker(read_config(arguments[1]), arguments[2], folder, device);
   std::cout << "null\n" << std::flush;
-  for (std::string command; std::cin >> command;) {
+  for (std::string line; std::getline(std::cin, line);) {
+    std::istringstream words(line);
+    std::string command;
+    std::string choice;
     size_t game = 0;
     size_t before = 0;
-    if (command == "live") std::cin >> game >> before;
-    std::cout << json_text(command == "live" ? worker.live(folder / "model", game, before) : worker.train(), -1)
-              << std::flush;
+    words >> command;
+    Json answer;
+    if (command == "live") {
+      words >> game >> before >> choice;
+      answer =
+          worker.live(folder / "model", game, before, choose_precision(choice.empty() ? "float32" : choice, device));
+    } else if (command == "train") {
+      answer = worker.train();
+    } else if (command == "kernels") {
+      answer = worker.kernels();
+    } else if (command == "launches") {
+      answer = worker.launches();
+    } else {
+      continue;
+    }
+    std::cout << json_text(answer, -1) << std::flush;
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
