@@ -1,4 +1,4 @@
-"""Scoring from process start, by miva and by its exports in Python. The model is untrained, so no test game is scored."""
+"""Scoring from process start, by miva and by its exports. The model is untrained, so no test game is scored."""
 
 import csv
 import logging

@@ -18,7 +18,7 @@ class Linear : public Module {
 
   const at::Tensor& weight() const { return weight_; }
   const at::Tensor& bias() const { return bias_; }
-  void keep_only_for_prediction(Precision precision) { product_.keep_only_for_prediction(weight_, precision); }
+  void keep_only_for_prediction(Precision precision) { product_.keep_only_for_prediction(weight_, bias_, precision); }
 
  private:
   at::Tensor weight_;

@@ -95,15 +95,22 @@ TEST(Int8Weight, IsNearTheFloatProductForTokensOfAnySize) {
   const at::Tensor weight = at::randn({70, 100}) * at::logspace(-2, 2, 70).unsqueeze(1);
   const at::Tensor x = (at::randn({45, 100}) * at::logspace(-4, 4, 45).unsqueeze(1)).view({3, 15, 100});
   const at::Tensor bias = at::randn({70});
-  const Int8Weight bytes(weight);
+  const Int8Weight bytes(weight, {});
+  const Int8Weight biased(weight, bias);
   const at::Tensor usual_size = at::linear(x.square(), weight.square()).sqrt();
-  const at::Tensor product = bytes.multiply(x, {});
+  const at::Tensor product = bytes.multiply(x);
   EXPECT_LT(((product - at::linear(x, weight)) / usual_size).square().mean().sqrt().item<double>(), 0.02);
-  EXPECT_TRUE(bytes.multiply(x, bias).allclose(product + bias, 1e-5, 1e-5));
-  EXPECT_TRUE(bytes.multiply(x[1].slice(0, 4, 5), {}).allclose(product[1].slice(0, 4, 5)));
-  EXPECT_TRUE(bytes.multiply(x * 0, bias).eq(bias).all().item<bool>());
+  EXPECT_TRUE(biased.multiply(x).allclose(product + bias, 1e-5, 1e-5));
+  EXPECT_TRUE(bytes.multiply(x[1].slice(0, 4, 5)).allclose(product[1].slice(0, 4, 5)));
+  EXPECT_TRUE(biased.multiply(x * 0).eq(bias).all().item<bool>());
+  // An outlier that meets a weight of 0 adds nothing, and must not blur the rest.
+  weight.select(1, 7).zero_();
+  x.select(2, 7).mul_(1000);
+  EXPECT_LT(
+      ((Int8Weight(weight, {}).multiply(x) - at::linear(x, weight)) / usual_size).square().mean().sqrt().item<double>(),
+      0.02);
   x[0][0][5] = NAN;
-  EXPECT_TRUE(bytes.multiply(x, {})[0][0].isnan().all().item<bool>());
+  EXPECT_TRUE(bytes.multiply(x)[0][0].isnan().all().item<bool>());
 }
 
 }  // namespace

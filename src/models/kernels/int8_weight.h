@@ -9,14 +9,16 @@ namespace miva {
 // others in its batch. It may be used from several threads.
 class Int8Weight {
  public:
-  explicit Int8Weight(const at::Tensor& weight);  // refuses a LibTorch without oneDNN
+  Int8Weight(const at::Tensor& weight,
+             const at::Tensor& bias);  // which may be undefined. Refuses a LibTorch without oneDNN.
 
-  // x times the transposed weight, plus any bias, in float32.
-  at::Tensor multiply(const at::Tensor& x, const at::Tensor& bias) const;
+  at::Tensor multiply(const at::Tensor& x) const;  // x times the transposed weight, plus the bias, in float32
 
  private:
-  at::Tensor packed_;
   at::Tensor scales_;  // [outputs]
+  at::Tensor bias_;
+  at::Tensor packed_;   // for oneDNN
+  at::Tensor columns_;  // [inputs, outputs], the same bytes for the tokens' outliers
 };
 
 }  // namespace miva

@@ -56,7 +56,7 @@ Product::Product() : packed_(std::make_shared<PackedWeight>()) {}
 at::Tensor Product::operator()(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias,
                                const Pass& pass) const {
   const at::ScalarType precision = pass.precision;
-  if (eight_bits_) return eight_bits_->multiply(x, bias);
+  if (eight_bits_) return eight_bits_->multiply(x);
   if (pass.kernels.products && has_kernels(x.device(), pass) && precision == at::kFloat &&
       !at::GradMode::is_enabled()) {
     if (const auto product = packed_->multiply(x, weight, bias)) return *product;
@@ -64,9 +64,9 @@ at::Tensor Product::operator()(const at::Tensor& x, const at::Tensor& weight, co
   return at::linear(x.to(precision), weight.to(precision), bias.defined() ? bias.to(precision) : bias);
 }
 
-void Product::keep_only_for_prediction(const at::Tensor& weight, Precision precision) {
+void Product::keep_only_for_prediction(const at::Tensor& weight, const at::Tensor& bias, Precision precision) {
   if (precision == Precision::kFloat32) return packed_->take_over(weight);
-  eight_bits_ = std::make_shared<Int8Weight>(weight);
+  eight_bits_ = std::make_shared<Int8Weight>(weight, bias);
   weight.set_data(weight.new_empty({0}));
 }
 

@@ -36,7 +36,7 @@ class Product {
   at::Tensor operator()(const at::Tensor& x, const at::Tensor& weight, const at::Tensor& bias, const Pass& pass) const;
 
   // Saves memory on a CPU. The weight can then be neither trained nor saved.
-  void keep_only_for_prediction(const at::Tensor& weight, Precision precision);
+  void keep_only_for_prediction(const at::Tensor& weight, const at::Tensor& bias, Precision precision);
 
  private:
   std::shared_ptr<PackedWeight> packed_;
