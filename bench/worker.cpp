@@ -106,11 +106,12 @@ class Worker {
     const Predictor& predictor =
         predictors_.try_emplace(precision, model, Loading{alone_.device(), precision}).first->second;
     const Table& table = games_.at(game).table;
-    LiveGame live(predictor, table.roster);
+    const auto [start, is_new] = starts_.try_emplace({game, before, precision}, predictor, table.roster);
     std::vector<Line> earlier(before);
     for (size_t i = 0; i < before; ++i)
       earlier[before - 1 - i] = table.lines[table.lines.size() - 1 - (i % table.lines.size())];
-    live.add(earlier);
+    if (is_new) start->second.add(earlier);
+    LiveGame live = start->second;
     Json seconds = Json::array();
     for (const Line& line : std::span(table.lines).first(std::min<size_t>(20, table.lines.size()))) {
       const Stopwatch stopwatch;
@@ -141,6 +142,7 @@ class Worker {
   std::unique_ptr<Learner> learner_;
   std::vector<Batch> batches_;
   std::map<Precision, Predictor> predictors_;
+  std::map<std::tuple<size_t, size_t, Precision>, LiveGame> starts_;
 };
 
 }  // namespace

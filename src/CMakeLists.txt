@@ -104,7 +104,7 @@ miva_embed_text(${PROJECT_SOURCE_DIR}/data/claims/claims.jsonl claims.inc)
 miva_embed_text(${PROJECT_SOURCE_DIR}/data/benchmark/test-games.jsonl test_games.inc)
 target_include_directories(miva_data PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-# So are the prompts, the converter to ONNX and the report's style and script, each as {"name", "text"}.
+# So are the prompts, the converter to ONNX and the report's page, each as {"name", "text"}.
 function(miva_embed target output)
   set(entries "")
   foreach(path ${ARGN})
@@ -119,7 +119,8 @@ endfunction()
 file(GLOB prompts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/prompts/*.txt)
 miva_embed(miva_llm prompts.inc ${prompts})
 miva_embed(miva_models to_onnx.inc ${CMAKE_CURRENT_SOURCE_DIR}/models/formats/to_onnx.py)
-miva_embed(miva_report report_assets.inc ${CMAKE_CURRENT_SOURCE_DIR}/report/report.css ${CMAKE_CURRENT_SOURCE_DIR}/report/viewer.js)
+file(GLOB assets CONFIGURE_DEPENDS report/page/*)
+miva_embed(miva_report report_assets.inc ${assets})
 
 add_executable(miva cli/main.cpp)
 target_link_libraries(miva PRIVATE miva_cli miva_collective ${light_parts} miva_warnings)

@@ -64,6 +64,7 @@ class Game {
 
   // A line costs the same however many came before it. One that is refused leaves the game as it was.
   Verdict add(const Line& line);
+  Verdict judge(const Line& line) const;  // what `add` would give, with the game left as it is
   void add_event(const Event& event);
 
   // For each player, the probability of each team, as things stand.

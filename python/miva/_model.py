@@ -59,9 +59,32 @@ class Game:
         modalities: Mapping[str, Iterable[float | None] | None] | None = None,
     ) -> Verdict:
         """Judges the next line, whose `timestamp` is "MM:SS" or seconds. A refused line leaves the game as it was."""
-        speaker, line, time = (
-            "" if cell is None else str(cell) for cell in map(plain_value, (speaker, line, timestamp))
-        )
+        return self._verdict((speaker, line, timestamp), numbers, face, body, modalities, keeps=True)
+
+    def judge(
+        self,
+        speaker: str,
+        line: str,
+        timestamp: str | float | timedelta | None = None,
+        *,
+        numbers: Mapping[str, float] | None = None,
+        face: Iterable[float] = (),
+        body: Iterable[float] = (),
+        modalities: Mapping[str, Iterable[float | None] | None] | None = None,
+    ) -> Verdict:
+        """The verdict that `add` would give, with the game left as it is: for a bot that weighs what to say."""
+        return self._verdict((speaker, line, timestamp), numbers, face, body, modalities, keeps=False)
+
+    def _verdict(
+        self,
+        cells: tuple[object, object, object],
+        numbers: Mapping[str, float] | None,
+        face: Iterable[float],
+        body: Iterable[float],
+        modalities: Mapping[str, Iterable[float | None] | None] | None,
+        keeps: bool,
+    ) -> Verdict:
+        speaker, line, time = ("" if cell is None else str(cell) for cell in map(plain_value, cells))
         vectors = {"face": list(map(float, face)), "body": list(map(float, body))}
         for name, values in (modalities or {}).items():
             if vectors.get(name):
@@ -69,7 +92,7 @@ class Game:
             if values is not None:
                 vectors[name] = [math.nan if value is None else float(value) for value in values]
         veracity, probabilities, strategies, reasoning = self._game.add(
-            Screen(), speaker, line, time, dict(numbers or {}), vectors
+            Screen(), speaker, line, time, dict(numbers or {}), vectors, keeps
         )
         return Verdict(veracity, dict(probabilities), strategies, reasoning)
 
@@ -232,6 +255,26 @@ class Model:
         )
         header, *cells = self._model.predict_players(Screen(quiet), source)
         return [typed_predictions(header, row) for row in cells]
+
+    def vectors(
+        self,
+        games: Table,
+        *,
+        encoding: str | None = None,
+        speakers: Mapping[str, str] | None = None,
+        time_unit: str | None = None,
+        date_order: str | None = None,
+        videos: StrPath | None = None,
+        features: StrPath | None = None,
+        modalities: Mapping[str, StrPath] | None = None,
+        claims: StrPath | None = None,
+    ) -> dict[str, torch.Tensor]:
+        """The "line", "fused" and "history" vectors, on the CPU, with a row for each that `predict` gives."""
+        options = {"encoding": encoding, "speakers": speakers, "time_unit": time_unit, "date_order": date_order}
+        named = self._model.vectors(Screen(), _source(games, videos, features, modalities, claims, **options))
+        return {
+            name: torch.frombuffer(bytearray(data), dtype=torch.float32).view(-1, width) for name, width, data in named
+        }
 
     def game(
         self,

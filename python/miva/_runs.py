@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 
@@ -15,6 +15,9 @@ from miva._model import Model
 from miva._native import InputError, core
 from miva._rows import StrPath, Table, as_path, named_paths, optional_path, plain_rows, plain_value
 from miva._screen import Screen
+
+if TYPE_CHECKING:
+    import pandas
 
 
 class Run(Model):
@@ -30,6 +33,10 @@ class Run(Model):
     def history(self) -> list[dict[str, Any]]:
         """Each epoch's loss and figures on dev."""
         return [json.loads(line) for line in Path(self, "metrics.jsonl").read_bytes().splitlines()]
+
+
+def _as_options(settings: Mapping[str, Any] | None) -> list[str]:
+    return [f"{key}={json.dumps(plain_value(value), default=os.fspath)}" for key, value in (settings or {}).items()]
 
 
 def train(
@@ -51,7 +58,7 @@ def train(
 
     Ctrl-C saves a checkpoint, from which `resume=True` carries on.
     """
-    changes = [f"{key}={json.dumps(plain_value(value), default=os.fspath)}" for key, value in (settings or {}).items()]
+    changes = _as_options(settings)
     folder = as_path(out, "out")
     several = data if isinstance(data, Sequence) and not isinstance(data, str | bytes) else [data]
     corpora = [as_path(one, "data") for one in several if one is not None]
@@ -74,10 +81,30 @@ def train(
     return Run(folder, device)
 
 
-def score(predictions: Table, *, encoding: str | None = None) -> dict[str, Any]:
-    """The benchmark's metrics, as `miva score --json` gives them, for a predictions CSV or the rows of one."""
+def dataset(
+    data: StrPath | None = None, *, config: StrPath | None = None, settings: Mapping[str, Any] | None = None
+) -> "pandas.DataFrame":
+    """The very lines and labels that miva trains and tests on, as `miva data export` writes them. It needs pandas."""
+    import pandas
+
+    header, *rows = core.dataset(
+        Screen(), optional_path(data, "data"), optional_path(config, "config"), _as_options(settings)
+    )
+    return pandas.DataFrame(rows, columns=header).astype({"line_id": int})
+
+
+def score(
+    predictions: Table, *, data: StrPath | None = None, config: StrPath | None = None, encoding: str | None = None
+) -> dict[str, Any]:
+    """The benchmark's metrics, as `miva score --json` gives them, for a predictions CSV or the rows of one.
+
+    With `data` or `config`, rows need no gold labels but a game_id and a line_id, and the metrics come by split.
+    """
+    gold = optional_path(data, "data"), optional_path(config, "config")
     if isinstance(predictions, str | PathLike):
-        metrics: dict[str, Any] = json.loads(core.score(Screen(), as_path(predictions, "predictions"), encoding or ""))
+        metrics: dict[str, Any] = json.loads(
+            core.score(Screen(), as_path(predictions, "predictions"), encoding or "", *gold)
+        )
         return metrics
     if encoding is not None:
         raise InputError("encoding has no effect on rows, which are text already; leave it out")
@@ -88,7 +115,7 @@ def score(predictions: Table, *, encoding: str | None = None) -> dict[str, Any]:
         writer.writerows(rows)
         file.flush()
         try:
-            return score(file.name)
+            return score(file.name, data=data, config=config)
         except InputError as error:
             raise InputError(str(error).replace(file.name, "the table")) from None
 

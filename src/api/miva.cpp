@@ -18,6 +18,24 @@ auto with_standard_errors(const Work& work) {
   }
 }
 
+miva::Line inner_line(const Line& line) {
+  miva::Line given{.speaker = line.speaker, .text = line.text, .timestamp = line.timestamp};
+  given.set_modality(kFace, line.face);
+  given.set_modality(kBody, line.body);
+  for (const auto& [name, values] : line.modalities) {
+    if (given.modalities.contains(name)) throw std::invalid_argument("the line has " + name + " twice; leave one out");
+    given.set_modality(name, values);
+  }
+  return given;
+}
+
+Verdict public_verdict(const NamedVerdict& verdict) {
+  return {verdict.veracity,
+          {verdict.probabilities.begin(), verdict.probabilities.end()},
+          verdict.strategies,
+          verdict.reasoning};
+}
+
 }  // namespace
 
 struct Model::State {
@@ -46,16 +64,11 @@ Game& Game::operator=(Game&& other) noexcept = default;
 Game::~Game() = default;
 
 Verdict Game::add(const Line& line) {
-  miva::Line given{.speaker = line.speaker, .text = line.text, .timestamp = line.timestamp};
-  given.set_modality(kFace, line.face);
-  given.set_modality(kBody, line.body);
-  for (const auto& [name, values] : line.modalities) {
-    if (given.modalities.contains(name)) throw std::invalid_argument("the line has " + name + " twice; leave one out");
-    given.set_modality(name, values);
-  }
-  const auto [veracity, probabilities, strategies, reasoning] =
-      with_standard_errors([&] { return state_->add(given, line.numbers); });
-  return {veracity, {probabilities.begin(), probabilities.end()}, strategies, reasoning};
+  return with_standard_errors([&] { return public_verdict(state_->add(inner_line(line), line.numbers)); });
+}
+
+Verdict Game::judge(const Line& line) const {
+  return with_standard_errors([&] { return public_verdict(state_->judge(inner_line(line), line.numbers)); });
 }
 
 void Game::add_event(const Event& event) {

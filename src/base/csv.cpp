@@ -305,4 +305,10 @@ std::string csv_row(const std::vector<std::string>& cells) {
   return row + '\n';
 }
 
+std::string csv_text(const std::vector<std::vector<std::string>>& rows) {
+  std::string text;
+  for (const auto& row : rows) text += csv_row(row);
+  return text;
+}
+
 }  // namespace miva

@@ -73,5 +73,6 @@ std::vector<std::string> csv_cells(std::string_view line);  // none, if a quote 
 
 // One row with its line ending. A cell that a spreadsheet would run as a formula is guarded by an apostrophe.
 std::string csv_row(const std::vector<std::string>& cells);
+std::string csv_text(const std::vector<std::vector<std::string>>& rows);
 
 }  // namespace miva

@@ -135,6 +135,10 @@ fs::path here_or_installed(const fs::path& path) {
   return fs::exists(installed) ? installed : path;
 }
 
+std::string plain_name(const fs::path& path) {
+  return (fs::absolute(path) / "").lexically_normal().parent_path().filename().string();
+}
+
 std::vector<fs::path> list_folder(const fs::path& folder) {
   std::vector<fs::path> entries;
   if (!fs::is_directory(folder)) return entries;

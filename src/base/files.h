@@ -71,6 +71,8 @@ std::vector<fs::path> list_files(const fs::path& folder, std::string_view extens
 // `path` if it exists, or else the file of that name that was installed with the program, if there is one.
 fs::path here_or_installed(const fs::path& path);
 
+std::string plain_name(const fs::path& path);  // its last part, however it is written: "games" for "games/."
+
 // An environment variable, unless it is unset or empty.
 std::optional<std::string> environment(const char* name);
 

@@ -59,27 +59,45 @@ std::string markdown_table(const Grid& grid, size_t label_columns) {
   return text;
 }
 
-std::string html_table(const Grid& grid, size_t label_columns) {
+std::string html_table(const Grid& grid, size_t label_columns, const Cells& bold) {
   std::string html = "<table>\n";
   for (const auto& row : grid) {
     html += "<tr>";
     for (size_t i = 0; i < row.size(); ++i) {
+      const std::string text = escape_markup(row[i]);
       html += fmt::format("<{0}{1}>{2}</{0}>", &row == grid.data() ? "th" : "td",
-                          i < label_columns ? R"( class="label")" : "", escape_markup(row[i]));
+                          i < label_columns ? R"( class="label")" : "",
+                          bold.contains({&row - grid.data(), i}) ? "<b>" + text + "</b>" : text);
     }
     html += "</tr>\n";
   }
   return html + "</table>\n";
 }
 
-std::string latex_table(const Grid& grid, size_t label_columns) {
-  std::string latex = fmt::format("\\begin{{tabular}}{{{}{}}}\n\\toprule\n", std::string(label_columns, 'l'),
-                                  std::string(grid.front().size() - label_columns, 'r'));
-  for (const auto& row : grid) {
-    for (const std::string& cell : row) latex += (&cell == row.data() ? "" : " & ") + escape_latex(cell);
-    latex += &row == grid.data() ? " \\\\\n\\midrule\n" : " \\\\\n";
+std::string latex_table(const Grid& grid, const LatexStyle& style) {
+  constexpr const char* kTable = R"(\begin{{table}}
+\centering
+\caption{{{}}}
+\label{{tab:{}}}
+\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{%
+\begin{{tabular}}{{{}{}}}
+\toprule
+{}\bottomrule
+\end{{tabular}}}}
+\end{{table}}
+)";
+  std::string rows;
+  for (size_t row = 0; row < grid.size(); ++row) {
+    for (size_t column = 0; column < grid[row].size(); ++column) {
+      const std::string text = escape_latex(grid[row][column]);
+      rows += (column == 0 ? "" : " & ") + (style.bold.contains({row, column}) ? "\\textbf{" + text + "}" : text);
+    }
+    rows += row == 0 ? " \\\\\n\\midrule\n" : " \\\\\n";
   }
-  return latex + "\\bottomrule\n\\end{tabular}\n";
+  std::string label = style.label;
+  std::ranges::replace_if(label, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); }, '-');
+  return fmt::format(kTable, escape_latex(style.caption), label, std::string(style.label_columns, 'l'),
+                     std::string(grid.front().size() - style.label_columns, 'r'), rows);
 }
 
 std::string csv_table(const Grid& grid) {

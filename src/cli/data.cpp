@@ -5,17 +5,21 @@
 #include <memory>
 #include <span>
 
+#include "base/csv.h"
 #include "base/text.h"
 #include "cli/games.h"
+#include "cli/system_arguments.h"
 #include "cli/terminal.h"
 #include "data/check.h"
 #include "data/corpora/fetch.h"
 #include "data/corpus.h"
+#include "data/line_table.h"
 #include "data/parts.h"
 #include "data/seating.h"
 #include "data/stats.h"
 #include "data/timestamps.h"
 #include "game/rules.h"
+#include "infer/gold.h"
 #include "runs/sources.h"
 
 namespace miva {
@@ -25,6 +29,8 @@ struct DataArguments {
   std::string input;
   std::optional<std::string> data;
   std::optional<std::string> config;
+  std::vector<std::string> settings;
+  std::string out;
 
   FileArguments files;
 
@@ -85,17 +91,32 @@ void print_findings(const DataArguments& arguments) {
       count_lines(games));
 }
 
+void export_lines(const DataArguments& arguments) {
+  const OutputFile out(arguments.out, kLineTableFile);
+  const Grid lines = exported_lines({arguments.data, arguments.config, arguments.settings});
+  out.write(csv_text(lines));
+  note("wrote {} lines to {}", lines.size() - 1, arguments.out);
+}
+
 }  // namespace
 
 void add_data(const Command& miva) {
   constexpr const char* kConfigHelp = "A config whose corpus section describes INPUT";
   const auto arguments = std::make_shared<DataArguments>();
-  const Command data = miva.add("data", "Download, count and check corpora");
+  const Command data = miva.add("data", "Download, export, count and check corpora");
 
   const Command fetch = data.add("fetch", "Download a public corpus");
   fetch.required("NAME", arguments->input, fetchable_names());
   fetch.option("--data", arguments->data, "Where to put it (default: $MIVA_DATA, or datasets)");
   fetch.action([arguments] { fetch_corpus(arguments->input, arguments->data.value_or(default_data_folder())); });
+
+  const Command lines = data.add("export", "Write the very lines and labels that miva trains and tests on, as one CSV");
+  lines.option("--data", arguments->data, "The data folder (default: $MIVA_DATA, or datasets)");
+  lines.required("--out", arguments->out, "The CSV file to write");
+  lines.option("--config", arguments->config, kGoldConfigHelp);
+  lines.repeated("--set", arguments->settings,
+                 "KEY=VALUE in place of the config's, such as data.source=diplomacy; repeatable");
+  lines.action([arguments] { export_lines(*arguments); });
 
   const Command stats = data.add("stats", "Count lines by strategy and veracity, as in the paper's Table 1");
   stats.required("INPUT", arguments->input, kInputHelp);

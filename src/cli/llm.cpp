@@ -8,6 +8,7 @@
 #include "data/corpora/test_games.h"
 #include "data/parts.h"
 #include "eval/eval_set.h"
+#include "eval/submitted_files.h"
 #include "game/rules.h"
 #include "llm/baseline.h"
 #include "report/tables.h"

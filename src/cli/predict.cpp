@@ -2,6 +2,7 @@
 #include <iostream>
 #include <memory>
 #include <ranges>
+#include <set>
 
 #include "base/progress.h"
 #include "base/text.h"
@@ -12,6 +13,7 @@
 #include "eval/predictions.h"
 #include "eval/subtitles.h"
 #include "infer/stream.h"
+#include "infer/vectors.h"
 #include "media/media.h"
 #include "report/report_output.h"
 
@@ -24,6 +26,7 @@ struct PredictArguments {
   std::optional<std::string> out;
   std::optional<std::string> players_out;
   std::optional<std::string> page;
+  std::optional<std::string> vectors;
   std::string device;
   std::string precision;
   bool stream = false;
@@ -43,21 +46,23 @@ void answer_input(Stream stream) {
 void check_predict(const PredictArguments& arguments) {
   if (arguments.stream && !arguments.modalities.given.empty())
     refuse("--modality has no effect with --stream; send each line's vector in its record, under the modality's name");
-  const bool has_out = arguments.out || arguments.players_out || arguments.page;
+  const bool has_out = arguments.out || arguments.players_out || arguments.page || arguments.vectors;
   const bool names_files = arguments.input || has_out || arguments.modalities.claims || arguments.video.source() ||
                            !arguments.files.settings().empty();
   if (arguments.stream ? names_files : !arguments.input || !has_out)
     refuse(
-        "predict takes either INPUT and --out FILE, or --stream alone; --players-out FILE and --page FILE may stand "
+        "predict takes either INPUT and --out FILE, or --stream alone; --players-out, --page and --vectors may stand "
         "beside --out or for it");
-  if (arguments.out && arguments.players_out &&
-      fs::weakly_canonical(fs::absolute(*arguments.out)) == fs::weakly_canonical(fs::absolute(*arguments.players_out)))
-    refuse("--out and --players-out are the same file; choose another for one of them");
+  std::set<fs::path> outputs;
+  for (const auto& out : {arguments.out, arguments.players_out, arguments.page, arguments.vectors}) {
+    if (out && !outputs.insert(fs::weakly_canonical(fs::absolute(*out))).second)
+      refuse("two outputs are the same file, {}; choose another for one of them", *out);
+  }
   if (arguments.argmax && arguments.input && !arguments.out && !arguments.page)
-    refuse("--argmax has no effect on --players-out; leave it out");
-  if (arguments.page && (!arguments.page->ends_with(".html") || arguments.page == arguments.out ||
-                         arguments.page == arguments.players_out))
-    refuse("--page {} must end in .html, and be a file of its own", *arguments.page);
+    refuse("--argmax has no effect on --players-out or --vectors; leave it out");
+  if (arguments.page && !arguments.page->ends_with(".html")) refuse("--page {} must end in .html", *arguments.page);
+  if (arguments.vectors && !arguments.vectors->ends_with(".safetensors"))
+    refuse("--vectors {} must end in .safetensors", *arguments.vectors);
   if (arguments.out && arguments.out->ends_with(".html"))
     refuse("--out writes a table or subtitles; use --page for {}", *arguments.out);
 }
@@ -83,14 +88,11 @@ std::vector<Recordings> find_recordings(const std::optional<std::string>& videos
 
 EvalSet page_contents(const PredictArguments& arguments, const ModelSpec& spec, const std::vector<Game>& games,
                       const std::vector<Prediction>& predictions) {
-  const auto name_of = [](const fs::path& path) {
-    return (fs::weakly_canonical(path) / "").parent_path().filename().string();
-  };
-  return {.name = name_of(arguments.input.value_or("")),
+  return {.name = plain_name(arguments.input.value_or("")),
           .schema = spec.schema,
           .games = games,
-          .priors = spec.priors,
-          .submissions = {{.name = name_of(arguments.model),
+
+          .submissions = {{.name = plain_name(arguments.model),
                            .sees = "not stated",
                            .track = spec.options.track,
                            .seeds = {predictions}}}};
@@ -112,6 +114,9 @@ void predict(const PredictArguments& arguments) {
   if (arguments.out) out.emplace(*arguments.out, is_subtitles ? kSubtitlesFile : kPredictionsFile, inputs);
   if (arguments.players_out) players_out.emplace(*arguments.players_out, kPlayersFile, inputs);
   if (arguments.page) page.emplace(*arguments.page, kVerdictsPage, inputs);
+  std::optional<OutputFile> vectors;
+  if (arguments.vectors) vectors.emplace(*arguments.vectors, kVectorsFile, inputs);
+  if (vectors) refuse_unless_has_vectors(spec);
   if (out || page) refuse_unless_judges_lines(spec);
   if (players_out) refuse_unless_judges_players(spec);
   std::vector<Game> games = read_corpus_for(*arguments.input, spec.schema, files);
@@ -126,8 +131,13 @@ void predict(const PredictArguments& arguments) {
   add_modalities_for(spec, games, *arguments.input,
                      {video, arguments.modalities.folders(), arguments.modalities.claims});
 
-  const GamePredictions predictions = predict_games(predictor, games, arguments.argmax);
   const Track track = spec.options.track;
+  if (vectors) {
+    vectors->write(vectors_file(vectors_of(predictor, games), track));
+    note("wrote the vectors of {} lines to {}", count_lines(games), arguments.vectors.value_or(""));
+  }
+  if (!out && !page && !players_out) return;
+  const GamePredictions predictions = predict_games(predictor, games, arguments.argmax);
   const std::string kind = track == Track::kPublic ? "" : track_name(track) + " ";
   if (out) {
     out->write(is_subtitles ? verdict_subtitles(arguments.out.value_or(""), games[0].table, predictions.lines,
@@ -158,6 +168,8 @@ void add_predict(const Command& miva) {
   command.option("--page", arguments->page, "An HTML page of the verdicts, which plays what --videos names");
   command.option("--players-out", arguments->players_out,
                  "A CSV file of each player's probable team, as of the game's end");
+  command.option("--vectors", arguments->vectors,
+                 "A .safetensors file of each line's vectors: line, fused and history");
   command.flag("--stream", arguments->stream, R"(Answer each {"speaker": ..., "line": ...} on standard input at once)");
   command.flag("--argmax", arguments->argmax, "Leave out the thresholds and calibration from dev");
   command.device(arguments->device);

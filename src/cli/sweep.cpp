@@ -2,9 +2,10 @@
 
 #include <memory>
 
+#include "base/progress.h"
 #include "cli/terminal.h"
 #include "cli/train_arguments.h"
-#include "runs/sweep_file.h"
+#include "report/sweep_figures.h"
 #include "train/distributed/job.h"
 
 namespace miva {
@@ -12,6 +13,7 @@ namespace miva {
 void add_sweep(const Command& miva) {
   struct Arguments : TrainArguments {
     SweepRequest sweep;
+    std::vector<std::string> test_on;
     bool json = false;
     bool resume = false;
   };
@@ -22,6 +24,10 @@ void add_sweep(const Command& miva) {
   command.option("--seeds", arguments->sweep.seeds, 1, 1000, "How many, counted up from the config's");
   command.option("--folds", arguments->sweep.folds, 0, 1000, "Cross-validate by video over train and dev; 0 for none");
   command.repeated("--grid", arguments->sweep.grid, "KEY=VALUE,VALUE,... to try, such as train.epochs=2,3; repeatable");
+  command.flag("--test", arguments->sweep.scores_tests,
+               "Score the test games too: for figures to publish, never to choose by");
+  command.repeated("--test-on", arguments->test_on,
+                   "Score these other labelled games too, a transcript or a folder; repeatable");
   command.flag("--resume", arguments->resume, "Carry on, as is the default, and refuse --overwrite; for job scripts");
   command.excludes("--resume", "--overwrite");
   command.flag("--json", arguments->json, "Print sweep.json in place of the table");
@@ -30,10 +36,13 @@ void add_sweep(const Command& miva) {
     request.config = arguments->config;
     request.settings = arguments->all_settings();
     request.data = arguments->folders();
+    request.test_on = {arguments->test_on.begin(), arguments->test_on.end()};
     request.each = arguments->request();
     run_job(arguments->device, request.each.out, [&](Ranks& ranks) {
       const Json result = sweep(request, ranks);
-      if (ranks.leads()) print_result(arguments->json ? json_text(result) : sweep_text(result));
+      if (!ranks.leads()) return;
+      note("the table and its plots are in {}", (request.each.out / "figures").string());
+      print_result(arguments->json ? json_text(result) : sweep_text(result));
     });
   });
 }

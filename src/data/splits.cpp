@@ -1,8 +1,10 @@
 #include "data/splits.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -11,13 +13,11 @@
 #include "base/text.h"
 #include "data/corpus.h"
 #include "data/leaks.h"
-#include "data/seating.h"
+#include "data/player_splits.h"
 #include "data/teams.h"
 
 namespace miva {
 namespace {
-
-constexpr size_t kHeldOutOneIn = 8;
 
 bool labels_lines(const Game& game) { return have_veracity({&game, 1}); }
 
@@ -106,48 +106,6 @@ Splits split_by_game(std::vector<Game> games, const SplitPlan& plan, const std::
   return splits;
 }
 
-// The games in which any of these players speaks. Everyone else's lines stay as context, without labels or cards.
-std::vector<Game> labelled_for(const std::set<std::string>& players, const std::vector<Game>& games,
-                               TextVersion version) {
-  std::vector<Game> kept;
-  for (Game game : games) {
-    const Roster& roster = game.table.roster;
-    for (size_t i = 0; i < game.labels.size(); ++i) {
-      if (!players.contains(person_of(game.table.lines[i], roster, version))) game.labels[i] = {};
-    }
-    for (size_t i = 0; i < std::min(roster.players.size(), game.secrets.dealt.size()); ++i) {
-      if (!players.contains(fold_case(roster.players[i], version))) game.secrets.dealt[i].clear();
-    }
-    for (auto* column : {&game.secrets.teams, &game.secrets.roles})
-      std::erase_if(*column,
-                    [&](const auto& entry) { return !players.contains(person_called(entry.first, roster, version)); });
-    if (labels_lines(game)) kept.push_back(std::move(game));
-  }
-  return kept;
-}
-
-Splits split_by_player(const std::vector<Game>& games, const SplitPlan& plan, const std::string& place) {
-  std::set<std::string> names;
-  for (const Game& game : games) {
-    for (size_t i = 0; i < game.labels.size(); ++i) {
-      if (game.labels[i].veracity) names.insert(person_of(game.table.lines[i], game.table.roster, plan.text_version));
-    }
-  }
-  if (names.size() < 3)
-    refuse("{} has labelled lines by {} players; train, dev and test need one each, so split by game", place,
-           names.size());
-  std::vector<std::string> players(names.begin(), names.end());
-  Random{plan.seed}.shuffle(players);
-  const auto dev_end =
-      players.begin() + std::max<int64_t>(1, std::ssize(players) / static_cast<int64_t>(kHeldOutOneIn));
-  const auto test_end = dev_end + (dev_end - players.begin());
-  return {.train = labelled_for({test_end, players.end()}, games, plan.text_version),
-          .dev = labelled_for({players.begin(), dev_end}, games, plan.text_version),
-          .tests = {{"test", labelled_for({dev_end, test_end}, games, plan.text_version)}},
-          .by_player = true,
-          .drawn = true};
-}
-
 size_t count_recordings(const std::vector<Game>& games) {
   std::set<std::string> recordings;
   for (const Game& game : games) recordings.insert(recording_of(game.id));
@@ -198,6 +156,16 @@ void set_fold_aside(Splits& splits) {
   const auto has_lie = [](const Game& game) { return std::ranges::count(game.labels, kLie, &Label::veracity) > 0; };
   const auto with_lie = std::ranges::find_if(splits.train, has_lie);
   move_part_to_dev(parts, with_lie == splits.train.end() ? 0 : parts[with_lie - splits.train.begin()], splits);
+}
+
+void keep_training_share(Splits& splits, double share, uint64_t seed) {
+  std::vector<size_t> ranks(splits.train.size());
+  std::iota(ranks.begin(), ranks.end(), 0);
+  Random{seed, fingerprint("share")}.shuffle(ranks);
+  const size_t count = std::max(1L, std::lround(share * static_cast<double>(ranks.size())));
+  for (size_t at = 0; Game& game : std::exchange(splits.train, {})) {
+    if (ranks[at++] < count) splits.train.push_back(std::move(game));
+  }
 }
 
 std::vector<Game> marked_for_training(std::vector<Game> games) {

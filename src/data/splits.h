@@ -12,7 +12,10 @@
 
 namespace miva {
 
-// This file alone decides which games are train, dev and test; `refuse_leaks` then checks the outcome.
+// This file and player_splits.h alone decide which games are train, dev and test; `refuse_leaks` then checks the
+// outcome.
+
+constexpr size_t kHeldOutOneIn = 8;  // games or players, for dev and for test
 
 struct TestSet {
   std::string name;
@@ -28,6 +31,10 @@ struct Splits {
   bool by_player = false;  // then a game is in several splits, each with the labels of its own players
   bool drawn = false;      // whether the seed had a part in it
   Schema schema;
+  std::map<std::string, std::set<std::string>> held_out_players;  // by split, if it is `by_player`
+  // Of train and dev together, if each seed or fold learns from another part of their labels. It tells which runs
+  // belong together.
+  std::string pool;
 };
 
 struct SplitPlan {
@@ -50,6 +57,9 @@ void refold(Splits& splits, int folds, int fold);
 
 // After `refold`: sets that part aside as the fold to score, and makes dev of an eighth of the training games.
 void set_fold_aside(Splits& splits);
+
+// For a learning curve. With one seed, a smaller share is part of a larger.
+void keep_training_share(Splits& splits, double share, uint64_t seed);
 
 // The games that a corpus marks for training, or all if it marks none.
 std::vector<Game> marked_for_training(std::vector<Game> games);

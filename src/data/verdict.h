@@ -9,13 +9,20 @@
 
 namespace miva {
 
+// The probability of each role that a player may have been dealt.
+struct Belief {
+  std::string player;
+  std::vector<double> dealt;
+};
+
 // A model's probabilities for one line, in the order of its schema.
 struct Verdict {
   std::vector<double> veracity;
   std::vector<double> strategies;
-  std::string claims;          // what the line asserts, in words
-  std::string evidence;        // for and against its being a lie, likewise
-  std::vector<int> own_roles;  // that the speaker claims in it
+  std::string claims;           // what the line asserts, in words
+  std::string evidence;         // for and against its being a lie, likewise
+  std::vector<int> own_roles;   // that the speaker claims in it
+  std::vector<Belief> beliefs;  // about everyone, if this line has moved them
 };
 
 // A model's probability of each team for one player.

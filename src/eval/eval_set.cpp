@@ -5,15 +5,17 @@
 #include "base/text.h"
 #include "data/corpora/test_games.h"
 #include "data/corpus.h"
-#include "eval/alignment.h"
 
 namespace miva {
+
 namespace {
 
-constexpr Format kAboutFormat{"miva-about", 1};
+std::string name_with_seeds(const Submission& submission) {
+  return submission.seeds.size() > 1 ? fmt::format("{}, {} seeds", submission.name, submission.seeds.size())
+                                     : submission.name;
+}
 
-fs::path about_path(const fs::path& predictions) { return fs::path(predictions).replace_extension(".about.json"); }
-std::string print_of(std::string_view bytes) { return fmt::format("{:016x}", fingerprint(bytes)); }
+}  // namespace
 
 std::vector<Answers> answers_of_seeds(const Seeds& seeds, const std::vector<Game>& games) {
   std::vector<Answers> answers;
@@ -21,97 +23,6 @@ std::vector<Answers> answers_of_seeds(const Seeds& seeds, const std::vector<Game
   for (const auto& predictions : seeds) answers.push_back(make_answers(games, predictions));
   return answers;
 }
-
-Submission describe_file(const std::string& name, const fs::path& path, const Predictions& predictions) {
-  Submission submission{.name = path.stem().string(),
-                        .rule = "-",
-                        .sees = "not stated",
-                        .track = predictions.track,
-                        .seeds = {predictions.lines}};
-  if (const std::string place = about_path(path); fs::exists(place)) {
-    const Json about = read_json(place);
-    check_format(about, kAboutFormat, place);
-    if (member_as<std::string>(about, "predictions", place) == print_of(read_bytes(path))) {
-      for (const auto& [key, value] :
-           {std::pair{"name", &submission.name}, {"rule", &submission.rule}, {"sees", &submission.sees}}) {
-        *value = member_as<std::string>(about, key, place);
-      }
-      submission.track = track_named(member_as<std::string>(about, "track", place));
-    }
-  }
-  if (!name.empty()) submission.name = name;
-  return submission;
-}
-
-std::vector<fs::path> sources_of(const std::vector<Game>& games) {
-  std::vector<fs::path> sources;
-  std::ranges::transform(games, std::back_inserter(sources), &Game::source);
-  return sources;
-}
-
-std::string identity(const Game& game) {
-  std::string text = bare_id(game.id) + ":";
-  for (const Label& label : game.labels) text += std::to_string(label.veracity.value_or(9));
-  return text;
-}
-
-std::string benchmark_part(const Game& game) {
-  const TestGame* test = find_test_game(game.id);
-  if (test == nullptr) return "";
-  return test->corpus == "ego4d" ? "Ego4D" : "YouTube";
-}
-
-// The system's answers to `wanted`, if those are all among its `games`.
-std::optional<Submission> narrowed(Submission submission, const std::vector<Game>& games,
-                                   const std::vector<Game>& wanted) {
-  std::map<std::string, ptrdiff_t> starts;
-  std::map<std::string, const Game*> answered;
-  for (ptrdiff_t start = 0; const Game& game : games) {
-    starts[identity(game)] = std::exchange(start, start + std::ssize(game.labels));
-    answered[identity(game)] = &game;
-  }
-  const auto is_answered = [&](const Game& game) {
-    return answered.contains(identity(game)) && has_same_gold(*answered[identity(game)], game);
-  };
-  if (!std::ranges::all_of(wanted, is_answered)) return std::nullopt;
-  std::vector<Seeds*> all_seeds = {&submission.seeds, &submission.argmax};
-  for (auto& [modality, seeds] : submission.without) all_seeds.push_back(&seeds);
-  for (Seeds* seeds : all_seeds) {
-    for (std::vector<Prediction>& predictions : *seeds) {
-      const std::vector<Prediction> all = std::exchange(predictions, {});
-      for (const Game& game : wanted)
-        std::copy_n(all.begin() + starts[identity(game)], game.labels.size(), std::back_inserter(predictions));
-    }
-  }
-  return submission;
-}
-
-void enter_part(EvalSet part, std::vector<EvalSet>& eval_sets) {
-  const Submission submission = part.submissions.front();
-  const auto fits = [&](const EvalSet& eval_set) {
-    return eval_set.schema.classes.size() == part.schema.classes.size() &&
-           eval_set.schema.strategies.size() == part.schema.strategies.size();
-  };
-  for (EvalSet& eval_set : eval_sets) {
-    if (!fits(eval_set) || eval_set.games.size() != part.games.size()) continue;
-    if (const auto joined = narrowed(submission, part.games, eval_set.games))
-      return eval_set.submissions.push_back(*joined);
-  }
-  for (const EvalSet& eval_set : eval_sets) {
-    if (!fits(eval_set) || part.submissions.size() > 1) continue;
-    for (const Submission& other : eval_set.submissions) {
-      if (const auto joined = narrowed(other, eval_set.games, part.games))
-        part.submissions.insert(part.submissions.end() - 1, *joined);
-    }
-    if (part.submissions.size() == 1) continue;
-    part.name = fmt::format("{}, {} of its games", eval_set.name, part.games.size());
-    part.simulated = eval_set.simulated;
-    part.priors = eval_set.priors;
-  }
-  eval_sets.push_back(std::move(part));
-}
-
-}  // namespace
 
 std::vector<System> constant_systems(const std::vector<Game>& games, const Schema& schema) {
   std::vector<System> systems;
@@ -127,6 +38,11 @@ std::string full_name(const Submission& submission) {
   if (submission.sees == "not stated") return with_track(submission.name, submission.track.value_or(Track::kPublic));
   return fmt::format("{} ({}{})", submission.name, submission.sees,
                      submission.rule.ends_with("-shot") ? ", " + submission.rule : "");
+}
+
+std::string row_name(const Submission& submission) {
+  const std::string name = full_name({name_with_seeds(submission), submission.rule, submission.sees, submission.track});
+  return submission.argmax.empty() ? name : name + ", " + submission.rule;
 }
 
 std::string checked_corpus(const std::string& name, const std::vector<Game>& games) {
@@ -155,9 +71,7 @@ std::string caveat_of(const EvalSet& eval_set) {
 }
 
 std::vector<System> systems_of(const Submission& submission, const std::vector<Game>& games, const Schema& schema) {
-  const std::string name = submission.seeds.size() > 1
-                               ? fmt::format("{}, {} seeds", submission.name, submission.seeds.size())
-                               : submission.name;
+  const std::string name = name_with_seeds(submission);
   std::vector<System> systems;
   const auto add = [&](const std::string& rule, Summary summary) {
     systems.push_back({name, rule, submission.sees, std::move(summary), submission.track});
@@ -170,7 +84,7 @@ std::vector<System> systems_of(const Submission& submission, const std::vector<G
       summarize(seeds, schema));
   if (unanswered == 0) return systems;
   for (Answers& answers : seeds) answers = answered_only(answers);
-  add(fmt::format("{}without {} unanswered, as the benchmark scores", before, unanswered), summarize(seeds, schema));
+  add(fmt::format("{}without {} unanswered, {}", before, unanswered, kAsBenchmarkScores), summarize(seeds, schema));
   return systems;
 }
 
@@ -215,65 +129,6 @@ SplitResults results_of(const EvalSet& eval_set) {
     std::ranges::move(systems_of(submission, eval_set.games, eval_set.schema), std::back_inserter(results.systems));
 
   return results;
-}
-
-PredictionsOutput::PredictionsOutput(const fs::path& named, const std::vector<Game>& games)
-    : csv_(named, kPredictionsFile, sources_of(games)) {
-  refuse_to_lose_labels(csv_, games, usual_labels());
-  const auto is_ours = [](std::string_view bytes) { return bytes.find(kAboutFormat.name) != std::string_view::npos; };
-  if (!csv_.is_stream()) about_.emplace(about_path(named), OutputKind{"a description of predictions", is_ours});
-}
-
-void PredictionsOutput::write(const std::vector<Game>& games, const Submission& submission,
-                              const Schema& schema) const {
-  const std::string csv = predictions_csv(games, submission.seeds.front(), schema);
-  csv_.write(csv);
-  if (!about_) return;
-  Json about = format_header(kAboutFormat);
-  about.update({{"predictions", print_of(csv)},
-                {"name", submission.name},
-                {"rule", submission.rule},
-                {"sees", submission.sees},
-                {"track", track_name(submission.track)}});
-  about_->write(json_text(about));
-}
-
-void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<EvalSet>& eval_sets,
-                 const std::string& encoding) {
-  std::vector<Schema> schemas;
-  std::vector<Predictions> files;
-  files.reserve(named_files.size());
-  for (const auto& [name, path] : named_files)
-    files.push_back(read_predictions(path, schemas.emplace_back(predictions_schema(path, encoding))));
-  std::vector<Game> known;
-  for (const EvalSet& eval_set : eval_sets) known.insert(known.end(), eval_set.games.begin(), eval_set.games.end());
-  align_rows(files, known);
-
-  std::vector<EvalSet> parts;
-  for (size_t file = 0; file < files.size(); ++file) {
-    const auto& [name, path] = named_files[file];
-    const Schema& schema = schemas[file];
-    const Predictions& predictions = files[file];
-    const Submission whole = describe_file(name, path, predictions);
-    std::map<std::string, std::vector<Game>> corpora;
-    for (const Game& game : predictions.games) corpora[benchmark_part(game)].push_back(game);
-    for (const auto& [named, games] : corpora) {
-      const std::string corpus = checked_corpus(named, games);
-      const std::string own_name =
-          fmt::format("the {}games of {}", named.empty() ? "" : named + " ", path.filename().string());
-      const bool simulated =
-          std::ranges::all_of(games, [](const Game& game) { return game.id.starts_with("simulated-"); });
-      parts.push_back({.name = corpus.empty() ? own_name : corpus,
-                       .schema = schema,
-                       .games = games,
-                       .simulated = simulated,
-                       .is_benchmark = !corpus.empty(),
-                       .corpus = corpus,
-                       .submissions = {narrowed(whole, predictions.games, games).value_or(whole)}});
-    }
-  }
-  std::ranges::stable_sort(parts, std::greater(), [](const EvalSet& part) { return part.games.size(); });
-  for (EvalSet& part : parts) enter_part(std::move(part), eval_sets);
 }
 
 }  // namespace miva

@@ -7,7 +7,6 @@
 #include "eval/findings.h"
 #include "eval/predictions.h"
 #include "eval/summary.h"
-#include "game/beliefs/priors.h"
 
 namespace miva {
 
@@ -33,12 +32,14 @@ struct EvalSet {
   bool simulated = false;
   bool is_benchmark = false;
   std::string corpus;  // "Ego4D" or "YouTube", if the games are among the benchmark's test games, gold labels and all
-  std::optional<Priors> priors;  // of the first run that has beliefs
+
   std::vector<Submission> submissions;
   bool is_pooled = false;  // its games are the held-out folds of a cross-validation
 };
 
 constexpr const char* kVotesSystem = "the table's votes";
+constexpr const char* kAsBenchmarkScores =
+    "as the benchmark scores";  // ends the rule of a row without the unanswered lines
 
 // The figures of a set of games.
 struct SplitResults {
@@ -58,6 +59,9 @@ struct Comparison {
 };
 
 std::string full_name(const Submission& submission);  // as in "miva (text + state)"
+std::string row_name(
+    const Submission& submission);  // of the row for its `seeds`, as in "miva, 3 seeds (text + state), tuned"
+std::vector<Answers> answers_of_seeds(const Seeds& seeds, const std::vector<Game>& games);
 
 // Its rows in a table: by argmax and tuned, or with and without the lines that it did not answer.
 std::vector<System> systems_of(const Submission& submission, const std::vector<Game>& games, const Schema& schema);
@@ -72,22 +76,5 @@ SplitResults results_of(const EvalSet& eval_set);               // after the con
 std::string checked_corpus(const std::string& name, const std::vector<Game>& games);
 bool has_the_papers_lines(const EvalSet& eval_set);
 std::string caveat_of(const EvalSet& eval_set);  // what a reader of its figures must know, if anything
-
-// The predictions CSV, and beside it FILE.about.json, which tells a report what made them.
-class PredictionsOutput {
- public:
-  PredictionsOutput(const fs::path& named, const std::vector<Game>& games);
-  bool is_stream() const { return csv_.is_stream(); }
-  void write(const std::vector<Game>& games, const Submission& submission, const Schema& schema) const;
-
- private:
-  OutputFile csv_;
-  std::optional<OutputFile> about_;
-};
-
-// Each file joins the set on its own games. Where there is none, it starts one, together with every system that has
-// answered those games among others. An empty name stands for the file's own.
-void enter_files(const std::vector<std::pair<std::string, fs::path>>& named_files, std::vector<EvalSet>& eval_sets,
-                 const std::string& encoding = "");
 
 }  // namespace miva

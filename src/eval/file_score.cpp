@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "data/corpora/test_games.h"
+#include "eval/line_ids.h"
 #include "eval/predictions.h"
 
 namespace miva {
@@ -29,11 +31,8 @@ std::string benchmark_caveat(const std::vector<Game>& games) {
   return "";
 }
 
-}  // namespace
-
-FileScore score_file(const fs::path& path, const std::string& encoding) {
-  FileScore score{.schema = predictions_schema(path, encoding)};
-  const Predictions predictions = read_predictions(path, score.schema);
+FileScore score_predictions(const Predictions& predictions, const Schema& schema) {
+  FileScore score{.schema = schema};
   const Answers answers = make_answers(predictions.games, predictions.lines);
   score.rows = answers.size();
   score.errors = score.rows - std::ranges::count_if(predictions.lines, &std::string::empty, &Prediction::error);
@@ -43,6 +42,34 @@ FileScore score_file(const fs::path& path, const std::string& encoding) {
   score.track = predictions.track;
   score.caveat = benchmark_caveat(predictions.games);
   return score;
+}
+
+}  // namespace
+
+FileScore score_file(const fs::path& path, const std::string& encoding) {
+  if (goes_by_line_id(path, encoding, /*has_gold=*/false))
+    refuse("{} has no gold labels of its own; add --data DIR to supply them", path.string());
+  const Schema schema = predictions_schema(path, encoding);
+  const Predictions predictions = read_predictions(path, schema);
+  if (!any_label(predictions.games, [](const Label& gold) { return gold != Label(); }))
+    refuse("{} has no row to score; each needs a gold label under Truthfulness, or a line_id and --data",
+           path.string());
+  return score_predictions(predictions, schema);
+}
+
+SplitScores score_file_on(const fs::path& path, const std::vector<EvalSet>& gold, const std::string& encoding) {
+  SplitScores scores;
+  for (auto& [number, predictions] : answers_by_line_id(path, gold, encoding)) {
+    predictions.games = gold[number].games;
+    scores.emplace_back(gold[number].name, score_predictions(predictions, gold[number].schema));
+  }
+  return scores;
+}
+
+Json score_json(const SplitScores& scores) {
+  Json json = format_header({"miva-scores", 1});
+  for (const auto& [split, score] : scores) json["splits"][split] = score_json(score);
+  return json;
 }
 
 Json score_json(const FileScore& score) {

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "data/track.h"
+#include "eval/eval_set.h"
 #include "eval/summary.h"
 
 namespace miva {
@@ -20,5 +21,10 @@ struct FileScore {
 
 FileScore score_file(const fs::path& path, const std::string& encoding = "");
 Json score_json(const FileScore& score);  // the benchmark's metrics JSON
+
+// A file that goes by line_id, on each of the `gold` sets that it has rows for.
+using SplitScores = std::vector<std::pair<std::string, FileScore>>;
+SplitScores score_file_on(const fs::path& path, const std::vector<EvalSet>& gold, const std::string& encoding);
+Json score_json(const SplitScores& scores);
 
 }  // namespace miva

@@ -50,16 +50,9 @@ Figures difference(Figures a, const Figures& b) {
   return a;
 }
 
-std::vector<Answers> answers_of(const Submission& submission, const EvalSet& eval_set) {
-  std::vector<Answers> seeds;
-  seeds.reserve(submission.seeds.size());
-  for (const auto& predictions : submission.seeds) seeds.push_back(make_answers(eval_set.games, predictions));
-  return seeds;
-}
-
-void compare(const Submission& a, const Submission& b, const EvalSet& eval_set, Grid& grid) {
-  const std::vector<Answers> answers_a = answers_of(a, eval_set);
-  const std::vector<Answers> answers_b = answers_of(b, eval_set);
+void compare(size_t a, size_t b, const EvalSet& eval_set, std::vector<Difference>& differences) {
+  const std::vector<Answers> answers_a = answers_of_seeds(eval_set.submissions[a].seeds, eval_set.games);
+  const std::vector<Answers> answers_b = answers_of_seeds(eval_set.submissions[b].seeds, eval_set.games);
   const std::vector<Scorer> seeds_a = make_scorers(answers_a, eval_set.schema);
   const std::vector<Scorer> seeds_b = make_scorers(answers_b, eval_set.schema);
   const auto lead = [&](const std::vector<int>& copies) {
@@ -75,14 +68,9 @@ void compare(const Submission& a, const Submission& b, const EvalSet& eval_set, 
                                       {"Lie AUC", "veracity.lie_auc"},
                                       {"Strategy F1", "strategy.avg_f1"}}) {
     if (!leads.contains(figure)) continue;
-    const auto cell = [decimals = figure.ends_with("auc") ? 3 : 1](double value) {
-      return fmt::format("{:+.{}f}", value, decimals);
-    };
-    const auto interval = intervals.find(figure);
-    grid.push_back(
-        {full_name(a), full_name(b), title, cell(leads.at(figure)),
-         interval == intervals.end() ? "-" : cell(interval->second.first) + " to " + cell(interval->second.second),
-         has_enough ? fmt::format("{:.4f}", p_values.at(figure)) : "too few games"});
+    Difference& added = differences.emplace_back(a, b, title, figure, leads.at(figure));
+    if (intervals.contains(figure)) added.interval = intervals.at(figure);
+    if (has_enough) added.p = p_values.at(figure);
   }
 }
 
@@ -119,10 +107,23 @@ Figures swap_test(std::vector<Answers> a, std::vector<Answers> b, const Schema& 
   return p_values;
 }
 
-Grid paired_table(const EvalSet& eval_set) {
+std::vector<Difference> differences_of(const EvalSet& eval_set) {
+  std::vector<Difference> differences;
+  for (size_t a = 0; a < eval_set.submissions.size(); ++a) {
+    for (size_t b = a + 1; b < eval_set.submissions.size(); ++b) compare(a, b, eval_set, differences);
+  }
+  return differences;
+}
+
+Grid paired_table(const EvalSet& eval_set, const std::vector<Difference>& differences) {
   Grid grid = {{"A", "B", "Figure", "A less B", "95% interval", "p"}};
-  for (auto a = eval_set.submissions.begin(); a != eval_set.submissions.end(); ++a) {
-    for (auto b = a + 1; b != eval_set.submissions.end(); ++b) compare(*a, *b, eval_set, grid);
+  for (const auto& [a, b, title, figure, lead, interval, p] : differences) {
+    const auto cell = [decimals = figure.ends_with("auc") ? 3 : 1](double value) {
+      return fmt::format("{:+.{}f}", value, decimals);
+    };
+    grid.push_back({row_name(eval_set.submissions[a]), row_name(eval_set.submissions[b]), title, cell(lead),
+                    interval ? cell(interval->first) + " to " + cell(interval->second) : "-",
+                    p ? fmt::format("{:.4f}", *p) : "too few games"});
   }
   return grid;
 }

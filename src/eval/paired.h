@@ -13,7 +13,18 @@ constexpr size_t kFewestGamesForTest = 6;
 // likely as what was seen. Beyond twelve games, 2,047 ways are drawn.
 Figures swap_test(std::vector<Answers> a, std::vector<Answers> b, const Schema& schema);
 
-// For each two systems, the differences in their headline figures, with intervals and those p-values.
-Grid paired_table(const EvalSet& eval_set);
+// How far one system is ahead of another in a headline figure.
+struct Difference {
+  size_t a = 0;  // places among the set's submissions
+  size_t b = 0;
+  std::string title;
+  std::string figure;
+  double lead = 0;  // of a
+  std::optional<Interval> interval;
+  std::optional<double> p;  // unless the games are too few
+};
+
+std::vector<Difference> differences_of(const EvalSet& eval_set);  // of each two systems
+Grid paired_table(const EvalSet& eval_set, const std::vector<Difference>& differences);
 
 }  // namespace miva

@@ -1,6 +1,7 @@
 #include "eval/predictions.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/csv.h"
 #include "base/error.h"
@@ -48,24 +49,6 @@ Label read_gold(const Csv& csv, const Csv::Row& row, const Schema& schema) {
                                         : ": true_category, each of whose strategies needs a pred_ column,"))};
 }
 
-Prediction read_prediction(const Csv& csv, const Csv::Row& row, const Schema& schema) {
-  Prediction prediction{.reasoning = std::string(row[csv.column("pred_reasoning")]),
-                        .error = std::string(row[csv.column("error")])};
-  if (is_missing(prediction.error)) prediction.error.clear();  // R writes NA for none
-  if (!prediction.error.empty()) return prediction;
-  prediction.label = {parse_veracity(row[csv.column("pred_veracity")], schema, csv.place(row) + ": pred_veracity"),
-                      predicted_strategies(csv, row, schema)};
-  if (!prediction.label.veracity) {
-    refuse("{}: pred_veracity has no answer; give {}, or say why not under error", csv.place(row),
-           one_of(schema.classes));
-  }
-  for (const std::string& name : schema.classes) {
-    if (const auto value = probability(csv, row, name)) prediction.probabilities.push_back(*value);
-  }
-  if (prediction.probabilities.size() != schema.classes.size()) prediction.probabilities.clear();
-  return prediction;
-}
-
 std::vector<std::string> prediction_cells(const Prediction& prediction, const Schema& schema) {
   std::vector<std::string> cells;
   for (const bool used : prediction.label.strategies.value_or(Strategies()))
@@ -81,7 +64,7 @@ std::vector<std::string> prediction_cells(const Prediction& prediction, const Sc
 }
 
 Csv open_predictions(const fs::path& path, const Encoding& encoding) {
-  return Csv::read(path, {"Truthfulness", "pred_veracity"}, encoding);
+  return Csv::read(path, {"pred_veracity"}, encoding);
 }
 
 // As the file's cells spell it, if any does.
@@ -182,8 +165,21 @@ std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const T
   predictions.reserve(verdicts.size());
   for (const Verdict& verdict : verdicts)
     predictions.push_back({decide(verdict, thresholds), calibrated(verdict, thresholds.calibration),
-                           reasoning_of(verdict, thresholds, schema)});
+                           reasoning_of(verdict, thresholds, schema), "", verdict.beliefs});
   return predictions;
+}
+
+std::vector<size_t> row_order(const std::vector<Game>& games) {
+  std::multimap<std::pair<size_t, size_t>, size_t> lines;  // by file and row
+  std::map<std::string, size_t> files;
+  for (const Game& game : games) {
+    const size_t file = files.emplace(game.source, files.size()).first->second;
+    for (size_t i = 0; i < game.table.lines.size(); ++i)
+      lines.emplace(std::pair{file, game.rows.empty() ? 0 : game.rows[i]}, lines.size());
+  }
+  std::vector<size_t> order;
+  std::ranges::copy(lines | std::views::values, std::back_inserter(order));
+  return order;
 }
 
 Grid predictions_grid(const std::vector<Game>& games, const std::vector<Prediction>& predictions, const Schema& schema,
@@ -195,11 +191,8 @@ Grid predictions_grid(const std::vector<Game>& games, const std::vector<Predicti
   if (track != Track::kPublic) cells.emplace_back("track");
   Grid grid = {cells};
 
-  std::multimap<std::pair<size_t, size_t>, std::vector<std::string>>
-      rows;  // by file and row, as a file's games may be interleaved
-  std::map<std::string, size_t> files;
+  Grid rows;
   for (auto prediction = predictions.begin(); const Game& game : games) {
-    const size_t file = files.emplace(game.source, files.size()).first->second;
     for (size_t i = 0; i < game.table.lines.size(); ++i) {
       const Line& line = game.table.lines[i];
       cells = {game.id,
@@ -210,18 +203,16 @@ Grid predictions_grid(const std::vector<Game>& games, const std::vector<Predicti
                format_veracity(game.labels[i].veracity, schema)};
       std::ranges::move(prediction_cells(*prediction++, schema), std::back_inserter(cells));
       if (track != Track::kPublic) cells.push_back(track_name(track));
-      rows.emplace(std::pair{file, game.rows.empty() ? 0 : game.rows[i]}, cells);
+      rows.push_back(cells);
     }
   }
-  for (auto& [place, row] : rows) grid.push_back(std::move(row));
+  for (const size_t line : row_order(games)) grid.push_back(std::move(rows[line]));
   return grid;
 }
 
 std::string predictions_csv(const std::vector<Game>& games, const std::vector<Prediction>& predictions,
                             const Schema& schema, Track track) {
-  std::string csv;
-  for (const auto& row : predictions_grid(games, predictions, schema, track)) csv += csv_row(row);
-  return csv;
+  return csv_text(predictions_grid(games, predictions, schema, track));
 }
 
 Schema predictions_schema(const fs::path& path, const std::string& encoding) {
@@ -245,6 +236,26 @@ Schema predictions_schema(const fs::path& path, const std::string& encoding) {
   return schema;
 }
 
+Prediction read_prediction(const Csv& csv, const Csv::Row& row, const Schema& schema) {
+  Prediction prediction{.reasoning = std::string(row[csv.column("pred_reasoning")]),
+                        .error = std::string(row[csv.column("error")])};
+  if (is_missing(prediction.error)) prediction.error.clear();  // R writes NA for none
+  if (!prediction.error.empty()) return prediction;
+  prediction.label = {parse_veracity(row[csv.column("pred_veracity")], schema, csv.place(row) + ": pred_veracity"),
+                      predicted_strategies(csv, row, schema)};
+  for (const std::string& name : schema.classes) {
+    if (const auto value = probability(csv, row, name)) prediction.probabilities.push_back(*value);
+  }
+  if (prediction.probabilities.size() != schema.classes.size()) prediction.probabilities.clear();
+  if (!csv.column("pred_veracity") && !prediction.probabilities.empty())
+    prediction.label.veracity = std::ranges::max_element(prediction.probabilities) - prediction.probabilities.begin();
+  if (!prediction.label.veracity) {
+    refuse("{}: pred_veracity has no answer; give {}, or say why not under error", csv.place(row),
+           one_of(schema.classes));
+  }
+  return prediction;
+}
+
 Predictions read_predictions(const fs::path& path, const Schema& schema) {
   const Csv csv = open_predictions(path, schema.files.encoding);
   Predictions predictions;
@@ -262,11 +273,6 @@ Predictions read_predictions(const fs::path& path, const Schema& schema) {
     predictions.track = std::max(predictions.track, track_named(lower(cell("track"))));
   }
   for (auto& lines : by_game) std::ranges::move(lines, std::back_inserter(predictions.lines));
-  const auto has_gold = [](const Game& game) {
-    return std::ranges::any_of(game.labels, [](const Label& gold) { return gold != Label(); });
-  };
-  if (std::ranges::none_of(predictions.games, has_gold))
-    refuse("{} has no row to score; each needs a gold label under Truthfulness", path.string());
   if (std::ranges::none_of(predictions.lines, &std::string::empty, &Prediction::error))
     refuse("{} has no row to score; every one has an error", path.string());
   return predictions;

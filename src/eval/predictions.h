@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/csv.h"
 #include "base/files.h"
 #include "base/grid.h"
 #include "base/output.h"
@@ -16,14 +17,19 @@ struct Prediction {
   Label label;
   std::vector<double> probabilities;  // of the classes, if it gives them
   std::string reasoning;
-  std::string error;  // why it has no answer, if so
+  std::string error;            // why it has no answer, if so
+  std::vector<Belief> beliefs;  // see `Verdict`
 };
 
 std::vector<Prediction> decide_all(const std::vector<Verdict>& verdicts, const Thresholds& thresholds,
                                    const Schema& schema);
 
-// The benchmark's predictions CSV, followed by a probability for each class. `predictions` follow the games' lines, and
-// the rows follow the files that the games came from. Any track but the public one is named in a last column.
+// For each row of the predictions, which line it is of, counted through all the games. The rows follow the files that
+// the games came from, where games may be interleaved.
+std::vector<size_t> row_order(const std::vector<Game>& games);
+
+// The benchmark's predictions CSV, followed by a probability for each class. `predictions` follow the games' lines.
+// Any track but the public one is named in a last column.
 Grid predictions_grid(const std::vector<Game>& games, const std::vector<Prediction>& predictions, const Schema& schema,
                       Track track);
 std::string predictions_csv(const std::vector<Game>& games, const std::vector<Prediction>& predictions,
@@ -44,6 +50,8 @@ struct Predictions {
 Schema predictions_schema(const fs::path& path, const std::string& encoding = "");
 
 Predictions read_predictions(const fs::path& path, const Schema& schema);
+
+Prediction read_prediction(const Csv& csv, const Csv::Row& row, const Schema& schema);
 
 // Of every line. One with an error has no answer.
 Answers make_answers(const std::vector<Game>& games, const std::vector<Prediction>& predictions);

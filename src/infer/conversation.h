@@ -26,6 +26,10 @@ class Conversation {
 
   // The verdict is empty from a model that judges only players.
   NamedVerdict add(const Line& line, const std::map<std::string, double>& numbers);
+  // The verdict that `add` would give, with the game left as it is.
+  NamedVerdict judge(const Line& line, const std::map<std::string, double>& numbers) const {
+    return Conversation(*this).add(line, numbers);
+  }
   void add(const Event& event);
   std::vector<NamedPlayerVerdict> players() const;
 

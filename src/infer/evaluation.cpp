@@ -9,10 +9,17 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "data/corpora/named_corpus.h"
+#include "data/corpus.h"
+#include "data/corpus_schema.h"
 #include "data/fingerprints.h"
 #include "data/leaks.h"
+#include "data/teams.h"
+#include "eval/line_ids.h"
 #include "infer/ablations.h"
+#include "infer/gold.h"
+#include "infer/pooling.h"
 #include "infer/predictor.h"
+#include "infer/run_names.h"
 #include "runs/ancestry.h"
 #include "runs/sources.h"
 
@@ -49,41 +56,6 @@ ModalitySources sources_for(const ModelSpec& spec, const Sources& trained, const
   return sources;
 }
 
-struct NamedRun {
-  fs::path folder;
-  RunRecord record;
-  std::string name;  // of its system
-};
-
-// Gives each system a name of its own, and counts a run once however often it is given.
-std::vector<NamedRun> name_runs(const std::vector<fs::path>& folders) {
-  std::vector<NamedRun> runs;
-  for (const fs::path& folder : folders) {
-    RunRecord record = read_run(folder);
-    const auto is_alike = [&](const NamedRun& run) { return is_same_system(run.record, record); };
-    const auto is_twin = [&](const NamedRun& run) {
-      return run.record.config.seed == record.config.seed && run.record.config.data.fold == record.config.data.fold &&
-             is_alike(run);
-    };
-    const auto copy = std::ranges::find_if(runs, [&](const NamedRun& run) {
-      return is_twin(run) && model_identity(run.folder) == model_identity(folder);
-    });
-    if (copy != runs.end()) {
-      note("{} has been given already{}, and counts once", folder.string(),
-           folder == copy->folder ? "" : " as " + copy->folder.string());
-      continue;
-    }
-    std::string name = record.config.name + (record.sources.init ? ", fine-tuned" : "");
-    if (std::ranges::count(runs, name, &NamedRun::name) > 0) name = folder.string();
-    // One seed on two machines is not two seeds.
-    if (const auto alike = std::ranges::find_if(runs, is_alike);
-        alike != runs.end() && std::ranges::none_of(runs, is_twin))
-      name = alike->name;
-    runs.push_back({folder, std::move(record), name});
-  }
-  return runs;
-}
-
 Splits checked_splits(const NamedRun& run, const ModelSpec& spec, const std::optional<fs::path>& given, bool dev_only) {
   const RunRecord& record = run.record;
   const std::optional<fs::path> folder = given && record.sources.data ? given : record.sources.data;
@@ -103,16 +75,28 @@ Splits checked_splits(const NamedRun& run, const ModelSpec& spec, const std::opt
   return splits;
 }
 
-// One run's answers to one set of games.
-struct RunAnswers {
-  EvalSet eval_set;       // without submissions
-  Submission submission;  // with one seed
-};
+// In place of a run's own splits.
+Splits other_games(const ModelSpec& spec, const EvalRequest& request) {
+  Splits splits{.simulated = true, .schema = spec.schema};
+  for (const fs::path& input : request.games) {
+    splits.tests.push_back({plain_name(input), read_corpus_for(input, spec.schema, {.encoding = request.encoding})});
+    splits.simulated = splits.simulated && fs::is_directory(input) && is_simulated_corpus(input);
+    const std::vector<Game>& games = splits.tests.back().games;
+    if (spec.lineage && (have_veracity(games) || std::ranges::any_of(games, labels_players)))
+      refuse_leaks({.tests = {splits.tests.back()}}, *spec.lineage);
+  }
+  return splits;
+}
+
+bool has_only_truths_and_lies(const std::vector<Game>& games) {
+  return have_veracity(games) && !any_label(games, [](const Label& label) { return label.veracity == kNeutral; });
+}
 
 RunAnswers answer(const NamedRun& run, const Predictor& predictor, const Splits& splits, const TestSet& split,
                   bool with_ablations) {
   const ModelSpec& spec = predictor.spec();
-  const bool is_benchmark = run.record.config.data.source == "benchmark";
+  const bool is_own = !splits.train.empty();
+  const bool is_benchmark = is_own && run.record.config.data.source == "benchmark";
   std::vector<Verdict> verdicts;
   Findings findings;
   for (size_t at = 0; GameVerdicts& judged : predictor.judge(split.games)) {
@@ -120,24 +104,35 @@ RunAnswers answer(const NamedRun& run, const Predictor& predictor, const Splits&
     findings[game.id] = findings_of(game, judged, spec.schema);
     std::ranges::move(judged.lines, std::back_inserter(verdicts));
   }
+  Schema schema = splits.schema;
+  Thresholds thresholds = spec.thresholds;
+  if (!is_own && schema.classes.size() > kNeutral && has_only_truths_and_lies(split.games)) {
+    note("{} has no {} line, so {} chooses between truth and lie", split.name, schema.classes[kNeutral], run.name);
+    schema.classes.resize(kNeutral);
+    thresholds.class_offsets.resize(kNeutral);
+    for (Verdict& verdict : verdicts) {
+      const double lie = lie_score(verdict.veracity[kTruth], verdict.veracity[kLie]);
+      verdict.veracity = {1 - lie, lie};
+    }
+    with_ablations = false;
+  }
   RunAnswers answers{.eval_set = {.name = split.name,
-                                  .schema = splits.schema,
+                                  .schema = schema,
                                   .games = split.games,
                                   .simulated = splits.simulated,
                                   .is_benchmark = is_benchmark,
-                                  .corpus = is_benchmark ? checked_corpus(split.name, split.games) : "",
-                                  .priors = spec.priors},
+                                  .corpus = is_benchmark ? checked_corpus(split.name, split.games) : ""},
                      .submission = {.name = run.name,
                                     .rule = "tuned",
                                     .sees = what_it_sees(spec, split.games),
                                     .track = spec.options.track,
-                                    .seeds = {decide_all(verdicts, spec.thresholds, spec.schema)},
+                                    .seeds = {decide_all(verdicts, thresholds, spec.schema)},
                                     .argmax = {decide_all(verdicts, {}, spec.schema)}}};
   if (!spec.judges_lines) {
     for (Game& game : answers.eval_set.games) std::ranges::fill(game.labels, Label());
   }
   if (spec.modality(kState) != nullptr) answers.submission.findings = {std::move(findings)};
-  if (!with_ablations || spec.modalities.empty()) return answers;
+  if (!with_ablations || spec.modalities.empty() || !have_veracity(split.games)) return answers;
   for (const auto& [modality, without] : predict_without_each_modality(predictor, split.games))
     answers.submission.without[modality] = {decide_all(without, spec.thresholds, spec.schema)};
   return answers;
@@ -149,7 +144,7 @@ void enter(RunAnswers entry, std::vector<EvalSet>& eval_sets) {
     return other.name == entry.eval_set.name && games_fingerprint(other.games) == fingerprint;
   });
   if (eval_set == eval_sets.end()) eval_set = eval_sets.insert(eval_set, entry.eval_set);
-  if (!eval_set->priors) eval_set->priors = entry.eval_set.priors;
+
   const auto submission = std::ranges::find(eval_set->submissions, entry.submission.name, &Submission::name);
   if (submission == eval_set->submissions.end()) return eval_set->submissions.push_back(std::move(entry.submission));
   submission->seeds.push_back(std::move(entry.submission.seeds.front()));
@@ -159,53 +154,16 @@ void enter(RunAnswers entry, std::vector<EvalSet>& eval_sets) {
     submission->without[modality].push_back(std::move(seeds.front()));
 }
 
-// The folds of one seed as one entry. Its games are sorted, so that systems with other folds still meet on them.
-RunAnswers pool(const std::map<int, RunAnswers>& folds, int of) {
-  struct HeldOut {
-    const Game* game;
-    const Submission* submission;
-    ptrdiff_t start;
-  };
-  std::vector<HeldOut> all;
-  std::vector<int> numbers;
-  for (const auto& [number, fold] : folds) {
-    numbers.push_back(number);
-    for (ptrdiff_t start = 0; const Game& game : fold.eval_set.games)
-      all.push_back({&game, &fold.submission, std::exchange(start, start + std::ssize(game.labels))});
-  }
-  std::ranges::stable_sort(all, {}, [](const HeldOut& held_out) { return held_out.game->id; });
-
-  RunAnswers pooled = folds.begin()->second;
-  pooled.eval_set.name =
-      std::ssize(folds) == of ? "cross-validation" : fmt::format("fold {} of {}", fmt::join(numbers, " and "), of);
-  pooled.eval_set.is_pooled = true;
-  pooled.eval_set.games.clear();
-  pooled.submission.seeds = pooled.submission.argmax = {{}};
-  pooled.submission.without.clear();
-  for (const auto& [number, fold] : folds) {
-    for (const auto& [modality, seeds] : fold.submission.without) pooled.submission.without[modality] = {{}};
-    for (const Findings& findings : fold.submission.findings)
-      pooled.submission.findings.at(0).insert(findings.begin(), findings.end());
-  }
-  for (const HeldOut& held_out : all) {
-    const Submission& own = *held_out.submission;
-    const auto add = [&](const Seeds& from, Seeds& to) {
-      std::copy_n(from.front().begin() + held_out.start, held_out.game->labels.size(), std::back_inserter(to.front()));
-    };
-    pooled.eval_set.games.push_back(*held_out.game);
-    add(own.seeds, pooled.submission.seeds);
-    add(own.argmax, pooled.submission.argmax);
-    // A fold whose games lack a modality has answered without it already.
-    for (auto& [modality, seeds] : pooled.submission.without)
-      add(own.without.contains(modality) ? own.without.at(modality) : own.seeds, seeds);
-  }
-  return pooled;
-}
-
 void refuse_unused_folders(const std::vector<NamedRun>& runs, const EvalRequest& request) {
   if (request.data &&
       std::ranges::none_of(runs, [](const NamedRun& run) { return run.record.sources.data.has_value(); }))
     refuse("--data has no effect, since no run here was trained from a folder; leave it out");
+  const auto reads_own_files = [](const NamedRun& run) {
+    return run.record.sources.data && run.record.config.data.source != "benchmark";
+  };
+  if (!request.encoding.empty() && request.files.empty() && request.games.empty() &&
+      std::ranges::none_of(runs, reads_own_files))
+    refuse("--encoding has no effect, since no run here was trained on a corpus of your own; leave it out");
   if (request.sources.claims &&
       std::ranges::none_of(runs, [](const NamedRun& run) { return run.record.config.model.state; }))
     refuse("no run here has a state, so claims have no effect; leave out --claims");
@@ -216,23 +174,23 @@ void refuse_unused_folders(const std::vector<NamedRun>& runs, const EvalRequest&
   }
 }
 
-}  // namespace
-
-std::vector<EvalSet> predict_eval_sets(const EvalRequest& request) {
-  std::vector<NamedRun> runs = name_runs(request.runs);
+std::vector<EvalSet> answers_of_runs(const EvalRequest& request) {
+  std::vector<NamedRun> runs = name_runs(request.runs, request.names);
   for (NamedRun& run : runs) {
     if (!request.encoding.empty()) run.record.config.corpus.files.encoding = request.encoding;
   }
   refuse_unused_folders(runs, request);
   const VideoSource& video = request.sources.video;
   std::vector<EvalSet> eval_sets;
-  std::map<std::tuple<std::string, int, int>, std::map<int, RunAnswers>> folds;  // by system, seed and their number
+  // By system, seed, the number of folds and whether they are by player.
+  std::map<std::tuple<std::string, int, int, bool>, std::map<int, RunAnswers>> folds;
   bool uses_video = false;
   Progress progress("scoring");
   for (double done = 0; const NamedRun& run : runs) {
     const Config& config = run.record.config;
     const Predictor predictor(run.folder, {video.device, request.precision, config.freezes_pretrained_encoder()});
-    const Splits splits = checked_splits(run, predictor.spec(), request.data, request.dev_only);
+    const Splits splits = request.games.empty() ? checked_splits(run, predictor.spec(), request.data, request.dev_only)
+                                                : other_games(predictor.spec(), request);
     const ModalitySources sources = sources_for(predictor.spec(), run.record.sources, request.sources);
     if (sources.video.videos || !sources.folders.empty()) refuse_namesakes(splits);
     uses_video = uses_video || sources.video;
@@ -240,10 +198,10 @@ std::vector<EvalSet> predict_eval_sets(const EvalRequest& request) {
       add_modalities(split.games, split.name, sources, predictor.spec());
       return answer(run, predictor, splits, split, request.with_ablations);
     };
-    if (run.record.is_fold()) {
-      folds[{run.name, config.seed, config.data.folds}].emplace(config.data.fold,
-                                                                answer_to({"the held-out fold", splits.fold}));
-    } else {
+    if (!splits.fold.empty()) {
+      folds[{run.name, config.seed, config.data.folds, splits.by_player}].emplace(
+          config.data.fold, answer_to({"the held-out fold", splits.fold}));
+    } else if (!splits.dev.empty()) {
       enter(answer_to({"dev", splits.dev}), eval_sets);
     }
     for (const TestSet& test : splits.tests) {
@@ -254,17 +212,44 @@ std::vector<EvalSet> predict_eval_sets(const EvalRequest& request) {
     progress.update(++done / static_cast<double>(runs.size()));
   }
   if (video && !uses_video) refuse("no run here was trained on video; leave out --videos and --features");
-  for (const auto& [key, entries] : folds) enter(pool(entries, std::get<2>(key)), eval_sets);
+  for (const auto& [key, entries] : folds) enter(pool_folds(entries, std::get<2>(key), std::get<3>(key)), eval_sets);
   std::ranges::stable_partition(eval_sets, &EvalSet::is_pooled);
   return eval_sets;
 }
 
-std::vector<Curve> read_curves(const std::vector<fs::path>& runs) {
+}  // namespace
+
+std::vector<EvalSet> predict_eval_sets(const EvalRequest& request) {
+  // This also refuses a file that is no table of predictions, before the runs are scored.
+  const auto needs_gold = [&](const SubmittedFile& file) {
+    return goes_by_line_id(file.path, request.encoding, request.data || request.config);
+  };
+  const bool reads_gold = std::ranges::count_if(request.files, needs_gold) > 0 && request.runs.empty();
+  if (request.config && !reads_gold)
+    refuse("--config has no effect, since it only says where files without gold labels get them; leave it out");
+  if (request.runs.empty() && !reads_gold && request.dev_only)
+    refuse("--dev has no effect on files with gold labels of their own; leave it out");
+  if (request.runs.empty() && !request.games.empty())
+    refuse("--games are for runs to judge; name a run, or leave it out");
+  std::vector<EvalSet> eval_sets;
+  if (reads_gold) {
+    if (request.sources.video || request.sources.claims || !request.sources.folders.empty())
+      refuse("features and claims have no effect on files of predictions; leave them out");
+    if (request.data || request.config) eval_sets = gold_sets({request.data, request.config}, request.dev_only);
+  } else {
+    eval_sets = answers_of_runs(request);
+  }
+  enter_files(request.files, eval_sets, request.encoding);
+  return eval_sets;
+}
+
+std::vector<Curve> read_curves(const EvalRequest& request) {
   std::vector<Curve> curves;
-  for (const fs::path& run : runs) {
+  for (const fs::path& run : request.runs) {
     const RunRecord record = read_run(run);
     const Config& config = record.config;
-    const std::string name = config.name + (record.sources.init ? ", fine-tuned" : "");
+    const std::string name =
+        request.names.contains(run) ? request.names.at(run) : config.name + (record.sources.init ? ", fine-tuned" : "");
 
     const std::string place = run / "metrics.jsonl";
     const std::string log = read_text(place);
@@ -279,19 +264,13 @@ std::vector<Curve> read_curves(const std::vector<fs::path>& runs) {
   return curves;
 }
 
-Comparison evaluate_runs(const EvalRequest& request) {
-  const std::vector<EvalSet> eval_sets = predict_eval_sets(request);
-  if (!request.encoding.empty() && std::ranges::none_of(request.runs, [](const fs::path& run) {
-        const RunRecord record = read_run(run);
-        return record.sources.data && record.config.data.source != "benchmark";
-      }))
-    refuse("--encoding has no effect, since no run here was trained on a corpus of your own; leave it out");
+Comparison compare_systems(const std::vector<EvalSet>& eval_sets) {
   Comparison comparison{eval_sets.at(0).schema, eval_sets[0].simulated, eval_sets[0].is_benchmark};
   for (const EvalSet& eval_set : eval_sets) {
     if (eval_set.is_benchmark != comparison.is_benchmark || eval_set.simulated != comparison.simulated ||
         eval_set.schema.classes != comparison.schema.classes ||
         eval_set.schema.strategies != comparison.schema.strategies) {
-      refuse("{} and {} were trained on different kinds of data; evaluate them apart, or use `miva report`",
+      refuse("{} and {} are on different kinds of data; evaluate them apart, or use `miva report`",
              eval_sets[0].submissions[0].name, eval_set.submissions[0].name);
     }
     comparison.splits.push_back(results_of(eval_set));

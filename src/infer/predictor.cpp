@@ -120,6 +120,19 @@ LiveGame::LiveGame(const Predictor& predictor, const Roster& roster, std::shared
       recent_(std::make_unique<Recent>(LineTokenizer(model_->spec, *model_->tokenizer), GameLines(),
                                        model_->network->empty_reading_memory(), model_->network->empty_memory())) {}
 
+LiveGame::LiveGame(const LiveGame& other)
+    : model_(other.model_),
+      seating_(other.seating_),
+      tracker_(other.tracker_),
+      limits_(other.limits_),
+      legibility_(other.legibility_),
+      recent_(std::make_unique<Recent>(*other.recent_)) {
+  // A module may change its memory in place.
+  for (at::Tensor* memory : {&recent_->reading_memory, &recent_->memory.history, &recent_->memory.fitted}) {
+    if (memory->defined()) *memory = memory->clone();
+  }
+}
+
 LiveGame::~LiveGame() = default;
 
 std::vector<Verdict> LiveGame::add_together(std::span<const Line> lines, const std::function<void()>& before_line) {

@@ -54,7 +54,7 @@ class LiveGame {
  public:
   LiveGame(const Predictor& predictor, const Roster& roster, std::shared_ptr<const Oracle> oracle = nullptr);
   ~LiveGame();
-  LiveGame(const LiveGame&) = delete;
+  LiveGame(const LiveGame& other);  // which goes its own way from here
   LiveGame& operator=(const LiveGame&) = delete;
 
   // `before_line` may add the events that come before each line, and ask about the players.

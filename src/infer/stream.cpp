@@ -84,15 +84,25 @@ Json Stream::answer(std::string_view text) {
   try {
     const Json record = parse_json(decode_text(text, place), place);
     if (!record.is_object()) refuse(R"({}: expected an object such as {{"speaker": "Ana", "line": "Hello."}})", place);
+    if (const Json id = find_key(record, {"id"}); !id.is_null()) reply["id"] = id;
     const std::string game = text_of(record, {predictor_.spec().schema.columns.game, "game_id", "game"}, place);
     if (!game.empty()) reply["game_id"] = game;
     if (games_.size() >= kMostGames && !games_.contains(game))
       refuse(R"({}: {} games are open; send "end": true for some)", place, kMostGames);
-    reply.update(take(record, game, place));
+    const bool is_trial = !find_key(record, {"add"}).is_null() && !is_set(record, "add", place);
+    reply.update(is_trial ? try_out(record, game, place) : take(record, game, place));
   } catch (const InputError& error) {
     reply["error"] = error.what();
   }
   return reply;
+}
+
+Json Stream::try_out(const Json& record, const std::string& game, const std::string& place) const {
+  if (is_set(record, "end", place))
+    refuse(R"({}: "add": false changes nothing, so send "end" in a record of its own)", place);
+  Stream trial(predictor_, thresholds_);
+  if (games_.contains(game)) trial.games_.emplace(game, games_.at(game));
+  return trial.take(record, game, place);
 }
 
 Json Stream::take(const Json& record, const std::string& game, const std::string& place) {
@@ -105,13 +115,13 @@ Json Stream::take(const Json& record, const std::string& game, const std::string
   const bool has_line = !find_key(record, {schema.columns.line, "line"}).is_null();
   if (has_line && !players.is_null())
     refuse(R"({}: "players" starts a game, so send it in a record of its own)", place);
-  std::vector<std::string> known = {"game", "game_id", schema.columns.game, "end", "teams", "players"};
+  std::vector<std::string> known = {"game", "game_id", schema.columns.game, "end", "teams", "players", "id"};
   if (!players.is_null()) {
     known.insert(known.end(), {"aliases", "deck"});
   } else if (is_event) {
     known.insert(known.end(), {"event", "speaker", schema.columns.speaker, "targets", "outcome"});
   } else if (has_line || !(ends || asks_teams)) {
-    known.insert(known.end(), {"speaker", "line", "timestamp", schema.columns.speaker, schema.columns.line,
+    known.insert(known.end(), {"speaker", "line", "timestamp", "add", schema.columns.speaker, schema.columns.line,
                                schema.columns.timestamp});
     known.insert(known.end(), schema.numbers.begin(), schema.numbers.end());
     std::ranges::move(given_modalities(predictor_.spec()), std::back_inserter(known));

@@ -18,6 +18,7 @@ class Stream {
 
  private:
   Json take(const Json& record, const std::string& game, const std::string& place);
+  Json try_out(const Json& record, const std::string& game, const std::string& place) const;  // on a copy of the game
   void play(const std::string& game, const std::function<void(LiveGame&)>& move);
   void add_event(const Json& record, const std::string& game, const std::string& place);
   Json judge_line(const Json& record, const std::string& game, const std::string& place);

@@ -126,11 +126,13 @@ Outputs Network::judge_lines(const Reading& reading, const JudgeInputs& inputs, 
 
   const at::Tensor fused = fusion_->forward(text, modalities, pass);
   const at::Tensor lines = history_->forward(fused, inputs.history, memory.history, pass);
-  if (!fitted_) return heads_->forward(lines, inputs.phrases, lie_terms);
-  const auto [terms, phrase_terms] = fitted_->forward(line_features(reading, inputs), inputs, memory.fitted);
-  lie_terms.insert(lie_terms.end(), terms.begin(), terms.end());
+  FittedLieHead::Result fitted;
+  if (fitted_) fitted = fitted_->forward(line_features(reading, inputs), inputs, memory.fitted);
+  lie_terms.insert(lie_terms.end(), fitted.terms.begin(), fitted.terms.end());
   Outputs outputs = heads_->forward(lines, inputs.phrases, lie_terms);
-  outputs.phrase_terms = outputs.phrase_terms + phrase_terms;
+  if (fitted_) outputs.phrase_terms = outputs.phrase_terms + fitted.phrase_terms;
+  outputs.fused = fused;
+  outputs.history = lines;
   return outputs;
 }
 

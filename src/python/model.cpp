@@ -19,6 +19,7 @@
 #include "eval/players.h"
 #include "infer/conversation.h"
 #include "infer/transcripts.h"
+#include "infer/vectors.h"
 #include "models/formats/export.h"
 #include "python/call.h"
 
@@ -109,6 +110,14 @@ nb::bytes encode(const PythonModel& model, nb::handle screen, const Source& sour
   return nb::bytes(archive.data(), archive.size());
 }
 
+auto vectors(const PythonModel& model, nb::handle screen, const Source& source) {
+  std::vector<std::tuple<std::string, int64_t, nb::bytes>> named;
+  for (const auto& [name, width, bytes] :
+       result_for_python(screen, [&] { return vectors_of(model.predictor, model.read(source).games); }))
+    named.emplace_back(name, width, nb::bytes(bytes.data(), bytes.size()));
+  return named;
+}
+
 std::shared_ptr<PythonGame> start_game(const PythonModel& model, nb::handle screen, const std::string& record) {
   return result_for_python(screen, [&] {
     Game game;
@@ -119,12 +128,12 @@ std::shared_ptr<PythonGame> start_game(const PythonModel& model, nb::handle scre
 
 auto add_line(PythonGame& game, nb::handle screen, const std::string& speaker, const std::string& text,
               const std::string& timestamp, const std::map<std::string, double>& numbers,
-              const std::map<std::string, std::vector<float>>& modalities) {
+              const std::map<std::string, std::vector<float>>& modalities, bool keeps) {
   Line line{.speaker = speaker, .text = text, .timestamp = timestamp};
   for (const auto& [name, values] : modalities) line.set_modality(name, values);
   const NamedVerdict verdict = result_for_python(screen, [&] {
     const std::scoped_lock lock(game.mutex);
-    return game.conversation.add(line, numbers);
+    return keeps ? game.conversation.add(line, numbers) : game.conversation.judge(line, numbers);
   });
   return std::tuple{verdict.veracity, verdict.probabilities, verdict.strategies, verdict.reasoning};
 }
@@ -174,6 +183,7 @@ void bind_model(nb::module_& module) {
       .def("predict", predict)
       .def("predict_players", predict_players)
       .def("encode", encode)
+      .def("vectors", vectors)
       .def("game", start_game);
   module.def("load", load);
 }

@@ -11,6 +11,7 @@
 #include "data/corpus.h"
 #include "eval/file_score.h"
 #include "game/rules.h"
+#include "infer/gold.h"
 #include "python/call.h"
 #include "python/model.h"
 #include "runs/export_run.h"
@@ -35,8 +36,17 @@ void train_alone(nb::handle screen, const fs::path& config, const std::vector<st
   });
 }
 
-std::string score(nb::handle screen, const fs::path& file, const std::string& encoding) {
-  return result_for_python(screen, [&] { return json_text(score_json(score_file(file, encoding))); });
+std::string score(nb::handle screen, const fs::path& file, const std::string& encoding,
+                  const std::optional<fs::path>& data, const std::optional<fs::path>& config) {
+  return result_for_python(screen, [&] {
+    if (!data && !config) return json_text(score_json(score_file(file, encoding)));
+    return json_text(score_json(score_file_on(file, gold_sets({data, config}), encoding)).at("splits"));
+  });
+}
+
+Grid dataset(nb::handle screen, const std::optional<fs::path>& data, const std::optional<fs::path>& config,
+             const std::vector<std::string>& settings) {
+  return result_for_python(screen, [&] { return exported_lines({data, config, settings}); });
 }
 
 void export_to(nb::handle screen, const fs::path& run, const fs::path& out) {
@@ -66,7 +76,8 @@ void bind_all(nb::module_& module) {
   const auto given = nb::arg();
   module.def("train", train_alone, given, given, given, given, given, optional, optional, optional, given, given, given,
              given);
-  module.def("score", score);
+  module.def("score", score, given, given, given, optional, optional);
+  module.def("dataset", dataset, given, optional, optional, given);
   module.def("export", export_to);
   module.def("simulate", simulate);
   module.def("main", run_command);

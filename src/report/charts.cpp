@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <ranges>
 
 #include "base/text.h"
 #include "data/labels.h"
@@ -21,6 +22,7 @@ struct Axis {
   double low = 0;
   double high = 1;
   double step = 0.2;
+  std::vector<std::string> labels;  // of the steps between the two ends, in place of numbers
 
   double share(double value) const { return (value - low) / (high - low); }
   int steps() const { return static_cast<int>(std::lround((high - low) / step)); }
@@ -41,7 +43,8 @@ class Plot {
     for (int i = 0; i <= across_.steps(); ++i) {
       const double x = across_.low + (i * across_.step);
       svg.path({at(x, up_.low), at(x, up_.high)}, kFaint, 1);
-      svg.text({at(x, 0).x, 242}, fmt::format("{:g}", x));
+      if (across_.labels.empty()) svg.text({at(x, 0).x, 242}, fmt::format("{:g}", x));
+      if (i > 0 && i <= std::ssize(across_.labels)) svg.text({at(x, 0).x, 242}, across_.labels[i - 1]);
     }
     for (int i = 0; i <= up_.steps(); ++i) {
       const double y = up_.low + (i * up_.step);
@@ -190,6 +193,45 @@ std::string training_chart(const std::vector<Curve>& curves, std::vector<double>
     std::vector<Point> points;
     for (const double value : curve.*values) points.push_back(plot.at(static_cast<double>(points.size() + 1), value));
     plot.draw(points, series);
+  }
+  plot.svg.legend(names);
+  return plot.svg.finish();
+}
+
+std::string sweep_chart(const std::vector<SweepSeries>& series, const std::string& across, const std::string& title) {
+  std::vector<std::string> labels;
+  std::vector<double> values;
+  for (const SweepSeries& each : series) {
+    for (const auto& [label, mean, low, high] : each.points) {
+      if (std::ranges::count(labels, label) == 0) labels.push_back(label);
+      values.insert(values.end(), {low, high});
+    }
+  }
+  if (values.empty()) return "";
+  const bool is_numeric = labels.size() > 1 && std::ranges::all_of(labels, [](const std::string& label) {
+                            return parse_number(label).has_value();
+                          });
+  const auto place = [&](const std::string& label) {
+    return is_numeric ? parse_number(label).value_or(0)
+                      : static_cast<double>(std::ranges::find(labels, label) - labels.begin() + 1);
+  };
+  const auto [least, most] = std::ranges::minmax(labels | std::views::transform(place));
+  Plot plot(is_numeric ? round_axis(across, least, most, 1e-12) : Axis{across, 0, most + 1, 1, labels},
+            round_axis(title, std::ranges::min(values), std::ranges::max(values), 0.01));
+  std::vector<std::string> names;
+  for (auto [name, points] : series) {
+    std::ranges::sort(points, {}, [&](const SweepPoint& point) { return place(point.label); });
+    const char* colour = series_colour(names.size());
+    // Side by side, so that no bar hides another.
+    const double shift = 5 * (static_cast<double>(names.size()) - (static_cast<double>(series.size() - 1) / 2));
+    std::vector<Point> line;
+    for (const auto& [label, mean, low, high] : points) {
+      const auto at = [&, x = place(label)](double y) { return Point{plot.at(x, y).x + shift, plot.at(x, y).y}; };
+      plot.svg.path({at(low), at(high)}, colour, 1);
+      plot.svg.dot(line.emplace_back(at(mean)), colour);
+    }
+    if (is_numeric) plot.svg.path(line, colour);
+    names.push_back(name);
   }
   plot.svg.legend(names);
   return plot.svg.finish();

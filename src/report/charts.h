@@ -23,4 +23,16 @@ std::string calibration_chart(const EvalSet& eval_set, int of_class);
 std::string training_chart(const std::vector<Curve>& curves, std::vector<double> Curve::* values,
                            const std::string& title);
 
+struct SweepPoint {
+  std::string label;  // the setting's value; if all are numbers, they are joined by a line
+  double mean = 0;
+  double low = 0;  // the ends of its bar
+  double high = 0;
+};
+struct SweepSeries {
+  std::string name;
+  std::vector<SweepPoint> points;
+};
+std::string sweep_chart(const std::vector<SweepSeries>& series, const std::string& across, const std::string& title);
+
 }  // namespace miva

@@ -80,7 +80,7 @@ std::string comparison_digest(const Comparison& comparison) {
     const int earlier = namesakes[split.name]++;
     const std::string name = distinct_name(split.name, earlier);
     for (const System& system : split.systems) {
-      if (system.rule != "tuned") continue;
+      if (system.rule == "argmax" || system.sees == "nothing" || system.rule.ends_with(kAsBenchmarkScores)) continue;
       cell(system, name + " macro-F1") = figure_cell(system.summary, "veracity.macro_f1");
       cell(system, name + " lie AUC") = figure_cell(system.summary, "veracity.lie_auc");
       if (split.name == "dev" || split.name == "cross-validation")

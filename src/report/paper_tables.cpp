@@ -17,14 +17,14 @@ bool sees_pictures(const System& system) {
 bool lacks_history(const System& system) { return system.sees.starts_with("the line"); }
 
 // The public systems that differ in this way, with those that see the text so far and no picture to set them against.
-std::vector<System> ablation(const std::vector<System>& ours, bool has_published,
-                             const std::function<bool(const System&)>& differs) {
+// None if no system differs, since Table 3 has the rest.
+std::vector<System> ablation(const std::vector<System>& ours, const std::function<bool(const System&)>& differs) {
   std::vector<System> rows;
   std::ranges::copy_if(ours, std::back_inserter(rows), [&](const System& system) {
     return system.track == Track::kPublic &&
            (differs(system) || (system.sees.starts_with("text") && !sees_pictures(system)));
   });
-  return has_published || std::ranges::any_of(rows, differs) ? rows : std::vector<System>();
+  return std::ranges::any_of(rows, differs) ? rows : std::vector<System>();
 }
 
 Grid counts_table(const EvalSet& eval_set, const std::string& published_mark) {
@@ -40,9 +40,9 @@ Grid counts_table(const EvalSet& eval_set, const std::string& published_mark) {
 
 }  // namespace
 
-std::vector<PaperTable> paper_tables(const EvalSet& eval_set, const std::vector<System>& ours) {
+std::vector<TitledTable> paper_tables(const EvalSet& eval_set, const std::vector<System>& ours) {
   const std::string mark = has_the_papers_lines(eval_set) ? "published" : "published, indicative";
-  std::vector<PaperTable> tables = {
+  std::vector<TitledTable> tables = {
       {"table-1", "Table 1. Veracity by strategy", counts_table(eval_set, mark), eval_set.corpus.empty() ? 1U : 2U}};
   const auto add = [&](const char* name, const char* title, bool of_strategies, std::vector<System> systems,
                        const std::vector<System>& below) {
@@ -50,16 +50,15 @@ std::vector<PaperTable> paper_tables(const EvalSet& eval_set, const std::vector<
     systems.insert(systems.end(), below.begin(), below.end());
     const Grid grid = of_strategies ? strategies_table(systems, eval_set.schema, /*with_track=*/true)
                                     : veracity_table(systems, /*with_track=*/true);
-    if (grid.size() > 1) tables.push_back({name, title, grid, kSystemColumns + 1});
+    if (grid.size() > 1) tables.push_back(ranked({name, title, grid, kSystemColumns + 1}));
   };
   add("table-2", "Table 2. Strategies, F1", true, published_systems(eval_set.corpus), ours);
   add("table-3", "Table 3. Veracity", false, published_systems(eval_set.corpus), ours);
   const auto by_picture = published_by_picture(eval_set.corpus);
-  add("table-4", "Table 4. Veracity with and without pictures", false, by_picture,
-      ablation(ours, !by_picture.empty(), sees_pictures));
+  add("table-4", "Table 4. Veracity with and without pictures", false, by_picture, ablation(ours, sees_pictures));
   const auto by_time = published_by_time(eval_set.corpus);
-  const auto timed = ablation(ours, !by_time.empty(),
-                              [](const System& system) { return lacks_history(system) || sees_pictures(system); });
+  const auto timed =
+      ablation(ours, [](const System& system) { return lacks_history(system) || sees_pictures(system); });
   add("table-5-strategies", "Table 5. History and frames: strategies, F1", true, by_time, timed);
   add("table-5-veracity", "Table 5. History and frames: veracity", false, by_time, timed);
   return tables;

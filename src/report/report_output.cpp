@@ -1,5 +1,7 @@
 #include "report/report_output.h"
 
+#include <regex>
+
 #include "base/json.h"
 
 namespace miva {
@@ -24,10 +26,10 @@ const OutputKind kVerdictsPage{"a page of verdicts", is_our_verdicts};
 ReportOutput::ReportOutput(const fs::path& page)
     : page_(page, {"a report", is_our_report}), folder_(fs::path(page).replace_extension().concat("-files")) {
   if (page.extension() != ".html") refuse("--out {} must end in .html", page.string());
-  const OutputFolder trial(folder_, earlier_files({}));
+  const OutputFolder trial(folder_, earlier_files());
 }
 
-std::vector<std::string> ReportOutput::earlier_files(const ReportPage& report) const {
+std::vector<std::string> ReportOutput::earlier_files() const {
   std::vector<std::string> names;
   if (const fs::path list = folder_ / kListName; fs::exists(list)) {
     const Json json = read_json(list);
@@ -35,22 +37,27 @@ std::vector<std::string> ReportOutput::earlier_files(const ReportPage& report) c
     names = member_as<std::vector<std::string>>(json, "files", list.string());
     std::erase_if(names, [](const fs::path& name) { return name != name.filename(); });
     names.emplace_back(kListName);
-  } else if (fs::exists(page_.target()) && !fs::is_empty(page_.target())) {
-    // Release 0.1.0 kept no list, so its page stands for its files.
-    for (const auto& [name, content] : report.files) names.push_back(name);
+  } else if (fs::is_directory(folder_) && fs::exists(page_.target()) && !fs::is_empty(page_.target())) {
+    // Release 0.1.0 kept no list, so its page stands for the files that are named as its own were.
+    static const std::regex ours(
+        R"(.*-((table-\d.*|paired)\.(md|tex|csv)|(radar|calibration-\w+|confusion-\d+|loss|macro-f1)\.svg))");
+    for (const fs::path& path : list_folder(folder_)) {
+      if (std::regex_match(path.filename().string(), ours)) names.push_back(path.filename());
+    }
   }
   return names;
 }
 
 void ReportOutput::write(const ReportPage& report) const {
-  const OutputFolder folder(folder_, earlier_files(report));
+  const OutputFolder folder(folder_, earlier_files());
   Json list = format_header(kListFormat);
+  list["files"] = Json::array();
   for (const auto& [name, content] : report.files) {
     write_file(folder.draft() / name, content);
     list["files"].push_back(name);
   }
   write_json(folder.draft() / kListName, list);
-  folder.commit();
+  if (!report.files.empty() || fs::exists(folder_)) folder.commit();
   page_.write(report.html);
 }
 

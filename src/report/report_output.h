@@ -16,7 +16,7 @@ class ReportOutput {
   const fs::path& folder() const { return folder_; }
 
  private:
-  std::vector<std::string> earlier_files(const ReportPage& report) const;
+  std::vector<std::string> earlier_files() const;
 
   OutputFile page_;
   fs::path folder_;

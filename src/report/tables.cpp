@@ -90,6 +90,18 @@ Grid strategies_table(const std::vector<System>& systems, const Schema& schema, 
   return systems_table(systems, columns, with_track);
 }
 
+Grid accuracy_by_strategy_table(const std::vector<System>& systems, const Schema& schema) {
+  std::vector<std::string> strategies = schema.strategies;
+  strategies.emplace_back(kNoStrategy);
+  std::vector<Column> columns;
+  for (const std::string& strategy : strategies) {
+    const std::string figure = "accuracy_by_strategy." + snake_case(strategy);
+    if (std::ranges::any_of(systems, [&](const System& system) { return system.summary.figures.contains(figure); }))
+      columns.push_back({strategy, figure});
+  }
+  return columns.size() < 2 ? Grid() : systems_table(systems, columns, /*with_track=*/true);
+}
+
 std::string figure_cell(const Summary& summary, const std::string& figure) { return value_cell(summary, figure, true); }
 
 Grid figures_table(const Summary& summary) {

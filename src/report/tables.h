@@ -13,6 +13,7 @@ constexpr size_t kSystemColumns = 3;
 // The paper's Tables 3 and 2, turned so that a system is a row. A system without those figures is left out.
 Grid veracity_table(const std::vector<System>& systems, bool with_track = false);
 Grid strategies_table(const std::vector<System>& systems, const Schema& schema, bool with_track = false);
+Grid accuracy_by_strategy_table(const std::vector<System>& systems, const Schema& schema);  // the paper's Figure 4
 
 std::string figure_cell(const Summary& summary, const std::string& figure);  // with its spread over seeds
 

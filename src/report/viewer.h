@@ -4,7 +4,8 @@
 
 namespace miva {
 
-// What viewer.js shows of a set of games: each game's lines, each system's first seed, and how the beliefs move.
+// What page/viewer.js shows of a set of games: each game's lines, and each system's first seed with the beliefs that it
+// held.
 Json viewer_data(const EvalSet& eval_set);
 
 using Recordings = std::vector<std::optional<fs::path>>;  // of a game, one for each clip

@@ -19,6 +19,8 @@ static void describe(Fields& fields, DataOptions& options) {
   fields.flag("shared_recordings", options.shared_recordings);
   fields.choice("split_by", options.split_by, {"game", "player"});
   fields.integer("split_seed", options.split_seed, 0, INT_MAX);
+  fields.choice("train_on", options.train_on, {"both", "Ego4D", "YouTube"});
+  fields.number("train_share", options.train_share, 0.0001, 1);
   fields.integer("folds", options.folds, 0, 1000);
   fields.integer("fold", options.fold, 1, 1000);
   fields.flag("needs_video", options.needs_video);
@@ -224,9 +226,11 @@ Config read_config(const fs::path& path, const std::vector<std::string>& setting
   if (config.data.folds == 1 || config.data.fold > std::max(1, config.data.folds)) {
     refuse("{}: data.folds must be 0 or at least 2, and data.fold no larger", path.string());
   }
-  if (config.data.folds > 0 && config.data.split_by == "player") {
-    refuse("{}: folds are cut by recording; set data.split_by to game, or data.folds to 0", path.string());
-  }
+  if (config.data.train_on != "both" && config.data.source != "benchmark")
+    refuse(
+        "{}: data.train_on is for the benchmark; leave it out, name the games to train on with --data, and others with "
+        "--test-on",
+        path.string());
   if (config.model.track == Track::kOracle && !config.model.state)
     refuse("{}: the oracle track needs model.state", path.string());
   if (config.train.epochs + config.train.judging_epochs == 0)

@@ -20,7 +20,9 @@ struct DataOptions {
   bool shared_recordings = false;
   std::string split_by = "game";  // or "player"
   int split_seed = 1;
-  int folds = 0;  // for cross-validation over train and dev; 0 for none
+  std::string train_on = "both";  // of the benchmark's two corpora
+  double train_share = 1;         // of the training games
+  int folds = 0;                  // for cross-validation over train and dev; 0 for none
   int fold = 1;
   bool needs_video = false;  // refuse to train without --videos or --features
   SimulationOptions simulation;

@@ -40,7 +40,7 @@ std::vector<Game> read_more_games(const fs::path& folder, const CorpusOptions& o
 
 void add_more_games(std::vector<Game> games, const fs::path& folder, Splits& splits) {
   note("adding {} games from {}", games.size(), folder.string());
-  TestSet test{.name = "test of " + (fs::absolute(folder) / "").lexically_normal().parent_path().filename().string()};
+  TestSet test{.name = "test of " + plain_name(folder)};
   for (Game& game : games) {
     std::vector<Game>& unless_test = game.split == "dev" ? splits.dev : splits.train;
     (game.split == "test" ? test.games : unless_test).push_back(std::move(game));

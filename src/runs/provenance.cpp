@@ -143,6 +143,8 @@ Json describe_provenance(const Splits& splits, const Sources& sources, const std
        {"dev", describe_games(splits.dev)},
        {"held_out", describe_games(splits.fold)},
        {"test_ids", test_ids},
+       {"held_out_players", splits.held_out_players},
+       {"pool", splits.pool},
        {"games", digest_games(splits)},
        {"parent", sources.parent},
        {"inherited", lineage_json(sources.inherited)}});
@@ -197,6 +199,7 @@ RunRecord read_run(const fs::path& folder) {
                    .records_ancestry = json.contains("parent"),
                    .has_comparable_parent = json.contains("modalities"),
                    .reads_teams_and_events = json.contains("columns_read")};
+  if (!text("pool").empty()) record.games = text("pool");
   for (const std::string& more : member_or<std::vector<std::string>>(json, "more_data", {}, place))
     record.sources.more_data.emplace_back(more);
   if (json["version"] < kFirstToReadAllFormats) {

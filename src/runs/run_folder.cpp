@@ -17,7 +17,7 @@ constexpr Format kSummaryFormat{"miva-summary", 1};
 // The summary is last, since it marks a finished run.
 constexpr std::array kRunFiles = {"checkpoints",     "tensorboard",         "metrics.jsonl", "tokenizer.model",
                                   "tokenizer.json",  "weights.safetensors", "model.json",    "config.json",
-                                  "provenance.json", "summary.json"};
+                                  "provenance.json", "MODEL_CARD.md",       "summary.json"};
 
 Json with_header(const Format& format, const Json& content) {
   Json json = format_header(format);
@@ -100,7 +100,8 @@ void RunFolder::write_log(const Json& records) const {
   write_file(path_ / "metrics.jsonl", log);
 }
 
-void RunFolder::finish(const Json& summary) const {
+void RunFolder::finish(const Json& summary, const std::string& card) const {
+  write_file(path_ / "MODEL_CARD.md", card);
   write_json(path_ / "summary.json", with_header(kSummaryFormat, summary));
   if (path_ != out_) replace_with(path_);
 }

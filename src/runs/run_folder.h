@@ -24,7 +24,7 @@ class RunFolder {
 
   void start(const Config& config, const Json& provenance) const;
   void write_log(const Json& records) const;
-  void finish(const Json& summary) const;
+  void finish(const Json& summary, const std::string& card) const;
   std::optional<Json> summary() const;  // of a finished run
 
   // Moves a finished run's files in, in place of this one's. Other files stay. If it is killed, it can be done again.

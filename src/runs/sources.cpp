@@ -9,7 +9,9 @@
 #include "data/corpora/protocol.h"
 #include "data/corpus.h"
 #include "data/events.h"
+#include "data/fingerprints.h"
 #include "data/parts.h"
+#include "data/player_splits.h"
 #include "game/rules.h"
 #include "media/extract.h"
 #include "models/encoders/pretrained.h"
@@ -78,6 +80,12 @@ Splits read_source(const Config& config, const std::optional<fs::path>& data, co
   Splits splits = is_benchmark ? read_protocol(*data, options.shared_recordings) : Splits();
 
   Schema schema = first.schema;
+  const bool draws_players = options.split_by == "player" && options.folds == 0;
+  for (auto* games : {&splits.train, &splits.dev})
+    std::erase_if(*games, [&](const Game& game) {
+      return options.train_on != "both" && protocol_part(game) != options.train_on;
+    });
+  if (is_benchmark && draws_players) hold_out_players(splits, options.split_seed, "the benchmark");
   std::vector<std::vector<Game>> more;
   std::vector<const Game*> shown = games_not_for_test(first.games);
   for (const fs::path& folder : context.more_data) {
@@ -90,7 +98,7 @@ Splits read_source(const Config& config, const std::optional<fs::path>& data, co
 
   if (!is_benchmark) {
     if (data) label_claims(first.place, schema, first.games);
-    SplitPlan plan{static_cast<uint64_t>(options.split_seed), options.split_by == "player", context.seen, context.drawn,
+    SplitPlan plan{static_cast<uint64_t>(options.split_seed), draws_players, context.seen, context.drawn,
                    context.earlier_games ? TextVersion::kAscii : TextVersion::kUnicode};
     for (const Game& game : more | std::views::join) plan.added.insert(game.id);
     splits = assign_splits(std::move(first.games), plan, first.place);
@@ -131,8 +139,20 @@ void download_for(Config config, const std::optional<fs::path>& data, bool video
 
 Splits load_splits(const Config& config, const std::optional<fs::path>& folder, const RunContext& context) {
   Splits splits = read_source(config, folder, context);
-  if (config.data.folds > 0) refold(splits, config.data.folds, config.data.fold);
-  if (config.data.folds > 0 && !context.chooses_on_fold) set_fold_aside(splits);
+  const DataOptions& data = config.data;
+  const bool folds_players = data.folds > 0 && data.split_by == "player";
+  if (folds_players || data.train_share < 1)
+    splits.pool = games_fingerprint(splits.train) + games_fingerprint(splits.dev);
+  if (folds_players) {
+    refold_by_player(splits, data.folds, data.fold);
+  } else if (data.folds > 0) {
+    refold(splits, data.folds, data.fold);
+    if (!context.chooses_on_fold) set_fold_aside(splits);
+  }
+  if (data.train_share < 1 && context.drawn.empty()) keep_training_share(splits, data.train_share, config.seed);
+  if (data.train_share < 1 && !context.drawn.empty())
+    std::erase_if(splits.train,
+                  [&](const Game& game) { return std::ranges::count(context.drawn.at("train"), game.id) == 0; });
   drop_unwanted(config.model, splits.fold);
   drop_unwanted(config.model, splits.train);
   drop_unwanted(config.model, splits.dev);

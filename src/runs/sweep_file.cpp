@@ -5,18 +5,8 @@
 #include <algorithm>
 #include <set>
 
-#include "base/grid.h"
-
 namespace miva {
 namespace {
-
-std::string spread_cell(const Json& figures, const std::string& name) {
-  if (!figures.contains(name)) return "-";
-  const int decimals = name.ends_with("auc") ? 3 : 1;
-  const Json& deviation = figures[name]["deviation"];
-  return fmt::format("{:.{}f}", figures[name]["mean"].get<double>(), decimals) +
-         (deviation.is_null() ? "" : fmt::format(" ± {:.{}f}", deviation.get<double>(), decimals));
-}
 
 std::set<std::string> runs_of(const Json& point) {
   return member_as<std::set<std::string>>(point, "runs", "sweep.json");
@@ -60,43 +50,15 @@ Json merge_sweeps(const Json& earlier, const Json& points, bool retrained) {
   return merged;
 }
 
-std::string sweep_text(const Json& sweep) {
-  Grid grid = {{"Settings", "Track", "Scored on", "Runs", "Macro-F1", "Macro-F1, argmax", "Lie F1", "Lie AUC",
-                "Strategy F1", "Player AUC"}};
-  bool has_dev = false;
-  size_t unlike = 0;
-  for (const Json& point : sweep.at("points")) {
-    if (point.at("alike") == false) {
-      ++unlike;
-      continue;
-    }
-    has_dev = has_dev || point.at("scored_on") == "dev";
-    const auto settings = point.at("settings").get<std::vector<std::string>>();
-    const Json tuned = point.value("dev_tuned", Json::object());
-    grid.push_back({settings.empty() ? "the config" : fmt::format("{}", fmt::join(settings, ", ")), point.at("track"),
-                    point.at("scored_on"), std::to_string(point.at("runs").size()),
-                    spread_cell(tuned, "veracity.macro_f1"),
-                    spread_cell(point.value("dev_argmax", Json::object()), "veracity.macro_f1"),
-                    spread_cell(tuned, "veracity.lie_f1"), spread_cell(tuned, "veracity.lie_auc"),
-                    spread_cell(tuned, "strategy.avg_f1"), spread_cell(tuned, "players.auc")});
-  }
-  std::string text = markdown_table(grid, 3) + "\n± is the standard deviation over seeds. ";
-  text += has_dev ? "Dev also chose the epoch and thresholds, which flatters it.\n"
-                  : "The held-out folds' answers are pooled, and chose nothing.\n";
-  if (unlike > 0)
-    text += fmt::format("sweep.json also lists {} earlier settings, of another config, parent, games or release.\n",
-                        unlike);
-  return text;
-}
-
-std::vector<fs::path> expand_sweeps(const std::vector<fs::path>& folders) {
-  std::vector<fs::path> runs;
-  for (const fs::path& folder : folders) {
-    const Json points = read_sweep(folder)["points"];
-    if (points.empty()) runs.push_back(folder);
-    for (const Json& point : points) {
-      for (const std::string name : point["runs"]) runs.push_back(folder / name);
-    }
+std::vector<std::pair<fs::path, std::string>> runs_in(const fs::path& folder) {
+  const Json points = read_sweep(folder)["points"];
+  if (points.empty()) return {{folder, ""}};
+  std::vector<std::pair<fs::path, std::string>> runs;
+  for (const Json& point : points) {
+    const auto settings =
+        points.size() > 1 ? point.value("settings", std::vector<std::string>()) : std::vector<std::string>();
+    for (const std::string name : point["runs"])
+      runs.emplace_back(folder / name, fmt::format("{}", fmt::join(settings, ", ")));
   }
   return runs;
 }

@@ -15,9 +15,7 @@ Json read_sweep(const fs::path& folder);  // one with no points, if there is non
 // more seeds stands for one of `points`.
 Json merge_sweeps(const Json& earlier, const Json& points, bool retrained);
 
-std::string sweep_text(const Json& sweep);
-
-// Each sweep's folder among `folders` is replaced by its runs.
-std::vector<fs::path> expand_sweeps(const std::vector<fs::path>& folders);
+// A sweep's runs, each with its settings if the sweep has several; or else the folder itself.
+std::vector<std::pair<fs::path, std::string>> runs_in(const fs::path& folder);
 
 }  // namespace miva

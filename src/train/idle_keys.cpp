@@ -26,9 +26,7 @@ void refuse_idle_data_keys(const TrainRequest& request) {
   const int source = config.layer_of("data.source");
   const std::string by_source = "data.source is " + data.source;
   if (data.source == "benchmark") {
-    if (data.split_by != "game")
-      refuse("data.split_by has no effect on the benchmark, whose splits are fixed; leave it out");
-    refuse_given(config, "data.split_seed", source, "the benchmark's splits are fixed");
+    if (data.split_by == "game") refuse_given(config, "data.split_seed", source, "the benchmark's splits are fixed");
   } else if (data.shared_recordings) {
     refuse_given(config, "data.shared_recordings", source, by_source);
   }
@@ -130,7 +128,8 @@ void refuse_idle_keys(const TrainRequest& request) {
 
 void refuse_idle_keys(const Config& config, const Splits& splits) {
   if (!splits.drawn && config.data.split_seed != DataOptions().split_seed)
-    refuse_given(config, "data.split_seed", config.layer_of("data.source"), "the corpus marks its own splits");
+    refuse_given(config, "data.split_seed", config.layer_of("data.source"),
+                 config.data.source == "benchmark" ? "folds are not drawn" : "the corpus marks its own splits");
   if (!any_label(splits.train, [](const Label& label) { return label.second_veracity.has_value(); }))
     refuse_given(config, "loss.second_weight", Config::kCommandLine, "the training games have one pass of labels");
   if (!any_label(splits.train, [](const Label& label) { return label.strategies.has_value(); })) {

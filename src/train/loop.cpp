@@ -6,6 +6,7 @@
 
 #include "base/progress.h"
 #include "models/torch_modes.h"
+#include "runs/model_card.h"
 #include "train/dev_score.h"
 #include "train/learner.h"
 #include "train/tensorboard.h"
@@ -35,7 +36,8 @@ class Loop {
     if (at_.best.is_null() || has_heads_to_fit(state_.model->spec, splits_.train)) finish_heads();
     Json summary = {
         {"track", track_name(state_.config.model.track)}, {"best", at_.best}, {"seconds", std::round(at_.seconds)}};
-    ranks_.leader_only([&] { store_->folder.finish(summary); });
+    ranks_.leader_only(
+        [&] { store_->folder.finish(summary, model_card(state_.config, state_.model->spec, splits_, summary)); });
     return summary;
   }
 

@@ -12,6 +12,7 @@
 #include "eval/summary.h"
 #include "infer/evaluation.h"
 #include "models/encoders/pretrained.h"
+#include "report/sweep_figures.h"
 #include "runs/modality_sources.h"
 #include "runs/provenance.h"
 #include "runs/sweep_folder.h"
@@ -25,7 +26,7 @@ constexpr size_t kMostRuns = 10000;
 
 using Settings = std::vector<std::string>;
 
-struct Point {
+struct GridPoint {
   Settings settings;
   std::vector<TrainRequest> runs;
 };
@@ -80,11 +81,11 @@ TrainRequest plan_run(const SweepRequest& request, const Settings& point, int se
 }
 
 // All configs are read first, so that a slip in the last does not show hours later.
-std::vector<Point> plan_sweep(const SweepRequest& request) {
-  std::vector<Point> points;
+std::vector<GridPoint> plan_sweep(const SweepRequest& request) {
+  std::vector<GridPoint> points;
   std::set<fs::path> folders;
   for (const Settings& settings : cross(request.grid)) {
-    Point& point = points.emplace_back(settings);
+    GridPoint& point = points.emplace_back(settings);
     for (int run = 0; run < request.seeds * std::max(1, request.folds); ++run) {
       point.runs.push_back(plan_run(request, settings, run % request.seeds, (run / request.seeds) + 1));
       if (!folders.insert(point.runs.back().out).second)
@@ -96,7 +97,9 @@ std::vector<Point> plan_sweep(const SweepRequest& request) {
 }
 
 Json describe_estimate(const Estimate& estimate) {
-  return {{"mean", estimate.mean}, {"deviation", estimate.deviation ? Json(*estimate.deviation) : Json()}};
+  Json json = {{"mean", estimate.mean}, {"deviation", estimate.deviation ? Json(*estimate.deviation) : Json()}};
+  if (estimate.interval) json["interval"] = *estimate.interval;
+  return json;
 }
 
 Json dev_figures(const std::vector<fs::path>& runs) {
@@ -132,6 +135,30 @@ Json pooled_figures(const std::vector<fs::path>& runs, const TrainRequest& reque
   return json;
 }
 
+// Each run counts as a seed, also where the runs are folds.
+void add_test_figures(const EvalRequest& request, Json& tests) {
+  for (EvalSet& eval_set : predict_eval_sets(request)) {
+    if (eval_set.is_pooled || (eval_set.name == "dev" && request.games.empty())) continue;
+    Submission all{.rule = "tuned"};
+    for (Submission& submission : eval_set.submissions) {
+      std::ranges::move(submission.seeds, std::back_inserter(all.seeds));
+      std::ranges::move(submission.argmax, std::back_inserter(all.argmax));
+      std::ranges::move(submission.findings, std::back_inserter(all.findings));
+    }
+    eval_set.submissions = {all};
+    const SplitResults results = results_of(eval_set);
+    const auto add = [&](const std::string& rule, const System& system) {
+      for (const auto& [name, estimate] : system.summary.figures)
+        tests[eval_set.name][rule][name] = describe_estimate(estimate);
+    };
+    for (const System& system : results.systems) {
+      if (system.sees != "nothing") add(system.rule, system);
+    }
+    if (!results.findings.empty()) add("tuned", results.findings.front());
+    if (!tests.contains(eval_set.name)) refuse("{} has no labels to score; add some, or leave it out", eval_set.name);
+  }
+}
+
 // What the points of one table must share: all but the grid and the seed.
 std::string base_of(const SweepRequest& request, const RunRecord& record) {
   Config config = layer_config(request.config, request.settings);
@@ -145,9 +172,9 @@ std::string base_of(const SweepRequest& request, const RunRecord& record) {
 }
 
 // Downloads the encoders and extracts the features, which the ranks would otherwise all do at once.
-void prepare_for_all(const std::vector<Point>& points, Device device) {
+void prepare_for_all(const std::vector<GridPoint>& points, Device device) {
   std::set<std::string> encoders = {""};
-  for (const Point& point : points) {
+  for (const GridPoint& point : points) {
     const TrainRequest& run = point.runs.front();
     if (!run.init && encoders.insert(run.config.encoder.name).second) load_pretrained(run.config.encoder.name);
     if (run.video.videos) load_training_games(run, std::nullopt, device, /*extracts=*/true);
@@ -155,9 +182,9 @@ void prepare_for_all(const std::vector<Point>& points, Device device) {
 }
 
 // One run is too little work for one GPU, let alone for several, so each rank trains whole runs of its own.
-void train_all(const std::vector<Point>& points, const fs::path& out, Ranks& ranks) {
+void train_all(const std::vector<GridPoint>& points, const fs::path& out, Ranks& ranks) {
   std::vector<TrainRequest> runs;
-  for (const Point& point : points) runs.insert(runs.end(), point.runs.begin(), point.runs.end());
+  for (const GridPoint& point : points) runs.insert(runs.end(), point.runs.begin(), point.runs.end());
   if (std::cmp_less(runs.size(), ranks.count()))
     note("warning: there are {} runs for {} ranks, so some will idle; ask for more seeds", runs.size(), ranks.count());
   if (ranks.count() > 1) ranks.leader_only([&] { prepare_for_all(points, ranks.device()); });
@@ -174,7 +201,7 @@ void train_all(const std::vector<Point>& points, const fs::path& out, Ranks& ran
   });
 }
 
-Json describe_point(const SweepRequest& request, const Point& point, const fs::path& out, Device device) {
+Json describe_point(const SweepRequest& request, const GridPoint& point, const fs::path& out, Device device) {
   Json result = {
       {"settings", point.settings}, {"track", track_name(point.runs.front().config.model.track)}, {"alike", true}};
   std::vector<fs::path> runs;
@@ -185,15 +212,26 @@ Json describe_point(const SweepRequest& request, const Point& point, const fs::p
   const RunRecord record = read_run(runs.front());
   result["base"] = base_of(request, record);
   result.update(record.is_fold() ? pooled_figures(runs, point.runs.front(), device) : dev_figures(runs));
+  const ModalitySources sources{.video = {.device = device}};
+  if (request.scores_tests)
+    add_test_figures({.runs = runs, .data = point.runs.front().data, .sources = sources}, result["tests"]);
+  if (request.scores_tests && result["tests"].empty())
+    refuse("--test has no effect, since these runs have no test games; leave it out, or name some with --test-on");
+  if (!request.test_on.empty())
+    add_test_figures({.runs = runs, .sources = sources, .games = request.test_on}, result["tests"]);
   return result;
 }
 
 }  // namespace
 
 Json sweep(const SweepRequest& request, Ranks& ranks) {
-  const std::vector<Point> points = plan_sweep(request);
+  const std::vector<GridPoint> points = plan_sweep(request);
+  for (const fs::path& games : request.test_on) {
+    if (!fs::exists(games))
+      refuse("--test-on {} does not exist; name a transcript, or a folder of them", games.string());
+  }
   std::vector<std::string> names;
-  for (const Point& point : points) {
+  for (const GridPoint& point : points) {
     for (const TrainRequest& run : point.runs) names.push_back(run.out.filename());
   }
   std::optional<SweepFolder> folder;
@@ -204,8 +242,11 @@ Json sweep(const SweepRequest& request, Ranks& ranks) {
   Json json;
   ranks.leader_only([&] {
     Json results = Json::array();
-    for (const Point& point : points) results.push_back(describe_point(request, point, out, ranks.device()));
+    for (const GridPoint& point : points) results.push_back(describe_point(request, point, out, ranks.device()));
     if (folder) json = folder->finish(results);
+    const OutputFolder figures(request.each.out / "figures", sweep_figure_names());
+    for (const auto& [name, content] : sweep_figures(json)) write_file(figures.draft() / name, content);
+    figures.commit();
   });
   return json;
 }

@@ -15,11 +15,13 @@ struct SweepRequest {
   int folds = 0;
   TrainRequest each;  // its config and data are not used, and its `out` gets a folder for each run
   std::vector<fs::path> data;
+  bool scores_tests = false;      // the runs' own
+  std::vector<fs::path> test_on;  // other games
 };
 
 // Trains each seed and fold of each point of the grid, or what is left of that, a run to each rank. On rank 0 it
 // returns, and writes to sweep.json, each point's figures on dev or on its pooled folds, with those of earlier sweeps
-// into the folder. No test game is scored.
+// into the folder. Test games are scored only if that is asked for.
 Json sweep(const SweepRequest& request, Ranks& ranks);
 
 }  // namespace miva

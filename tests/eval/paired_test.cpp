@@ -26,7 +26,7 @@ EvalSet steady_lead(int games) {
 }
 
 std::string comparison_in(const EvalSet& eval_set, size_t row = 1) {
-  const std::vector<std::string> cells = paired_table(eval_set).at(row);
+  const std::vector<std::string> cells = paired_table(eval_set, differences_of(eval_set)).at(row);
   return fmt::format("{}: {}, {}, {}", cells.at(2), cells.at(3), cells.at(4), cells.at(5));
 }
 

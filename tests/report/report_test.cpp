@@ -42,9 +42,9 @@ TEST(Report, KeepsPlayersWordsAsTextInABrowserAndFiltersMissedLies) {
   const std::string page = rendered(scratch / "r.html", "");
   EXPECT_THAT(page, AllOf(HasSubstr("<title>miva report</title>"), Not(HasSubstr("<img")), Not(HasSubstr("<script")),
                           HasSubstr("3 of 3 lines")));
-  EXPECT_THAT(page, HasSubstr("<b class=\"\">&lt;/script&gt;&lt;script&gt;document.title='broken'"));
-  EXPECT_EQ(occurrences(page, R"(class="belief")"), 3);
-  EXPECT_THAT(rendered(scratch / "r.html", "#missed=1"),
+  EXPECT_THAT(page, HasSubstr("<b>&lt;/script&gt;&lt;script&gt;document.title='broken'"));
+  EXPECT_EQ(occurrences(page, R"(class="belief")"), 0) << "this file has no beliefs of its own";
+  EXPECT_THAT(rendered(scratch / "r.html", "#show=missed"),
               AllOf(HasSubstr("1 of 3 lines"), HasSubstr("I was the Seer."), Not(HasSubstr("caught"))));
 }
 
@@ -168,6 +168,64 @@ TEST(Report, LetsNoFileChangeAnothersScore) {
                     AllOf(HasSubstr("fair,,not stated,not stated,100.0,100.0,"), Not(HasSubstr("odd"))));
       }
     }
+  }
+}
+
+TEST(Report, OpensOnWhichDifferencesAreRealAndSetsItsTablesForLatex) {
+  const Scratch scratch;
+  // Each game has two lies, two truths and a neutral line.
+  const auto file = [&](const std::string& name, const std::function<bool(int game, int line)>& is_wrong) {
+    std::string csv = "game_id,line,Truthfulness,pred_veracity\n";
+    for (int game = 0; game < 8; ++game) {
+      for (int line = 0; const char* gold : {"FALSE", "FALSE", "TRUE", "TRUE", "NEUTRAL"}) {
+        csv += csv_row({fmt::format("g{}", game), std::to_string(line), gold, is_wrong(game, line) ? "NEUTRAL" : gold});
+        ++line;
+      }
+    }
+    return name + "=" + scratch.write(std::to_string(fingerprint(name)) + ".csv", csv).string();
+  };
+  const Words command = {"report",
+                         file("Knows all", [](int, int) { return false; }),
+                         "--track",
+                         "Knows all=oracle",
+                         file(R"(100% {A}_&#$~^\x)", [](int game, int line) { return game == 0 && line == 0; }),
+                         file("Near", [](int game, int line) { return game < 2 && line == 0; }),
+                         file("Far", [](int, int line) { return line < 3; }),
+                         "--out",
+                         scratch / "r.html"};
+  succeed(command + Words{"--columns", "Lie F1,Macro-F1,95% interval,Rule"});
+  const Csv overview = Csv::read(scratch / "r-files/overview.csv", {"Macro-F1"});
+  std::vector<std::string> standings;
+  for (const Csv::Row& row : overview.rows()) standings.emplace_back(row[overview.column("Macro-F1 is")]);
+  // Far is behind in all eight games, as happens by chance in two of 256 ways.
+  EXPECT_THAT(standings,
+              ElementsAre("oracle, so not ranked", "best", "may be as good, p = 1.00", "really behind, p = 0.008"));
+  const std::string page = read_text(scratch / "r.html");
+  EXPECT_LT(page.find("<table id=\"overview\""), page.find("<details"));
+
+  std::string document = "\\documentclass{article}\\usepackage{booktabs,graphicx}\\begin{document}\n";
+  for (const fs::path& table : list_files(scratch / "r-files", ".tex")) document += read_text(table) + "\\clearpage\n";
+  EXPECT_THAT(document, AllOf(HasSubstr("System & Rule & Track & Lie F1 & Macro-F1 & 95\\% interval \\\\"),
+                              HasSubstr("\\caption{"), HasSubstr("oracle & 100.0 & 100.0"),
+                              HasSubstr("not stated & \\textbf{96.8} & \\textbf{96.9}")));
+  EXPECT_THAT(complaint(command + Words{"--columns", "Macro-F2"}), HasSubstr("did you mean \"Macro-"));
+  if (!has_program("pdflatex")) GTEST_SKIP() << "install pdflatex, with booktabs, to compile the tables";
+  must_run({"pdflatex", "-halt-on-error", "-no-shell-escape", "-output-directory", scratch.path(),
+            scratch.write("paper.tex", document + "\\end{document}\n")});
+}
+
+TEST(Report, RemovesAnEarlierOnesFilesAndGivesUnlabelledGamesTheViewerAlone) {
+  const Scratch scratch;
+  succeed({"report", source_file("tests/fixtures/0.1.0/predictions.csv"), "--out", scratch / "r.html"});
+  scratch.write("r-files/notes.md", "mine");
+  const fs::path game = scratch.write("night.csv", "Speaker,Line\nAna,I was the Seer.\n");
+  succeed({"predict", stored_run(), game, "--out", scratch / "p.csv"});
+  for (const Words& systems : {Words{scratch / "p.csv"}, Words{stored_run(), "--games", game}}) {
+    succeed(Words{"report", "--out", scratch / "r.html"} + systems);
+    EXPECT_THAT(read_text(scratch / "r.html"),
+                AllOf(HasSubstr("I was the Seer."), Not(HasSubstr("<details")), Not(HasSubstr("id=\"overview"))));
+    EXPECT_THAT(list_folder(scratch / "r-files"),
+                ElementsAre(scratch / "r-files/files.json", scratch / "r-files/notes.md"));
   }
 }
 

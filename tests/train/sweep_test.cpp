@@ -72,7 +72,7 @@ TEST(Sweep, KeepsEarlierPointsAndShowsOnlyThoseThatAreAlike) {
               HasSubstr("cannot be resumed: --init"));
   EXPECT_THAT(must_run(sweep(scratch / "s", fine_tuned + Words{"train.epochs=3"})).out,
               AllOf(HasSubstr("also lists 3 earlier"), Not(HasSubstr("train.epochs=2"))));
-  EXPECT_EQ(expand_sweeps({scratch / "s"}).size(), 5);
+  EXPECT_EQ(runs_in(scratch / "s").size(), 5);
 }
 
 TEST(Sweep, RefusesABadPointBeforeAnyWork) {

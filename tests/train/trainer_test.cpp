@@ -10,6 +10,7 @@
 #include "models/encoders/pretrained.h"
 #include "models/formats/safetensors.h"
 #include "runs/sources.h"
+#include "support/process.h"
 #include "support/runs.h"
 #include "support/support.h"
 #include "support/tiny.h"
@@ -214,6 +215,15 @@ TEST(Training, OnCachedLineVectorsGivesAModelThatStandsAlone) {
   EXPECT_LT(largest_difference(Predictor(scratch / "other", {.cache_vectors = true}).predict(games),
                                Predictor(scratch / "other").predict(games)),
             1e-5);
+}
+
+TEST(Training, LeavesAModelCardWithItsOwnFigures) {
+  const Scratch scratch;
+  must_run(tiny_training(scratch / "run", {"name=<b>`mine`", "model.track=oracle"}));
+  EXPECT_THAT(
+      read_text(scratch / "run/MODEL_CARD.md"),
+      AllOf(HasSubstr("# Model card: `<b>'mine'`\n"), HasSubstr("Track:** oracle"), HasSubstr("Simulated games"),
+            HasSubstr("from 18 games"), HasSubstr(fmt::format(" {:.1f} |", dev_macro_f1(scratch / "run")))));
 }
 
 }  // namespace

@@ -64,4 +64,9 @@ Splits read_protocol(const fs::path& data, bool shared_recordings) {
   return splits;
 }
 
+std::string protocol_part(const Game& game) {
+  if (game.source.ends_with(kYoutubeTrain)) return "YouTube";
+  return game.source.ends_with(kEgo4dTrain) || game.source.ends_with(kEgo4dDev) ? "Ego4D" : "";
+}
+
 }  // namespace miva

@@ -14,4 +14,7 @@ constexpr const char* kYoutubeTrain = "werewolf-among-us/Youtube/split/train.jso
 // Ego4D's published split has training games from the test recordings, which are left out unless `shared_recordings`.
 Splits read_protocol(const fs::path& data, bool shared_recordings);
 
+// "Ego4D" or "YouTube", for one of those train and dev games; empty for any other.
+std::string protocol_part(const Game& game);
+
 }  // namespace miva

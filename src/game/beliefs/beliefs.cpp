@@ -85,7 +85,7 @@ Beliefs::Beliefs(const Priors& priors, const Roster& roster, const Schema& schem
   cards_ = roster.deck.size();
 }
 
-void Beliefs::update(const Ledger& ledger) {
+bool Beliefs::update(const Ledger& ledger) {
   const std::vector<Story>& stories = ledger.stories();
   const Schema& schema = ledger.schema();
   Evidence evidence;
@@ -111,11 +111,12 @@ void Beliefs::update(const Ledger& ledger) {
   std::ranges::stable_partition(evidence.reports,
                                 [&](const Report& report) { return schema.roles[report.role].power != Power::kSwaps; });
   evidence.likelihoods.resize(std::clamp(players_, slots_.size(), cards_), priors_->likelihoods({}, schema));
-  if (evidence == evidence_) return;
+  if (evidence == evidence_) return false;
   evidence_ = std::move(evidence);
   posterior_ = dealt_posterior(prior_, evidence_, priors_->misreport);
   // With every card spoken for, a stranger is no player, and is given the last beliefs that there were about one.
   if (slots_.size() < posterior_.size() || stranger_.empty()) stranger_ = posterior_.back();
+  return true;
 }
 
 const std::vector<double>& Beliefs::dealt(int seat) const {

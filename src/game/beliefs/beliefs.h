@@ -15,7 +15,7 @@ class Beliefs {
   // Models of the state's first version heard only what the Seer and the Robber say of a player's card.
   Beliefs(const Priors& priors, const Roster& roster, const Schema& schema, int version = kStateVersion);
 
-  void update(const Ledger& ledger);
+  bool update(const Ledger& ledger);  // whether they may have moved
 
   const std::vector<double>& dealt(int seat) const;                      // [role]
   void add_features(const Ledger& ledger, FeatureList& features) const;  // of its latest line

@@ -14,6 +14,8 @@ struct Outputs {
   at::Tensor lie_terms;     // [lines, terms], which add up to the log-odds that a claim is a lie
   at::Tensor phrase_terms;  // [phrases], which add up to each line's first term
   at::Tensor tags;          // see `Reading`
+  at::Tensor fused;         // [lines, width], before the history; this and the next are undefined in a linear model
+  at::Tensor history;       // [lines, width], as the heads get it
 };
 
 // The lie head's linear weights are multiplied by this. AdamW moves every weight at about the same speed, so it acts

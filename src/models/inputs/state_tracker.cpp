@@ -70,7 +70,8 @@ LineFacts StateTracker::add(const Line& line, const SeatedLine& seated, const Se
   std::optional<Claims> claims = seated.claims;
   if (!claims && !reading.tags.empty()) claims = claims_of_tags(reading.tags, referents, spec_->schema);
   ledger_.add(seated, std::move(sentences), line.timestamp, claims);
-  if (beliefs_) beliefs_->update(ledger_);
+  const bool has_newcomer = std::exchange(people_, seating.people().size()) != seating.people().size();
+  beliefs_moved_ = beliefs_ && (beliefs_->update(ledger_) || has_newcomer);
   if (line.seconds) clock_.advance(*line.seconds);
 
   const auto values_of = [&](const Modality& modality) -> FeatureValues {
@@ -99,6 +100,9 @@ LineNotes StateTracker::notes(const Seating& seating) const {
   LineNotes notes{.subject = latest_subject(ledger_)};
   if (oracle_) notes.facts.push_back(oracle_->explain(ledger_, seating));
   for (const auto& [bin, words] : phrases_) notes.phrases.push_back(words);
+  constexpr size_t kMostFollowed = 20;
+  for (size_t seat = 0; beliefs_moved_ && seat < std::min(people_, kMostFollowed); ++seat)
+    notes.beliefs.push_back({seating.people()[seat], beliefs_->dealt(static_cast<int>(seat))});
   return notes;
 }
 
@@ -114,7 +118,8 @@ Verdict StateTracker::explain(const LineNotes& notes, const Seating& seating) co
   }
   return {.claims = describe_claims(subject, schema, seating.people()),
           .evidence = fmt::format("{}", fmt::join(facts, "; ")),
-          .own_roles = own_roles(subject.claims, schema)};
+          .own_roles = own_roles(subject.claims, schema),
+          .beliefs = notes.beliefs};
 }
 
 std::shared_ptr<const Oracle> oracle_for(const Game& game, const ModelSpec& spec) {

@@ -29,6 +29,7 @@ struct LineNotes {
   Subject subject;
   std::vector<std::string> facts;    // the speaker's card, on the oracle track
   std::vector<std::string> phrases;  // the words of `LineFacts::phrases`
+  std::vector<Belief> beliefs;       // see `Verdict`
 };
 
 // What the half that reads has made of a line. Either may be empty.
@@ -73,6 +74,8 @@ class StateTracker {
   PlayerEvidence evidence_;
   size_t players_;
   std::optional<Beliefs> beliefs_;
+  bool beliefs_moved_ = false;  // with the latest line
+  size_t people_ = 0;           // who had a seat then
   std::shared_ptr<const Oracle> oracle_;
   Clock clock_;
   std::map<int, std::string> phrases_;  // of the latest line

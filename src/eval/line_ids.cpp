@@ -1,0 +1,78 @@
+#include "eval/line_ids.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "data/corpora/test_games.h"
+
+namespace miva {
+namespace {
+
+constexpr const char* kNoRow = "the file has no row for this line";
+
+using RowsByGame = std::map<std::string, std::vector<const Csv::Row*>>;
+
+void add_answers(const Csv& csv, const std::vector<const Csv::Row*>& rows, const Game& game, const Schema& schema,
+                 Predictions& predictions) {
+  const std::vector<Line>& lines = game.table.lines;
+  std::vector<Prediction> answers(lines.size(), {.error = kNoRow});
+  std::vector<const Csv::Row*> row_of_line(lines.size());
+  for (const Csv::Row* row : rows) {
+    const std::string_view cell = (*row)[csv.column("line_id")];
+    const int id = parse_whole(cell).value_or(0);
+    if (id < 1 || id > std::ssize(lines))
+      refuse("{}: line_id is {}; expected 1 to {} for {}, as `miva data export` numbers its lines", csv.place(*row),
+             quote(cell), lines.size(), game.id);
+    if (const Csv::Row* earlier = std::exchange(row_of_line[id - 1], row))
+      refuse("{}: line {} of {} is in row {} too; keep one. Give each seed a file of its own", csv.place(*row), id,
+             game.id, earlier->number);
+    answers[id - 1] = read_prediction(csv, *row, schema);
+    predictions.track = std::max(predictions.track, track_named(lower((*row)[csv.column("track")])));
+  }
+  std::ranges::move(answers, std::back_inserter(predictions.lines));
+}
+
+}  // namespace
+
+bool goes_by_line_id(const fs::path& path, const std::string& encoding, bool has_gold) {
+  const Csv csv = Csv::parse(read_text(path, encoding), path.string(), {{{"pred_veracity", "line_id"}}});
+  if (!csv.column("line_id")) return false;
+  return !csv.column("Truthfulness") || (has_gold && csv.column("split") && csv.column("corpus"));
+}
+
+std::map<size_t, Predictions> answers_by_line_id(const fs::path& path, const std::vector<EvalSet>& eval_sets,
+                                                 const std::string& encoding) {
+  if (eval_sets.empty())
+    refuse("{} has no gold labels of its own; add --data DIR, or a run, to supply them", path.string());
+  const Csv csv = Csv::read(path, {"game_id", "line_id"}, encoding);
+  RowsByGame rows;
+  for (const Csv::Row& row : csv.rows()) rows[bare_id(row[csv.column("game_id")])].push_back(&row);
+  RowsByGame unused = rows;
+  std::map<size_t, Predictions> answers;
+  for (size_t number = 0; number < eval_sets.size(); ++number) {
+    const EvalSet& eval_set = eval_sets[number];
+    if (std::ranges::none_of(eval_set.games, [&](const Game& game) { return rows.contains(bare_id(game.id)); }))
+      continue;
+    Predictions& predictions = answers[number];
+    for (const Game& game : eval_set.games) {
+      add_answers(csv, rows[bare_id(game.id)], game, eval_set.schema, predictions);
+      unused.erase(bare_id(game.id));
+    }
+    std::erase_if(rows, [](const auto& game) { return game.second.empty(); });
+    if (const auto missing = std::ranges::count(predictions.lines, kNoRow, &Prediction::error); missing > 0)
+      note("{} has no row for {} lines of {}, which count as wrong", path.string(), missing, eval_set.name);
+  }
+  if (answers.empty())
+    refuse(
+        "{} has no game that is scored here; take each game_id from the dev or test rows of `miva data export`, as in "
+        "{}",
+        path.string(), quote(eval_sets.front().games.at(0).id));
+  if (!unused.empty())
+    note("{}: {} games, such as {}, are in no split that is scored here, and are left out", path.string(),
+         unused.size(), quote(unused.begin()->first));
+  return answers;
+}
+
+}  // namespace miva
