@@ -156,7 +156,7 @@ bench-ranks: program benchmark-data ## time two ranks against one
 bench-video: program ## time feature extraction; needs the sample clips in DATA/video
 	$(TOOLS)/python bench/extraction.py "$(DATA)/video"
 
-lint: build/build.ninja .deps/lint/.installed ## check format, layers, clang-tidy, ruff and mypy
+lint: build/build.ninja .deps/lint/.installed ## check format, layers, clang-tidy, ruff, mypy and the workflow
 	$(TOOLS)/python scripts/lint.py
 
 format: .deps/env/.installed .deps/lint/.installed ## format the C++ and Python

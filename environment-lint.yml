@@ -9,3 +9,4 @@ dependencies:
   - compiler-rt=22 # libFuzzer and the sanitizers
   - ruff=0.16
   - mypy=2.3
+  - actionlint=1.7

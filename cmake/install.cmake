@@ -13,7 +13,7 @@ install(TARGETS miva_api EXPORT miva LIBRARY DESTINATION lib)
 install(DIRECTORY include/miva DESTINATION include)
 install(DIRECTORY cluster configs docs examples prompts DESTINATION share/miva USE_SOURCE_PERMISSIONS)
 install(DIRECTORY data/claims data/veracity DESTINATION share/miva/data)
-install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/miva)
+install(FILES CHANGELOG.md CITATION.cff CONTRIBUTING.md LICENSE README.md DESTINATION share/miva)
 
 install(EXPORT miva NAMESPACE miva:: FILE miva-config.cmake DESTINATION lib/cmake/miva)
 write_basic_package_version_file(miva-config-version.cmake COMPATIBILITY AnyNewerVersion)

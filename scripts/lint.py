@@ -120,6 +120,7 @@ def main() -> int:
         "layers": check_layers(),
         "ruff": run("ruff", "check", "--quiet") and run("ruff", "format", "--quiet", "--check"),
         "mypy": run("mypy", "--no-error-summary"),
+        "actionlint": run("actionlint", *map(str, ROOT.glob(".github/workflows/*.yml"))),
         "clang-tidy": check_tidy(),
     }
     for name, passed in results.items():
