@@ -40,5 +40,8 @@ dependencies:
   - sentencepiece=0.2.1
   - protobuf=6.33
   - scikit-learn=1.9
+  - pandas=3.0
+  - onnx=1.20
+  - onnxruntime=1.24=*cpu
   - tensorboard=2.20
   - setuptools=80 # TensorBoard 2.20 imports its pkg_resources

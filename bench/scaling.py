@@ -76,9 +76,11 @@ def measure(times: int, folder: Path) -> list[str]:
     # Up to the epoch's checkpoint. The head for players, which comes after, takes at most 1,000 games of any corpus.
     trained.seconds = max(path.stat().st_mtime for path in (folder / "run/checkpoints").iterdir()) - start
 
-    # One game of a tenth as many lines, among the same few people.
+    # One game of a tenth as many lines, among five people. Among sixteen, the beliefs would take most of the time.
+    names = sorted({row["Speaker"] for row in rows})
+    talk = [[names[names.index(row["Speaker"]) % 5], row["Line"]] for row in rows[: len(rows) // 10]]
     with (folder / "long.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([["Speaker", "Line"], *([r["Speaker"], r["Line"]] for r in rows[: len(rows) // 10])])
+        csv.writer(file).writerows([["Speaker", "Line"], *talk])
     long_game = run(MIVA, "predict", folder / "run", folder / "long.csv", "--out", folder / "p.csv")
     return [str(times), f"{len(rows):,}", f"{stored:,.0f} MiB", cell(read), cell(trained), cell(long_game)]
 

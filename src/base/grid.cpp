@@ -26,7 +26,17 @@ std::string escape_latex(std::string_view text) {
     if (std::string_view("&%$#_{}").find(c) != std::string_view::npos) escaped += '\\';
     escaped += commands.contains(c) ? commands.at(c) : std::string(1, c);
   }
-  return replace_all(escaped, "±", "$\\pm$");
+  // pdfLaTeX has accented letters, but not these, which systems' names often hold.
+  constexpr std::string_view kSigns =
+      "± pm,× times,≤ leq,≥ geq,≈ approx,≠ neq,∞ infty,→ to,← gets,α alpha,β beta,γ gamma,δ delta,ε epsilon,ζ zeta,η "
+      "eta,θ theta,ι iota,κ kappa,"
+      "λ lambda,μ mu,ν nu,ξ xi,π pi,ρ rho,σ sigma,τ tau,υ upsilon,φ phi,χ chi,ψ psi,ω omega,Γ Gamma,Δ Delta,Θ Theta,Λ "
+      "Lambda,Π Pi,Σ Sigma,Φ Phi,Ψ Psi,Ω Omega";
+  for (const std::string_view entry : split(kSigns, ",")) {
+    const auto parts = split(entry, " ");
+    escaped = replace_all(escaped, parts[0], fmt::format("$\\{}$", parts[1]));
+  }
+  return escaped;
 }
 
 }  // namespace

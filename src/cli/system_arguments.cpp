@@ -11,7 +11,9 @@ namespace miva {
 namespace {
 
 void add_system(const std::string& source, EvalRequest& request) {
-  const size_t equals = fs::exists(source) ? std::string::npos : source.find('=');
+  // A name may hold "=", and so may a path, as those of a sweep's runs do.
+  size_t equals = fs::exists(source) ? std::string::npos : source.find('=');
+  while (equals != std::string::npos && !fs::exists(source.substr(equals + 1))) equals = source.find('=', equals + 1);
   const std::string name = equals == std::string::npos ? "" : source.substr(0, equals);
   const fs::path path = source.substr(equals + 1);
   if (!fs::exists(path))
@@ -31,18 +33,27 @@ void add_system(const std::string& source, EvalRequest& request) {
   }
 }
 
+std::string given_name(const SubmittedFile& file) { return file.name.empty() ? file.path.stem().string() : file.name; }
+
+// As in bert/predictions.csv beside gpt/predictions.csv.
+void name_namesakes(std::vector<SubmittedFile>& files) {
+  const std::vector<SubmittedFile> given = files;
+  for (SubmittedFile& file : files) {
+    if (file.name.empty() && std::ranges::count(given, given_name(file), given_name) > 1) file.name = file.path;
+  }
+}
+
 void describe_files(const char* option, const std::vector<std::string>& given, EvalRequest& request,
                     const std::function<void(SubmittedFile&, const std::string&)>& describe_file) {
   for (const std::string& pair : given) {
-    const size_t equals = pair.find('=');
-    const auto is_meant = [&](const SubmittedFile& file) {
-      return (file.name.empty() ? file.path.stem().string() : file.name) == pair.substr(0, equals);
-    };
-    if (equals == std::string::npos || equals + 1 == pair.size() || std::ranges::none_of(request.files, is_meant))
+    const size_t equals = pair.rfind('=');
+    const std::string name = pair.substr(0, equals);
+    if (equals == std::string::npos || equals + 1 == pair.size() ||
+        std::ranges::count(request.files, name, given_name) == 0)
       refuse("{} {}: expected NAME=..., with the name of a file of predictions here; a run says this of itself", option,
              quote(pair));
     for (SubmittedFile& file : request.files) {
-      if (is_meant(file)) describe_file(file, pair.substr(equals + 1));
+      if (given_name(file) == name) describe_file(file, pair.substr(equals + 1));
     }
   }
 }
@@ -74,6 +85,7 @@ EvalRequest SystemArguments::request() const {
                       .config = config,
                       .games = {games.begin(), games.end()}};
   for (const std::string& source : sources) add_system(source, request);
+  name_namesakes(request.files);
   describe_files("--sees", sees, request, [](SubmittedFile& file, const std::string& words) { file.sees = words; });
   describe_files("--track", tracks, request, [](SubmittedFile& file, const std::string& word) {
     file.track = track_named(word);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "data/corpora/protocol.h"
 #include "data/labels.h"
 #include "data/seating.h"
@@ -33,6 +35,21 @@ void add_line_rows(const Game& game, const std::string& split, const std::string
   }
 }
 
+// Split by player, a game is in several splits. Each line then goes to the one that has its labels.
+Grid each_line_once(const Grid& grid) {
+  const auto column = [](std::string_view title) {
+    return std::ranges::find(kLineColumns, title) - kLineColumns.begin();
+  };
+  Grid once;
+  std::map<std::pair<std::string, std::string>, size_t> places;
+  for (const std::vector<std::string>& row : grid) {
+    const auto [place, is_new] = places.try_emplace({row[column("game_id")], row[column("line_id")]}, once.size());
+    if (is_new) once.push_back(row);
+    if (!row[column("Truthfulness")].empty() || !row[column("true_category")].empty()) once[place->second] = row;
+  }
+  return once;
+}
+
 }  // namespace
 
 // A copy to which someone has added a column is theirs.
@@ -53,7 +70,7 @@ Grid line_table(const Splits& splits, const std::string& corpus) {
     for (const Game& game : test.games)
       add_line_rows(game, "test", test.name == "test" ? corpus : test.name, splits.schema, grid);
   }
-  return grid;
+  return splits.by_player ? each_line_once(grid) : grid;
 }
 
 }  // namespace miva

@@ -42,12 +42,16 @@ std::string full_name(const Submission& submission) {
 
 std::string row_name(const Submission& submission) {
   const std::string name = full_name({name_with_seeds(submission), submission.rule, submission.sees, submission.track});
-  return submission.argmax.empty() ? name : name + ", " + submission.rule;
+  return submission.rule == "tuned" || submission.rule == "argmax" ? name + ", " + submission.rule : name;
 }
 
 std::string checked_corpus(const std::string& name, const std::vector<Game>& games) {
   const bool is_altered = std::ranges::count(games, Likeness::kOtherLabels, compare_with_benchmark) > 0;
   return !is_altered && (name == "Ego4D" || name == "YouTube") ? name : "";
+}
+
+bool are_simulated(const std::vector<Game>& games) {
+  return std::ranges::all_of(games, [](const Game& game) { return game.id.starts_with("simulated-"); });
 }
 
 bool has_the_papers_lines(const EvalSet& eval_set) {

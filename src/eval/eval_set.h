@@ -74,6 +74,7 @@ SplitResults results_of(const EvalSet& eval_set);               // after the con
 
 // `name`, if that is "Ego4D" or "YouTube" and none of the games has other gold labels than the benchmark's.
 std::string checked_corpus(const std::string& name, const std::vector<Game>& games);
+bool are_simulated(const std::vector<Game>& games);  // by their names, where no corpus.json says
 bool has_the_papers_lines(const EvalSet& eval_set);
 std::string caveat_of(const EvalSet& eval_set);  // what a reader of its figures must know, if anything
 

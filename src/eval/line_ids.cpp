@@ -12,10 +12,25 @@ namespace {
 
 constexpr const char* kNoRow = "the file has no row for this line";
 
-using RowsByGame = std::map<std::string, std::vector<const Csv::Row*>>;
+using Rows = std::vector<const Csv::Row*>;
+using RowsByGame = std::map<std::string, Rows>;
 
-void add_answers(const Csv& csv, const std::vector<const Csv::Row*>& rows, const Game& game, const Schema& schema,
-                 Predictions& predictions) {
+void check_answer_columns(const Csv& csv, const Schema& schema) {
+  const auto has_all = [&](const char* prefix, const std::vector<std::string>& names) {
+    std::vector<std::string> absent;
+    for (const std::string& name : names) {
+      if (!csv.column(prefix + snake_case(name))) absent.push_back(prefix + snake_case(name));
+    }
+    if (!absent.empty() && absent.size() < names.size())
+      refuse("{} has no column {}; give all of that kind, or none", csv.name(), one_of(absent));
+    return absent.empty();
+  };
+  has_all("pred_", schema.strategies);
+  if (!has_all("p_", schema.classes) && !csv.column("pred_veracity"))
+    refuse("{} has no column pred_veracity; give each line's class under that title", csv.name());
+}
+
+void add_answers(const Csv& csv, const Rows& rows, const Game& game, const Schema& schema, Predictions& predictions) {
   const std::vector<Line>& lines = game.table.lines;
   std::vector<Prediction> answers(lines.size(), {.error = kNoRow});
   std::vector<const Csv::Row*> row_of_line(lines.size());
@@ -55,14 +70,23 @@ std::map<size_t, Predictions> answers_by_line_id(const fs::path& path, const std
     const EvalSet& eval_set = eval_sets[number];
     if (std::ranges::none_of(eval_set.games, [&](const Game& game) { return rows.contains(bare_id(game.id)); }))
       continue;
-    Predictions& predictions = answers[number];
+    check_answer_columns(csv, eval_set.schema);
+    Predictions predictions;
     for (const Game& game : eval_set.games) {
-      add_answers(csv, rows[bare_id(game.id)], game, eval_set.schema, predictions);
+      const auto own = rows.find(bare_id(game.id));
+      add_answers(csv, own == rows.end() ? Rows() : own->second, game, eval_set.schema, predictions);
       unused.erase(bare_id(game.id));
     }
-    std::erase_if(rows, [](const auto& game) { return game.second.empty(); });
-    if (const auto missing = std::ranges::count(predictions.lines, kNoRow, &Prediction::error); missing > 0)
+    size_t labelled = 0;
+    size_t missing = 0;
+    for (size_t at = 0; const Label& gold : labels_of(eval_set.games)) {
+      labelled += gold.veracity ? 1 : 0;
+      missing += predictions.lines[at++].error == kNoRow && gold.veracity ? 1 : 0;
+    }
+    if (missing == labelled) continue;  // split by player, a game is in several sets
+    if (missing > 0)
       note("{} has no row for {} lines of {}, which count as wrong", path.string(), missing, eval_set.name);
+    answers[number] = std::move(predictions);
   }
   if (answers.empty())
     refuse(

@@ -294,7 +294,7 @@ Answers answered_only(const Answers& answers) {
       std::ranges::any_of(answers, [](const Answer& answer) { return answer.predicted.strategies.has_value(); });
   Answers answered = answers;
   for (Answer& answer : answered) {
-    if (!answer.predicted.veracity) answer.gold = {};
+    if (!answer.predicted.veracity && (answer.gold.veracity || says_strategies)) answer.gold = {};
     if (says_strategies && !answer.predicted.strategies) answer.gold.strategies.reset();
   }
   return answered;

@@ -135,12 +135,10 @@ void enter_files_with_gold(const std::vector<SubmittedFile>& named_files, std::v
       const std::string corpus = checked_corpus(named, games);
       const std::string own_name =
           fmt::format("the {}games of {}", named.empty() ? "" : named + " ", path.filename().string());
-      const bool simulated =
-          std::ranges::all_of(games, [](const Game& game) { return game.id.starts_with("simulated-"); });
       parts.push_back({.name = corpus.empty() ? own_name : corpus,
                        .schema = schema,
                        .games = games,
-                       .simulated = simulated,
+                       .simulated = are_simulated(games),
                        .is_benchmark = !corpus.empty(),
                        .corpus = corpus,
                        .submissions = {narrowed(whole, predictions.games, games).value_or(whole)}});

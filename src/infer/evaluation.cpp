@@ -9,7 +9,6 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "data/corpora/named_corpus.h"
-#include "data/corpus.h"
 #include "data/corpus_schema.h"
 #include "data/fingerprints.h"
 #include "data/leaks.h"
@@ -77,10 +76,10 @@ Splits checked_splits(const NamedRun& run, const ModelSpec& spec, const std::opt
 
 // In place of a run's own splits.
 Splits other_games(const ModelSpec& spec, const EvalRequest& request) {
-  Splits splits{.simulated = true, .schema = spec.schema};
+  Splits splits{.schema = spec.schema};
   for (const fs::path& input : request.games) {
     splits.tests.push_back({plain_name(input), read_corpus_for(input, spec.schema, {.encoding = request.encoding})});
-    splits.simulated = splits.simulated && fs::is_directory(input) && is_simulated_corpus(input);
+
     const std::vector<Game>& games = splits.tests.back().games;
     if (spec.lineage && (have_veracity(games) || std::ranges::any_of(games, labels_players)))
       refuse_leaks({.tests = {splits.tests.back()}}, *spec.lineage);
@@ -119,7 +118,7 @@ RunAnswers answer(const NamedRun& run, const Predictor& predictor, const Splits&
   RunAnswers answers{.eval_set = {.name = split.name,
                                   .schema = schema,
                                   .games = split.games,
-                                  .simulated = splits.simulated,
+                                  .simulated = is_own ? splits.simulated : are_simulated(split.games),
                                   .is_benchmark = is_benchmark,
                                   .corpus = is_benchmark ? checked_corpus(split.name, split.games) : ""},
                      .submission = {.name = run.name,

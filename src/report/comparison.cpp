@@ -79,8 +79,14 @@ std::string comparison_digest(const Comparison& comparison) {
   for (const SplitResults& split : comparison.splits) {
     const int earlier = namesakes[split.name]++;
     const std::string name = distinct_name(split.name, earlier);
-    for (const System& system : split.systems) {
-      if (system.rule == "argmax" || system.sees == "nothing" || system.rule.ends_with(kAsBenchmarkScores)) continue;
+    std::vector<System> shown = split.systems;
+    std::erase_if(shown, [](const System& system) {
+      return system.rule == "argmax" || system.sees == "nothing" || system.rule.ends_with(kAsBenchmarkScores);
+    });
+    for (System system : shown) {
+      // One LLM may be there in several settings.
+      if (system.rule != "tuned" && std::ranges::count(shown, system.name, &System::name) > 1)
+        system.name += fmt::format(" ({}, {})", system.sees, system.rule);
       cell(system, name + " macro-F1") = figure_cell(system.summary, "veracity.macro_f1");
       cell(system, name + " lie AUC") = figure_cell(system.summary, "veracity.lie_auc");
       if (split.name == "dev" || split.name == "cross-validation")

@@ -39,7 +39,7 @@ Overview::Standing Overview::standing_of(size_t system, const std::vector<System
 }
 
 void Overview::add_row(const std::string& games, const System& system, const std::array<Standing, 2>& standings) {
-  std::vector<std::string> cells = {system.name, games, system.rule, system.sees};
+  std::vector<std::string> cells = {system.name, games, system.rule, system.sees, track_name(system.track)};
   std::vector<std::string> about = {system.sees, system.rule};
   std::erase_if(about, [](const std::string& words) { return words == "-" || words == "not stated"; });
   html_ += fmt::format(R"(<tr><td>{} <span class="faint">{}</span></td>)", escape_markup(system.name),

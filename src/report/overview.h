@@ -32,9 +32,9 @@ class Overview {
   std::string html_;
   TitledTable table_{"overview",
                      "The systems on each set of games",
-                     {{"System", "Games", "Rule", "Sees", "Macro-F1", "F1's 95% interval", "Macro-F1 is", "Lie AUC",
-                       "AUC's 95% interval", "Lie AUC is"}},
-                     4};
+                     {{"System", "Games", "Rule", "Sees", "Track", "Macro-F1", "F1's 95% interval", "Macro-F1 is",
+                       "Lie AUC", "AUC's 95% interval", "Lie AUC is"}},
+                     5};
 };
 
 }  // namespace miva

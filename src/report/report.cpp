@@ -55,9 +55,11 @@ class Writer {
         "<p>{} {}games, {} lines. Figures are in percent, except AUC. In bold is the best of the comparable "
         "rows.</p>\n",
         eval_set.games.size(), eval_set.simulated ? "simulated " : "", count_lines(eval_set.games));
-    if (const std::string text = report_caveat(eval_set); !text.empty()) {
-      html_ += fmt::format("<p class=\"warning\">{}</p>\n", text);
-      if (in_overview && eval_set.corpus.empty()) caveats_.insert(text);
+    const std::string caveat = report_caveat(eval_set);
+    if (!caveat.empty() && in_overview && has_lines && eval_set.corpus.empty()) {
+      caveats_.insert(caveat);
+    } else if (!caveat.empty()) {
+      html_ += fmt::format("<p class=\"warning\">{}</p>\n", caveat);
     }
     if (has_lines) add_lines(eval_set, in_overview);
     add(ranked_if_any(

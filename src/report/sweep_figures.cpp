@@ -15,7 +15,7 @@ struct Plotted {
   const char* title;
   const char* figure;
 };
-constexpr std::array<Plotted, 4> kPlotted = {{{"macro-f1.svg", "Macro-F1", "veracity.macro_f1"},
+constexpr std::array<Plotted, 4> kPlotted = {{{"macro-f1.svg", "Macro-F1, tuned", "veracity.macro_f1"},
                                               {"lie-auc.svg", "Lie AUC", "veracity.lie_auc"},
                                               {"strategy-f1.svg", "Strategy F1", "strategy.avg_f1"},
                                               {"player-auc.svg", "Player AUC", "players.auc"}}};
@@ -76,17 +76,19 @@ std::string plot_of(const std::vector<SweepRow>& rows, const char* title, const 
   };
   const std::string key = key_of(rows.at(0));
   const bool has_one_key = !key.empty() && std::ranges::count(rows, key, key_of) == std::ssize(rows);
+  const bool has_tests = std::ranges::any_of(rows, [](const SweepRow& row) { return row.scored_on != "dev"; });
   std::vector<SweepSeries> series;
   for (const SweepRow& row : rows) {
-    if (!row.tuned.contains(figure)) continue;
+    if (!row.tuned.contains(figure) || (has_tests && row.scored_on == "dev")) continue;
+    const Json& estimate = row.tuned[figure];
     std::vector<std::string> others = row.settings;
     const std::string last = others.empty() ? "the config" : others.back();
     others.resize(std::max<size_t>(1, others.size()));
-    others.back() = row.track == "public" ? row.scored_on : fmt::format("{} ({})", row.scored_on, row.track);
+    others.back() = fmt::format("{}scored on {}{}", row.track == "public" ? "" : row.track + ", ", row.scored_on,
+                                estimate.contains("interval") ? " (95% interval)" : "");
     const std::string name = fmt::format("{}", fmt::join(others, ", "));
     auto own = std::ranges::find(series, name, &SweepSeries::name);
     if (own == series.end()) own = series.insert(own, {name});
-    const Json& estimate = row.tuned[figure];
     const double mean = estimate["mean"];
     const double deviation = estimate["deviation"].is_null() ? 0 : estimate["deviation"].get<double>();
     const auto [low, high] = estimate.value("interval", std::pair{mean - deviation, mean + deviation});
@@ -112,10 +114,12 @@ std::string sweep_text(const Json& sweep) {
   return text;
 }
 
-std::map<std::string, std::string> sweep_figures(const Json& sweep) {
+std::map<std::string, std::string> sweep_figures(const Json& sweep, const std::string& name) {
   const std::vector<SweepRow> rows = sweep_rows(sweep);
   std::map<std::string, std::string> files;
-  add_table_files(sweep_table(rows), {}, files);
+  TitledTable table = sweep_table(rows);
+  table.label = name;
+  add_table_files(table, {}, files);
   for (const auto& [file, title, figure] : kPlotted) {
     if (std::string svg = plot_of(rows, title, figure); !svg.empty()) files[file] = std::move(svg);
   }

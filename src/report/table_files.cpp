@@ -57,7 +57,7 @@ TitledTable with_columns(const TitledTable& table, const std::vector<std::string
   for (size_t column = 1; column < table.label_columns; ++column) {
     const bool gives_track =
         std::ranges::any_of(table.grid, [&](const auto& row) { return track_named(row[column]) > Track::kPublic; });
-    if (!names_labels || is_named(titles[column]) || gives_track) kept.push_back(column);
+    if (!names_labels || is_named(titles[column]) || gives_track || titles[column] == "Games") kept.push_back(column);
   }
   TitledTable narrow{table.name, table.title, {}, kept.size()};
   kept.insert(kept.end(), figures.begin(), figures.end());
@@ -81,7 +81,8 @@ void add_table_files(const TitledTable& table, const std::vector<std::string>& c
   const TitledTable shown = with_columns(table, columns);
   const std::string caption =
       table.title + (shown.bold.empty() ? "." : ". In bold is the best of the comparable rows.");
-  files[table.name + ".tex"] = latex_table(shown.grid, {caption, table.name, shown.label_columns, shown.bold});
+  files[table.name + ".tex"] = latex_table(
+      shown.grid, {caption, table.label.empty() ? table.name : table.label, shown.label_columns, shown.bold});
 }
 
 }  // namespace miva

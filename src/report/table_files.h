@@ -12,6 +12,7 @@ struct TitledTable {
   Grid grid;
   size_t label_columns = 1;
   Cells bold;
+  std::string label;  // in LaTeX, if it is not `name`
 };
 
 // For a table whose rows are systems: with the best of each column in bold. A row does not compete if it knows more

@@ -14,7 +14,7 @@ namespace {
 constexpr const char* kCard = R"(<!-- miva-model-card, version 1 -->
 # Model card: {name}
 
-A model that looks for lies in the talk of a social deduction game, trained with miva {version}.
+A model that looks for lies in the talk of a social deduction game, trained with miva.
 
 - **Track:** {track}
 - **Network:** {network}
@@ -33,7 +33,7 @@ among a few players, and its verdicts are no evidence about anyone.
 {corpus}
 
 It learned from {train}. Another {dev} chose its epoch, thresholds and calibration. The seed was {seed}.{parent}
-`config.json` has every setting, and `provenance.json` lists the games.
+`config.json` has every setting, and `provenance.json` lists the games, with any further corpora that were added.
 
 ## Figures on dev
 
@@ -116,8 +116,7 @@ std::string model_card(const Config& config, const ModelSpec& spec, const Splits
   }
   const auto inherited = std::ranges::count_if(spec.lineage.value_or(Lineage()), &SeenGame::inherited);
   return fmt::format(
-      kCard, fmt::arg("name", as_code(config.name)), fmt::arg("version", MIVA_VERSION),
-      fmt::arg("track", track_in_words(spec.options.track)),
+      kCard, fmt::arg("name", as_code(config.name)), fmt::arg("track", track_in_words(spec.options.track)),
       fmt::arg("network", network_in_words(config, spec, inherited > 0)), fmt::arg("inputs", fmt::join(inputs, ", ")),
       fmt::arg("outputs", outputs_in_words(spec)), fmt::arg("corpus", corpus_in_words(config, splits)),
       fmt::arg("train", games_in_words(splits.train)), fmt::arg("dev", games_in_words(splits.dev)),

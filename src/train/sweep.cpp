@@ -245,7 +245,8 @@ Json sweep(const SweepRequest& request, Ranks& ranks) {
     for (const GridPoint& point : points) results.push_back(describe_point(request, point, out, ranks.device()));
     if (folder) json = folder->finish(results);
     const OutputFolder figures(request.each.out / "figures", sweep_figure_names());
-    for (const auto& [name, content] : sweep_figures(json)) write_file(figures.draft() / name, content);
+    for (const auto& [name, content] : sweep_figures(json, lower(plain_name(request.each.out))))
+      write_file(figures.draft() / name, content);
     figures.commit();
   });
   return json;

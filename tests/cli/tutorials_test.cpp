@@ -17,8 +17,10 @@ std::vector<Block> blocks_of(const std::string& page) {
   std::vector<Block> blocks;
   const std::string text = read_text(source_file("docs/" + page));
   for (bool is_inside = false; const std::string_view line : split(text, "\n")) {
-    if (line.starts_with("```") && (is_inside = !is_inside)) blocks.push_back({std::string(line.substr(3))});
-    if (!line.starts_with("```") && is_inside) blocks.back().code.append(line).append("\n");
+    const bool is_fence = line.starts_with("```");
+    if (is_fence && !is_inside) blocks.push_back({std::string(line.substr(3))});
+    if (!is_fence && is_inside) blocks.back().code.append(line).append("\n");
+    is_inside = is_inside != is_fence;
   }
   return blocks;
 }
@@ -52,7 +54,7 @@ TEST_F(RealData, TheTutorialReproducesTheTable) {
   EXPECT_THAT(follow("tutorials/reproduce-the-table.md", scratch),
               AllOf(HasSubstr("8 games, 819 labelled lines"), HasSubstr("GPT-4o")));
   EXPECT_THAT(read_text(scratch / "report-files/youtube-test-table-3.tex"),
-              AllOf(HasSubstr("linear floor & tuned"), HasSubstr("miva & argmax")));
+              AllOf(HasSubstr("linear floor & argmax"), HasSubstr("miva & argmax")));
 }
 
 TEST(Tutorial, ComparesYourOwnSystem) {

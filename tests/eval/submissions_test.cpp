@@ -88,6 +88,9 @@ TEST_F(Submissions, AreRefusedWhereTheirLinesAreInDoubt) {
   EXPECT_THAT(complaint_of(good + "0" + first_row.substr(first_row.find(','))), HasSubstr("expected 1 to"));
   EXPECT_THAT(complaint_of("game_id,line_id,pred_veracity\nnight,1,TRUE\n"),
               HasSubstr("has no game that is scored here"));
+  EXPECT_THAT(complaint_of(replace_all(good, "pred_veracity", "answer")), HasSubstr("has no column pred_veracity"));
+  EXPECT_THAT(complaint_of(replace_all(good, "pred_veracity", "p_false")),
+              HasSubstr("has no column p_true or p_neutral"));
   EXPECT_THAT(complaint({"score", scratch_ / "a.csv"}), HasSubstr("add --data"));
   EXPECT_THAT(complaint({"report", scratch_ / "a.csv", "--out", scratch_ / "r.html"}), HasSubstr("add --data"));
 }
@@ -105,6 +108,23 @@ TEST_F(Submissions, OfOneNameAreSeeds) {
   EXPECT_NEAR(row["metrics"]["seed_deviations"]["veracity"]["macro_f1"].get<double>(), (100 - worse) / std::sqrt(2),
               1e-9);
   EXPECT_THAT(complaint(command + Words{"--sees", "Theirs=video"}), HasSubstr("--sees"));
+}
+
+TEST_F(Submissions, WithOneFileNameOrAnEqualsSignStayApart) {
+  EXPECT_THAT(succeed({"eval", submission("a/p.csv"), submission("b/p.csv", 5), "lr=2e-5=" + submission("c.csv", 1),
+                       "--data", games_, "--digest"}),
+              AllOf(HasSubstr("a/p.csv"), HasSubstr("b/p.csv"), HasSubstr("| lr=2e-5 ")));
+}
+
+TEST_F(Submissions, ToASplitByPlayerHaveEachLineOnce) {
+  const size_t all = lines().rows().size();
+  const fs::path config = scratch_.write("c.json", R"({"data": {"source": "folder", "split_by": "player"}})");
+  succeed({"data", "export", "--data", games_, "--config", config, "--out", scratch_ / "lines.csv"});
+  EXPECT_EQ(lines().rows().size(), all);
+  const Json scores =
+      Json::parse(succeed({"score", submission("a.csv"), "--data", games_, "--config", config, "--json"}))["splits"];
+  EXPECT_EQ(scores.size(), 1);
+  EXPECT_EQ(scores["test"]["veracity"]["accuracy"], 100);
 }
 
 TEST_F(Submissions, MeetNamedRunsWhoseSavedPredictionsScoreTheSame) {

@@ -39,7 +39,7 @@ TEST(Stream, JudgesALineWithoutAddingItAndEchoesIds) {
   const Predictor predictor = random_predictor(with_tagger());
   Stream tried(predictor, {});
   Stream plain(predictor, {});
-  const auto say = [](Stream& stream, Json record) {
+  const auto say = [](Stream& stream, const Json& record) {
     Json answer = stream.answer(record.dump());
     answer.erase("record");
     return answer;

@@ -189,7 +189,7 @@ TEST(Report, OpensOnWhichDifferencesAreRealAndSetsItsTablesForLatex) {
                          "--track",
                          "Knows all=oracle",
                          file(R"(100% {A}_&#$~^\x)", [](int game, int line) { return game == 0 && line == 0; }),
-                         file("Near", [](int game, int line) { return game < 2 && line == 0; }),
+                         file("Near β≥é", [](int game, int line) { return game < 2 && line == 0; }),
                          file("Far", [](int, int line) { return line < 3; }),
                          "--out",
                          scratch / "r.html"};
@@ -207,7 +207,7 @@ TEST(Report, OpensOnWhichDifferencesAreRealAndSetsItsTablesForLatex) {
   for (const fs::path& table : list_files(scratch / "r-files", ".tex")) document += read_text(table) + "\\clearpage\n";
   EXPECT_THAT(document, AllOf(HasSubstr("System & Rule & Track & Lie F1 & Macro-F1 & 95\\% interval \\\\"),
                               HasSubstr("\\caption{"), HasSubstr("oracle & 100.0 & 100.0"),
-                              HasSubstr("not stated & \\textbf{96.8} & \\textbf{96.9}")));
+                              HasSubstr("not stated & \\textbf{96.8} & \\textbf{97.0}")));
   EXPECT_THAT(complaint(command + Words{"--columns", "Macro-F2"}), HasSubstr("did you mean \"Macro-"));
   if (!has_program("pdflatex")) GTEST_SKIP() << "install pdflatex, with booktabs, to compile the tables";
   must_run({"pdflatex", "-halt-on-error", "-no-shell-escape", "-output-directory", scratch.path(),

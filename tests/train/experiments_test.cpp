@@ -51,7 +51,7 @@ TEST(Experiments, ALearningCurveGrowsItsGamesAndKeepsItsDevAndTest) {
   EXPECT_EQ(row["metrics"]["veracity"]["macro_f1"], points[0]["tests"]["test"]["tuned"]["veracity.macro_f1"]["mean"]);
   EXPECT_EQ(Csv::read(scratch / "s/figures/table.csv", {"Settings"}).rows().size(), 4);
   EXPECT_THAT(read_text(scratch / "s/figures/macro-f1.svg"),
-              AllOf(HasSubstr(">data.train_share<"), HasSubstr(">test<")));
+              AllOf(HasSubstr(">data.train_share<"), HasSubstr(">scored on test")));
 }
 
 TEST(Experiments, FoldsByPlayerScoreEveryLineOnceByARunThatNeverLearnedItsSpeaker) {

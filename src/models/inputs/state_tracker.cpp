@@ -101,7 +101,7 @@ LineNotes StateTracker::notes(const Seating& seating) const {
   if (oracle_) notes.facts.push_back(oracle_->explain(ledger_, seating));
   for (const auto& [bin, words] : phrases_) notes.phrases.push_back(words);
   constexpr size_t kMostFollowed = 20;
-  for (size_t seat = 0; beliefs_moved_ && seat < std::min(people_, kMostFollowed); ++seat)
+  for (size_t seat = 0; beliefs_ && beliefs_moved_ && seat < std::min(people_, kMostFollowed); ++seat)
     notes.beliefs.push_back({seating.people()[seat], beliefs_->dealt(static_cast<int>(seat))});
   return notes;
 }

@@ -71,10 +71,10 @@ function showPlayers(game, evalSet, system, goTo) {
       ...list("Story", [...claims].map(([claim, line]) => [line, claim])),
       ...list("Contradicted by", [...against].sort((a, b) => a.at - b.at).map((line) => [line, `${line.speaker}: `, make("q", "", line.text)])));
   });
-  const area = beliefs.some((steps) => steps.length) ? "The area is its belief that the player was dealt a card outside the main team. " : "";
-  const hindsight = system.track === "hindsight" ? " In hindsight, it quotes the belief at the game's end." : "";
+  const area = beliefs.some((steps) => steps.length) ? "Orange area: suspicion, the probability that they were dealt a card outside the main team. " : "";
+  const hindsight = system.track === "hindsight" ? " In hindsight, the dots are as of the game's end." : "";
   byId("beliefs").replaceChildren(make("p", "faint", panels.length
-    ? `The players, as ${system.name} sees them. ${area}A dot is the belief in their story that an explanation quotes.${hindsight}`
+    ? `By ${system.name}, from the first line to the last. ${area}Blue dots: the probability that the role they claim is true.${hindsight}`
     : `${system.name} gives no stories or beliefs for this game.`), ...panels);
   const point = (at) => charts.forEach((chart) => chart.point(at));
   point(game.lines.length - 1);
