@@ -53,11 +53,6 @@ void check_predict(const PredictArguments& arguments) {
     refuse(
         "predict takes either INPUT and --out FILE, or --stream alone; --players-out, --page and --vectors may stand "
         "beside --out or for it");
-  std::set<fs::path> outputs;
-  for (const auto& out : {arguments.out, arguments.players_out, arguments.page, arguments.vectors}) {
-    if (out && !outputs.insert(fs::weakly_canonical(fs::absolute(*out))).second)
-      refuse("two outputs are the same file, {}; choose another for one of them", *out);
-  }
   if (arguments.argmax && arguments.input && !arguments.out && !arguments.page)
     refuse("--argmax has no effect on --players-out or --vectors; leave it out");
   if (arguments.page && !arguments.page->ends_with(".html")) refuse("--page {} must end in .html", *arguments.page);
@@ -65,6 +60,14 @@ void check_predict(const PredictArguments& arguments) {
     refuse("--vectors {} must end in .safetensors", *arguments.vectors);
   if (arguments.out && arguments.out->ends_with(".html"))
     refuse("--out writes a table or subtitles; use --page for {}", *arguments.out);
+}
+
+void refuse_shared_outputs(const PredictArguments& arguments) {
+  std::set<fs::path> outputs;
+  for (const auto& out : {arguments.out, arguments.players_out, arguments.page, arguments.vectors}) {
+    if (out && !outputs.insert(fs::weakly_canonical(fs::absolute(*out))).second)
+      refuse("two outputs are the same file, {}; choose another for one of them", *out);
+  }
 }
 
 // What the page will play.
@@ -116,6 +119,7 @@ void predict(const PredictArguments& arguments) {
   if (arguments.page) page.emplace(*arguments.page, kVerdictsPage, inputs);
   std::optional<OutputFile> vectors;
   if (arguments.vectors) vectors.emplace(*arguments.vectors, kVectorsFile, inputs);
+  refuse_shared_outputs(arguments);
   if (vectors) refuse_unless_has_vectors(spec);
   if (out || page) refuse_unless_judges_lines(spec);
   if (players_out) refuse_unless_judges_players(spec);
