@@ -71,11 +71,11 @@ TEST(Config, RefusesAKeyThatCanHaveNoEffect) {
   const auto outcome = [](const char* file, const Words& settings) {
     return refusal([&] { refuse_idle_keys({.config = read_config(source_file(file), settings)}); });
   };
-  for (const std::string setting :
-       {"data.split_by=player", "data.split_seed=2", "data.simulation.games=9", "corpus.numbers=[\"a\"]",
-        "encoder.width=32", "loss.veracity.gamma=1", "video.frames=1"})
+  for (const std::string setting : {"data.split_seed=2", "data.simulation.games=9", "corpus.numbers=[\"a\"]",
+                                    "encoder.width=32", "loss.veracity.gamma=1", "video.frames=1"})
     EXPECT_THAT(outcome("configs/benchmark.json", {setting}),
                 AllOf(HasSubstr(setting.substr(0, setting.find('='))), HasSubstr("no effect")));
+  EXPECT_EQ(outcome("configs/benchmark.json", {"data.split_by=player", "data.split_seed=2"}), "nothing was refused");
   EXPECT_THAT(outcome("configs/demo.json", {"data.shared_recordings=true"}), HasSubstr("no effect"));
   EXPECT_EQ(outcome("configs/demo.json", {"data.source=benchmark", "encoder.name=x"}), "nothing was refused");
   EXPECT_EQ(outcome("tests/fixtures/0.1.0/bert/run/config.json", {}), "nothing was refused");
