@@ -218,7 +218,19 @@ std::vector<EvalSet> answers_of_runs(const EvalRequest& request) {
 
 }  // namespace
 
+void check_other_games(const std::vector<fs::path>& games) {
+  std::map<std::string, fs::path> by_name;
+  for (const fs::path& input : games) {
+    if (!fs::exists(input)) refuse("{} does not exist; name a transcript or a folder of them", input.string());
+    const auto [first, is_new] = by_name.emplace(plain_name(input), input);
+    if (!is_new)
+      refuse("{} and {} would both be scored as \"{}\"; rename one, or put their games in one folder",
+             first->second.string(), input.string(), first->first);
+  }
+}
+
 std::vector<EvalSet> predict_eval_sets(const EvalRequest& request) {
+  check_other_games(request.games);
   // This also refuses a file that is no table of predictions, before the runs are scored.
   const auto needs_gold = [&](const SubmittedFile& file) {
     return goes_by_line_id(file.path, request.encoding, request.data || request.config);

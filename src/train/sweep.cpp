@@ -226,10 +226,7 @@ Json describe_point(const SweepRequest& request, const GridPoint& point, const f
 
 Json sweep(const SweepRequest& request, Ranks& ranks) {
   const std::vector<GridPoint> points = plan_sweep(request);
-  for (const fs::path& games : request.test_on) {
-    if (!fs::exists(games))
-      refuse("--test-on {} does not exist; name a transcript, or a folder of them", games.string());
-  }
+  check_other_games(request.test_on);
   std::vector<std::string> names;
   for (const GridPoint& point : points) {
     for (const TrainRequest& run : point.runs) names.push_back(run.out.filename());

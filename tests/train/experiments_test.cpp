@@ -92,6 +92,19 @@ TEST(Experiments, AnotherCorpusIsScoredAsItsPredictionsAreUnlessItWasTrainedOn) 
   EXPECT_EQ(metrics["confusion"]["classes"], Json::array({"TRUE", "FALSE"}));
 }
 
+TEST(Experiments, TwoCorporaOfOneNameAreRefusedBeforeAnyTraining) {
+  const Scratch scratch;
+  const fs::path first = scratch / "a/test";
+  const fs::path second = scratch / "b/test";
+  fs::create_directories(first);
+  fs::create_directories(second);
+  EXPECT_THAT(complaint({"sweep", source_file("tests/fixtures/tiny.json"), "--test-on", first, "--test-on", second,
+                         "--out", scratch / "s"}),
+              HasSubstr("would both be scored as \"test\""));
+  EXPECT_FALSE(fs::exists(scratch / "s"));
+  EXPECT_THAT(complaint({"eval", stored_run(), "--games", first, "--games", second}), HasSubstr("rename one"));
+}
+
 TEST_F(RealData, TheBenchmarkCanBeCutByCorpusAndBySpeaker) {
   const auto splits_by = [](const Words& settings) { return load_splits(read_config("", settings), data()); };
   const Splits ego4d = splits_by({"data.train_on=Ego4D"});
