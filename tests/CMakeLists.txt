@@ -40,6 +40,12 @@ add_dependencies(miva_tests miva miva_text_only miva_with_gru miva_bench)
 gtest_discover_tests(miva_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120 NO_PRETTY_VALUES
                      PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 1800)
 
+# The kernels again, with the narrower vectors of other CPUs.
+foreach(instructions avx2 default)
+  add_test(NAME Kernels.${instructions} COMMAND miva_tests --gtest_filter=Kernels.*)
+  set_tests_properties(Kernels.${instructions} PROPERTIES ENVIRONMENT "OMP_NUM_THREADS=1;ATEN_CPU_CAPABILITY=${instructions}")
+endforeach()
+
 if(MIVA_PYTHON_PACKAGE)
   file(GLOB scripts CONFIGURE_DEPENDS python/test_*.py)
   foreach(script ${scripts})

@@ -1,4 +1,5 @@
 #include <ATen/Parallel.h>
+#include <ATen/Version.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
 #include <torch/csrc/autograd/custom_function.h>
@@ -16,10 +17,12 @@ namespace {
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
-constexpr int64_t kLanes = 16;
-using Lanes = float __attribute__((vector_size(kLanes * sizeof(float))));
+using Lanes16 = float __attribute__((vector_size(16 * sizeof(float))));
+using Lanes8 = float __attribute__((vector_size(8 * sizeof(float))));
+using Lanes4 = float __attribute__((vector_size(4 * sizeof(float))));
+constexpr int64_t kMostLanes = sizeof(Lanes16) / sizeof(float);
 
-int64_t padded(int64_t size) { return (size + kLanes - 1) / kLanes * kLanes; }
+int64_t padded(int64_t size) { return (size + kMostLanes - 1) / kMostLanes * kMostLanes; }
 
 // A small matrix, with zeros that pad both of its sides to whole vectors.
 struct Tile {
@@ -38,8 +41,9 @@ struct Tile {
   const float* operator[](int64_t row) const { return &values[row * stride]; }
 };
 
-// out = a b, or with a transposed.
-MIVA_SIMD void multiply(const Tile& a, bool transposed, const Tile& b, Tile& out) {
+template <class Lanes>
+[[gnu::always_inline]] inline void multiply_in(const Tile& a, bool transposed, const Tile& b, Tile& out) {
+  constexpr int64_t kLanes = sizeof(Lanes) / sizeof(float);
   constexpr int64_t kRows = 8;
   out.clear(transposed ? a.columns : a.rows, b.columns);
   const int64_t down = transposed ? 1 : a.stride;
@@ -58,6 +62,15 @@ MIVA_SIMD void multiply(const Tile& a, bool transposed, const Tile& b, Tile& out
       for (int64_t i = 0; i < kRows; ++i) std::memcpy(out[row + i] + column, &sums[i], sizeof(Lanes));
     }
   }
+}
+
+// out = a b, or with a transposed. The compiler keeps a vector that is wider than the CPU's in memory, which is many
+// times slower.
+MIVA_SIMD void multiply(const Tile& a, bool transposed, const Tile& b, Tile& out) {
+  static const std::string instructions = at::get_cpu_capability();
+  if (instructions == "AVX512") return multiply_in<Lanes16>(a, transposed, b, out);
+  if (instructions == "AVX2") return multiply_in<Lanes8>(a, transposed, b, out);
+  multiply_in<Lanes4>(a, transposed, b, out);
 }
 
 void transpose(const Tile& tile, Tile& out) {
