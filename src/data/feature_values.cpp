@@ -2,10 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/files.h"
 
 namespace miva {
+namespace {
+
+// Each thread keeps the pages of one file. Giving them back after every line would take longer than reading it.
+void release_all_but(const std::shared_ptr<const MappedFile>& file) {
+  thread_local std::weak_ptr<const MappedFile> kept;
+  const auto earlier = std::exchange(kept, file).lock();
+  if (earlier && earlier != file) earlier->release();
+}
+
+}  // namespace
 
 FeatureValues::FeatureValues(std::vector<float> values) {
   if (values.empty()) return;
@@ -23,7 +34,7 @@ std::vector<float> FeatureValues::read() const {
   if (empty()) return {};
   std::vector<float> values(size());
   bytes_.copy(reinterpret_cast<char*>(values.data()), bytes_.size());
-  if (file_ != nullptr) file_->release();
+  if (file_ != nullptr) release_all_but({owner_, file_});
   std::ranges::replace_if(values, [](float value) { return std::isinf(value); }, NAN);
   return values;
 }
