@@ -89,6 +89,10 @@ bool labels_players(const Game& game) {
   return !game.secrets.teams.empty() || !game.secrets.roles.empty() || !game.secrets.dealt.empty();
 }
 
+bool labels_lines_or_players(std::span<const Game> games) {
+  return have_veracity(games) || std::ranges::any_of(games, labels_players);
+}
+
 std::vector<size_t> count_teams(std::span<const Game> games, const Schema& schema) {
   std::vector<size_t> counts(schema.teams.size());
   for (const Game& game : games) {

@@ -15,6 +15,7 @@ namespace miva {
 std::optional<int> team_of(const Game& game, std::string_view player, const Schema& schema);
 
 bool labels_players(const Game& game);  // in any of those ways
+bool labels_lines_or_players(std::span<const Game> games);
 
 // How many players these games are known to have of each team.
 std::vector<size_t> count_teams(std::span<const Game> games, const Schema& schema);

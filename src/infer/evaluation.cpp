@@ -74,19 +74,6 @@ Splits checked_splits(const NamedRun& run, const ModelSpec& spec, const std::opt
   return splits;
 }
 
-// In place of a run's own splits.
-Splits other_games(const ModelSpec& spec, const EvalRequest& request) {
-  Splits splits{.schema = spec.schema};
-  for (const fs::path& input : request.games) {
-    splits.tests.push_back({plain_name(input), read_corpus_for(input, spec.schema, {.encoding = request.encoding})});
-
-    const std::vector<Game>& games = splits.tests.back().games;
-    if (spec.lineage && (have_veracity(games) || std::ranges::any_of(games, labels_players)))
-      refuse_leaks({.tests = {splits.tests.back()}}, *spec.lineage);
-  }
-  return splits;
-}
-
 bool has_only_truths_and_lies(const std::vector<Game>& games) {
   return have_veracity(games) && !any_label(games, [](const Label& label) { return label.veracity == kNeutral; });
 }
@@ -188,13 +175,18 @@ std::vector<EvalSet> answers_of_runs(const EvalRequest& request) {
   for (double done = 0; const NamedRun& run : runs) {
     const Config& config = run.record.config;
     const Predictor predictor(run.folder, {video.device, request.precision, config.freezes_pretrained_encoder()});
-    const Splits splits = request.games.empty() ? checked_splits(run, predictor.spec(), request.data, request.dev_only)
-                                                : other_games(predictor.spec(), request);
-    const ModalitySources sources = sources_for(predictor.spec(), run.record.sources, request.sources);
+    const ModelSpec& spec = predictor.spec();
+    Splits splits{.schema = spec.schema};
+    if (request.games.empty()) {
+      splits = checked_splits(run, spec, request.data, request.dev_only);
+    } else {
+      splits.tests = read_other_games(request.games, spec.schema, spec.lineage.value_or(Lineage()), request.encoding);
+    }
+    const ModalitySources sources = sources_for(spec, run.record.sources, request.sources);
     if (sources.video.videos || !sources.folders.empty()) refuse_namesakes(splits);
     uses_video = uses_video || sources.video;
     const auto answer_to = [&](TestSet split) {
-      add_modalities(split.games, split.name, sources, predictor.spec());
+      add_modalities(split.games, split.name, sources, spec);
       return answer(run, predictor, splits, split, request.with_ablations);
     };
     if (!splits.fold.empty()) {
@@ -218,19 +210,25 @@ std::vector<EvalSet> answers_of_runs(const EvalRequest& request) {
 
 }  // namespace
 
-void check_other_games(const std::vector<fs::path>& games) {
+std::vector<TestSet> read_other_games(const std::vector<fs::path>& inputs, const Schema& schema, const Lineage& seen,
+                                      const std::string& encoding) {
   std::map<std::string, fs::path> by_name;
-  for (const fs::path& input : games) {
+  for (const fs::path& input : inputs) {
     if (!fs::exists(input)) refuse("{} does not exist; name a transcript or a folder of them", input.string());
     const auto [first, is_new] = by_name.emplace(plain_name(input), input);
     if (!is_new)
       refuse("{} and {} would both be scored as \"{}\"; rename one, or put their games in one folder",
              first->second.string(), input.string(), first->first);
   }
+  std::vector<TestSet> sets;
+  for (const fs::path& input : inputs) {
+    const TestSet& set = sets.emplace_back(plain_name(input), read_corpus_for(input, schema, {.encoding = encoding}));
+    if (labels_lines_or_players(set.games)) refuse_leaks({.tests = {set}}, seen);
+  }
+  return sets;
 }
 
 std::vector<EvalSet> predict_eval_sets(const EvalRequest& request) {
-  check_other_games(request.games);
   // This also refuses a file that is no table of predictions, before the runs are scored.
   const auto needs_gold = [&](const SubmittedFile& file) {
     return goes_by_line_id(file.path, request.encoding, request.data || request.config);
@@ -258,14 +256,11 @@ std::vector<Curve> read_curves(const EvalRequest& request) {
   std::vector<Curve> curves;
   for (const fs::path& run : request.runs) {
     const RunRecord record = read_run(run);
-    const Config& config = record.config;
-    const std::string name =
-        request.names.contains(run) ? request.names.at(run) : config.name + (record.sources.init ? ", fine-tuned" : "");
-
+    const std::string name = request.names.contains(run) ? request.names.at(run) : usual_name(record);
     const std::string place = run / "metrics.jsonl";
     const std::string log = read_text(place);
     if (log.empty()) continue;  // all of it was solved for
-    Curve& curve = curves.emplace_back(with_track(name, config.model.track));
+    Curve& curve = curves.emplace_back(with_track(name, record.config.model.track));
     for (const std::string_view line : split(trim(log), "\n")) {
       const Json epoch = parse_json(line, place);
       curve.losses.push_back(member_as<double>(epoch, "loss", place));

@@ -26,8 +26,9 @@ struct EvalRequest {
   std::vector<fs::path> games;     // transcripts or folders, each a set for the runs to judge in place of their own
 };
 
-// Refuses `EvalRequest::games` that are missing, or that would share a heading.
-void check_other_games(const std::vector<fs::path>& games);
+// A set for each of `EvalRequest::games`. Refuses labelled games that a model has `seen`.
+std::vector<TestSet> read_other_games(const std::vector<fs::path>& inputs, const Schema& schema, const Lineage& seen,
+                                      const std::string& encoding = "");
 
 // The runs' answers to their dev and test games, of whatever corpora, and beside them those of the files. It refuses a
 // game that a run or its ancestors have seen. Runs that differ only in their seed make one system, and so do the folds

@@ -9,6 +9,10 @@
 
 namespace miva {
 
+std::string usual_name(const RunRecord& record) {
+  return record.config.name + (record.sources.init ? ", fine-tuned" : "");
+}
+
 std::vector<NamedRun> name_runs(const std::vector<fs::path>& folders, const std::map<fs::path, std::string>& given) {
   std::vector<NamedRun> runs;
   for (const fs::path& folder : folders) {
@@ -35,7 +39,7 @@ std::vector<NamedRun> name_runs(const std::vector<fs::path>& folders, const std:
       runs.push_back({folder, std::move(record), name});
       continue;
     }
-    std::string name = record.config.name + (record.sources.init ? ", fine-tuned" : "");
+    std::string name = usual_name(record);
     if (std::ranges::count(runs, name, &NamedRun::name) > 0) name = folder.string();
     // One seed on two machines is not two seeds.
     const auto is_unnamed_seed = [&](const NamedRun& run) { return is_alike(run) && !given.contains(run.folder); };

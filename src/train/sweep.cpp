@@ -9,6 +9,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "data/corpus.h"
+#include "data/teams.h"
 #include "eval/summary.h"
 #include "infer/evaluation.h"
 #include "models/encoders/pretrained.h"
@@ -17,6 +18,7 @@
 #include "runs/provenance.h"
 #include "runs/sweep_folder.h"
 #include "train/idle_keys.h"
+#include "train/inherit.h"
 #include "train/training_games.h"
 
 namespace miva {
@@ -96,6 +98,28 @@ std::vector<GridPoint> plan_sweep(const SweepRequest& request) {
   return points;
 }
 
+[[noreturn]] void refuse_unlabelled(const std::string& games) {
+  refuse("{} has no labels that these runs can be scored on; add some, or leave it out", games);
+}
+
+// Likewise the games that are scored once all the runs have finished.
+void check_test_games(const SweepRequest& request, const TrainRequest& run, Device device) {
+  const bool resumes = !request.each.overwrite && fs::exists(run.out / "provenance.json");
+  const TrainingGames games =
+      load_training_games(run, resumes ? std::optional(read_run(run.out)) : std::nullopt, device, /*extracts=*/true);
+  const Splits& splits = games.splits;
+  if (request.scores_tests && splits.tests.empty())
+    refuse("--test has no effect, since these runs have no test games; leave it out, or name some with --test-on");
+  const Schema schema = run.init
+                            ? schema_after(load_model(*run.init)->spec.schema, splits.schema, run.config, splits.train)
+                            : splits.schema;
+  std::vector<TestSet> tests = read_other_games(request.test_on, schema, games.lineage);
+  if (request.scores_tests) tests.insert(tests.end(), splits.tests.begin(), splits.tests.end());
+  for (const TestSet& test : tests) {
+    if (!labels_lines_or_players(test.games)) refuse_unlabelled(test.name);
+  }
+}
+
 Json describe_estimate(const Estimate& estimate) {
   Json json = {{"mean", estimate.mean}, {"deviation", estimate.deviation ? Json(*estimate.deviation) : Json()}};
   if (estimate.interval) json["interval"] = *estimate.interval;
@@ -155,7 +179,7 @@ void add_test_figures(const EvalRequest& request, Json& tests) {
       if (system.sees != "nothing") add(system.rule, system);
     }
     if (!results.findings.empty()) add("tuned", results.findings.front());
-    if (!tests.contains(eval_set.name)) refuse("{} has no labels to score; add some, or leave it out", eval_set.name);
+    if (!tests.contains(eval_set.name)) refuse_unlabelled(eval_set.name);
   }
 }
 
@@ -215,8 +239,6 @@ Json describe_point(const SweepRequest& request, const GridPoint& point, const f
   const ModalitySources sources{.video = {.device = device}};
   if (request.scores_tests)
     add_test_figures({.runs = runs, .data = point.runs.front().data, .sources = sources}, result["tests"]);
-  if (request.scores_tests && result["tests"].empty())
-    refuse("--test has no effect, since these runs have no test games; leave it out, or name some with --test-on");
   if (!request.test_on.empty())
     add_test_figures({.runs = runs, .sources = sources, .games = request.test_on}, result["tests"]);
   return result;
@@ -226,7 +248,11 @@ Json describe_point(const SweepRequest& request, const GridPoint& point, const f
 
 Json sweep(const SweepRequest& request, Ranks& ranks) {
   const std::vector<GridPoint> points = plan_sweep(request);
-  check_other_games(request.test_on);
+  if (request.scores_tests || !request.test_on.empty()) {
+    ranks.leader_only([&] {
+      for (const GridPoint& point : points) check_test_games(request, point.runs.front(), ranks.device());
+    });
+  }
   std::vector<std::string> names;
   for (const GridPoint& point : points) {
     for (const TrainRequest& run : point.runs) names.push_back(run.out.filename());

@@ -105,6 +105,22 @@ TEST(Experiments, TwoCorporaOfOneNameAreRefusedBeforeAnyTraining) {
   EXPECT_THAT(complaint({"eval", stored_run(), "--games", first, "--games", second}), HasSubstr("rename one"));
 }
 
+TEST(Experiments, GamesThatCannotBeScoredAreRefusedBeforeAnyTraining) {
+  const Scratch scratch;
+  const Words sweep = {"sweep", source_file("tests/fixtures/tiny.json"), "--out", scratch / "s"};
+  succeed({"simulate", "--games", "24", "--out", scratch / "same"});
+  EXPECT_THAT(complaint(sweep + Words{"--test-on", scratch / "same"}), HasSubstr("which this model is"));
+  EXPECT_THAT(complaint(sweep + Words{"--test-on", scratch.write("talk.csv", "Speaker,Line\nAna,Hm.\nBo,Well.\n")}),
+              HasSubstr("talk.csv has no labels"));
+  EXPECT_THAT(
+      complaint(sweep + Words{"--test-on", scratch.write("slip.csv", "Speaker,Line,Truthfulness\nAna,Hm.,Ture\n")}),
+      HasSubstr("Ture"));
+  succeed({"simulate", "--games", "6", "--out", scratch / "own/train"});
+  succeed({"simulate", "--games", "3", "--seed", "9", "--out", scratch / "own/dev"});
+  EXPECT_THAT(complaint(sweep + Words{"--data", scratch / "own", "--test"}), HasSubstr("no test games"));
+  EXPECT_FALSE(fs::exists(scratch / "s"));
+}
+
 TEST_F(RealData, TheBenchmarkCanBeCutByCorpusAndBySpeaker) {
   const auto splits_by = [](const Words& settings) { return load_splits(read_config("", settings), data()); };
   const Splits ego4d = splits_by({"data.train_on=Ego4D"});
