@@ -27,7 +27,6 @@ constexpr std::array<std::pair<const char*, bool Kernels::*>, 4> kTrainingKernel
     {{"attention", &Kernels::attention},
      {"rms_norm", &Kernels::rms_norm},
      {"gated_gelu", &Kernels::gated_gelu},
-
      {"dropout", &Kernels::dropout}}};
 
 class Worker {

@@ -94,7 +94,6 @@ EvalSet page_contents(const PredictArguments& arguments, const ModelSpec& spec, 
   return {.name = plain_name(arguments.input.value_or("")),
           .schema = spec.schema,
           .games = games,
-
           .submissions = {{.name = plain_name(arguments.model),
                            .sees = "not stated",
                            .track = spec.options.track,

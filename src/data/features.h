@@ -14,12 +14,12 @@ namespace miva {
 
 // Whether a line's speaker was seen, and if not, why. Files store these by name.
 enum class Sighting : unsigned char { kSeen, kNoVideo, kUnreadable, kNoFrames, kNoTime, kNoRecId, kOffScreen, kUnsure };
-constexpr std::array kSightingNames = {"seen",    "no_video",  "unreadable", "no_frames",
-                                       "no_time", "no_rec_id", "off_screen", "unsure"};
+inline constexpr std::array kSightingNames = {"seen",    "no_video",  "unreadable", "no_frames",
+                                              "no_time", "no_rec_id", "off_screen", "unsure"};
 
 // What else could not be measured of a line. Files store these by name too.
 enum class Gap : unsigned char { kNoSound, kSoundEnded, kSilent, kNoMesh, kHiddenHand };
-constexpr std::array kGapNames = {"no_sound", "sound_ended", "silent", "no_mesh", "hidden_hand"};
+inline constexpr std::array kGapNames = {"no_sound", "sound_ended", "silent", "no_mesh", "hidden_hand"};
 
 struct LineFeatures {
   Sighting sighting = Sighting::kNoVideo;

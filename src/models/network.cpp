@@ -90,7 +90,6 @@ Reading Network::read(const TextInputs& inputs, at::Tensor& memory, const Pass& 
 Outputs Network::judge(const Reading& reading, const JudgeInputs& inputs, Memory& memory, const Pass& pass) const {
   Outputs outputs = linear_ ? judge_linearly(reading, inputs) : judge_lines(reading, inputs, memory, pass);
   outputs.tags = reading.tags;
-
   return outputs;
 }
 

@@ -12,7 +12,6 @@ struct Kernels {
   bool attention = true;
   bool rms_norm = true;
   bool gated_gelu = true;
-
   bool dropout = true;
   bool products = true;
 

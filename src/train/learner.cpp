@@ -66,7 +66,6 @@ Learner::Learner(const Config& config, Model& model, const Splits& splits, const
     : options_(config.train),
       seed_(config.seed),
       ridge_(config.loss.lie_ridge / 2 / static_cast<double>(count_lines(splits.train))),
-
       network_(model.network.get()),
       ranks_(&ranks),
       device_(network_->device()),
