@@ -21,7 +21,7 @@ for version in "$@"; do
     scripts/wheel.sh "$python" "$version" "$scratch/$version"
     "${install[@]}" "$scratch/$version"/*.whl
   fi
-  "${install[@]}" pytest pandas matplotlib nbclient ipykernel
+  "${install[@]}" pytest pandas matplotlib nbclient ipykernel onnx onnxruntime
   (
     cd "$scratch"
     export PATH=$scratch/venv/bin:$PATH

@@ -1,7 +1,8 @@
-"""Other people's systems, vectors, lines on trial and fewer bits."""
+"""Other people's systems, vectors, lines on trial, fewer bits and ONNX."""
 
 import pickle
 
+import onnxruntime
 import pandas
 import pytest
 import torch
@@ -57,3 +58,11 @@ def test_int8_is_near_float32_and_survives_pickling(trained, games):
     assert 0 < (exact - rounded).abs().mean() < 0.005
     with pytest.raises(miva.InputError, match="float32 or int8"):
         miva.load(trained, precision="int4")
+
+
+def test_this_pytorch_converts_the_model_to_onnx(trained, transcript, tmp_path):
+    session = onnxruntime.InferenceSession(trained.export(tmp_path / "model.onnx", quiet=True))
+    (game,) = trained.encode(transcript)
+    (probabilities,) = session.run(["probabilities"], {name: tensor.numpy() for name, tensor in game["inputs"].items()})
+    expected = pandas.DataFrame(trained.predict(transcript, quiet=True)).p_false
+    assert probabilities[:, 1].tolist() == pytest.approx(expected.tolist(), abs=1e-4)
