@@ -93,6 +93,7 @@ void print_findings(const DataArguments& arguments) {
 
 void export_lines(const DataArguments& arguments) {
   const OutputFile out(arguments.out, kLineTableFile);
+  if (!out.is_stream() && !lower(arguments.out).ends_with(".csv")) refuse("--out {} must end in .csv", arguments.out);
   const Grid lines = exported_lines({arguments.data, arguments.config, arguments.settings});
   out.write(csv_text(lines));
   note("wrote {} lines to {}", lines.size() - 1, arguments.out);

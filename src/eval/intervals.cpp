@@ -42,10 +42,20 @@ std::map<std::string, Interval> jackknife(size_t all_games, const std::vector<si
   return intervals;
 }
 
+std::map<std::string, std::vector<double>> figures_of_seeds(const std::vector<Scorer>& seeds,
+                                                            const std::vector<int>& copies) {
+  std::map<std::string, std::vector<double>> figures;
+  for (const Scorer& seed : seeds) {
+    for (const auto& [name, value] : seed.score(copies)) figures[name].push_back(value);
+  }
+  std::erase_if(figures, [&](const auto& figure) { return figure.second.size() < seeds.size(); });
+  return figures;
+}
+
 Figures mean_score(const std::vector<Scorer>& seeds, const std::vector<int>& copies) {
   Figures means;
-  for (const Scorer& seed : seeds) {
-    for (const auto& [name, value] : seed.score(copies)) means[name] += value / static_cast<double>(seeds.size());
+  for (const auto& [name, values] : figures_of_seeds(seeds, copies)) {
+    for (const double value : values) means[name] += value / static_cast<double>(seeds.size());
   }
   return means;
 }

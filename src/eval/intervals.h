@@ -21,6 +21,9 @@ inline std::map<std::string, Interval> jackknife(const Scorer& scorer, const Sco
   return jackknife(scorer.games(), scorer.labelled_games(), score);
 }
 
+// Only those that every seed has: a file may lack the probabilities or strategies that its fellows give.
+std::map<std::string, std::vector<double>> figures_of_seeds(const std::vector<Scorer>& seeds,
+                                                            const std::vector<int>& copies);
 Figures mean_score(const std::vector<Scorer>& seeds, const std::vector<int>& copies);
 std::vector<Scorer> make_scorers(const std::vector<Answers>& seeds, const Schema& schema);
 

@@ -6,6 +6,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "data/corpora/test_games.h"
+#include "data/labels.h"
 
 namespace miva {
 namespace {
@@ -30,6 +31,27 @@ void check_answer_columns(const Csv& csv, const Schema& schema) {
     refuse("{} has no column pred_veracity; give each line's class under that title", csv.name());
 }
 
+// A file that has kept its gold labels shows whether its ids mean the same lines.
+void check_own_gold(const Csv& csv, const Csv::Row& row, const Label& gold, const Schema& schema) {
+  const auto own = std::ranges::find(schema.classes, lower(row[csv.column("Truthfulness")]), lower);
+  if (own == schema.classes.end() || !gold.veracity || own - schema.classes.begin() == *gold.veracity) return;
+  refuse(
+      "{}: Truthfulness is {}, but the gold of that line_id is {}; take the ids from `miva data export`, or remove the "
+      "line_id column to be scored on the file's own gold",
+      csv.place(row), *own, schema.classes[*gold.veracity]);
+}
+
+void note_missing_probabilities(const Csv& csv, const Schema& schema) {
+  const auto column = csv.column("p_" + snake_case(schema.classes[kLie]));
+  const auto lacks_them = [&](const Csv::Row& row) {
+    return is_missing(row[column]) && is_missing(row[csv.column("error")]);
+  };
+  const auto row = std::ranges::find_if(csv.rows(), lacks_them);
+  if (row != csv.rows().end() &&
+      !std::ranges::all_of(csv.rows(), [&](const auto& each) { return is_missing(each[column]); }))
+    note("{} has no probability of a lie, so its set of games gets no lie AUC", csv.place(*row));
+}
+
 void add_answers(const Csv& csv, const Rows& rows, const Game& game, const Schema& schema, Predictions& predictions) {
   const std::vector<Line>& lines = game.table.lines;
   std::vector<Prediction> answers(lines.size(), {.error = kNoRow});
@@ -43,6 +65,7 @@ void add_answers(const Csv& csv, const Rows& rows, const Game& game, const Schem
     if (const Csv::Row* earlier = std::exchange(row_of_line[id - 1], row))
       refuse("{}: line {} of {} is in row {} too; keep one. Give each seed a file of its own", csv.place(*row), id,
              game.id, earlier->number);
+    check_own_gold(csv, *row, game.labels[id - 1], schema);
     answers[id - 1] = read_prediction(csv, *row, schema);
     predictions.track = std::max(predictions.track, track_named(lower((*row)[csv.column("track")])));
   }
@@ -54,7 +77,7 @@ void add_answers(const Csv& csv, const Rows& rows, const Game& game, const Schem
 bool goes_by_line_id(const fs::path& path, const std::string& encoding, bool has_gold) {
   const Csv csv = Csv::parse(read_text(path, encoding), path.string(), {{{"pred_veracity", "line_id"}}});
   if (!csv.column("line_id")) return false;
-  return !csv.column("Truthfulness") || (has_gold && csv.column("split") && csv.column("corpus"));
+  return has_gold || !csv.column("Truthfulness");
 }
 
 std::map<size_t, Predictions> answers_by_line_id(const fs::path& path, const std::vector<EvalSet>& eval_sets,
@@ -93,6 +116,7 @@ std::map<size_t, Predictions> answers_by_line_id(const fs::path& path, const std
         "{} has no game that is scored here; take each game_id from the dev or test rows of `miva data export`, as in "
         "{}",
         path.string(), quote(eval_sets.front().games.at(0).id));
+  note_missing_probabilities(csv, eval_sets.front().schema);
   if (!unused.empty())
     note("{}: {} games, such as {}, are in no split that is scored here, and are left out", path.string(),
          unused.size(), quote(unused.begin()->first));

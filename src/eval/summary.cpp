@@ -39,16 +39,15 @@ Summary summarize(const std::vector<Answers>& seeds, const Schema& schema) {
                   .games = scorers.at(0).games()};
   summary.lines =
       std::ranges::count_if(seeds[0], [](const Answer& answer) { return answer.gold.veracity.has_value(); });
-  std::map<std::string, std::vector<double>> samples;
   for (const Scorer& scorer : scorers) {
     const auto confusion = scorer.confusion();
     for (size_t gold = 0; gold < classes; ++gold) {
       for (size_t said = 0; said < classes; ++said) summary.confusion[gold][said] += confusion[gold][said];
       summary.unanswered[gold] += confusion[gold].back();
     }
-    for (const auto& [name, value] : scorer.score()) samples[name].push_back(value);
   }
-  for (const auto& [name, values] : samples) summary.figures[name] = estimate_of(values);
+  for (const auto& [name, values] : figures_of_seeds(scorers, std::vector(summary.games, 1)))
+    summary.figures[name] = estimate_of(values);
   const auto score = [&](const std::vector<int>& copies) { return mean_score(scorers, copies); };
   set_intervals(jackknife(scorers.front(), score), summary);
   return summary;

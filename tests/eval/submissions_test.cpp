@@ -110,6 +110,55 @@ TEST_F(Submissions, OfOneNameAreSeeds) {
   EXPECT_THAT(complaint(command + Words{"--sees", "Theirs=video"}), HasSubstr("--sees"));
 }
 
+TEST_F(Submissions, HaveOnlyTheFiguresThatAllTheirSeedsHave) {
+  const std::string plain = submission("a.csv", 5);
+  const std::string header = "line_id,game_id,pred_veracity";
+  const std::string rows = replace_all(read_text(plain).substr(header.size() + 1), "\n", ",0.5,0.2,0.3\n");
+  const std::string sure = scratch_.write("b.csv", header + ",p_true,p_false,p_neutral\n" + rows);
+  const auto metrics = [&](const std::string& second) {
+    return Json::parse(succeed({"eval", "A=" + sure, "A=" + second, "--data", games_, "--json"}))["results"]
+        .back()["metrics"];
+  };
+  EXPECT_EQ(metrics(scratch_.write("c.csv", read_text(sure)))["veracity"]["lie_auc"], 0.5);
+  const Json mixed = metrics(plain);
+  EXPECT_TRUE(mixed["veracity"]["lie_auc"].is_null());
+  EXPECT_FALSE(mixed["intervals"]["veracity"].contains("lie_auc"));
+  std::string text = read_text(sure);
+  text.replace(text.find(",0.2,"), 5, ",NaN,");
+  EXPECT_THAT(must_run({MIVA_PROGRAM, "score", scratch_.write("d.csv", text), "--data", games_}).err,
+              HasSubstr("row 2 has no probability"));
+}
+
+TEST_F(Submissions, ThatKeepTheirGoldStillGoByTheirIds) {
+  const auto with_gold = [&](const std::string& name, const std::string& answers) {
+    std::string text = "line_id,game_id,pred_veracity,Truthfulness\n";
+    const Csv csv = Csv::read(answers, {"line_id"});
+    for (const Csv::Row& row : csv.rows()) text += csv_row({row.cells[0], row.cells[1], "NEUTRAL", row.cells[2]});
+    return scratch_.write(name, text).string();
+  };
+  const std::string right = submission("a.csv");
+  const Json results =
+      Json::parse(succeed({"eval", with_gold("kept.csv", right), right, "--data", games_, "--json"}))["results"];
+  ASSERT_EQ(results.size(), 4) << "both are on one set, beside the two constant systems";
+  EXPECT_EQ(results[2]["metrics"]["veracity"]["macro_f1"], results[0]["metrics"]["veracity"]["macro_f1"]);
+  EXPECT_THAT(complaint({"eval", with_gold("other.csv", submission("b.csv", 1)), "--data", games_}),
+              HasSubstr("the gold of that line_id is FALSE"));
+}
+
+TEST_F(Submissions, TheExportIsNotJudgedOutOfOrder) {
+  const std::string text = read_text(scratch_ / "lines.csv");
+  const auto rows = split(text, "\n");
+  const auto predict = [&](size_t first, size_t second) {
+    return Words{"predict", stored_run(),
+                 scratch_.write("rows.csv", fmt::format("{}\n{}\n{}\n", rows[0], rows[first], rows[second])), "--out",
+                 scratch_ / "p.csv"};
+  };
+  EXPECT_THAT(complaint(predict(2, 1)), HasSubstr("row 3: line_id goes back to 1"));
+  succeed(predict(1, 2));
+  EXPECT_THAT(complaint({"data", "export", "--data", games_, "--out", scratch_ / "lines.xlsx"}),
+              HasSubstr("must end in .csv"));
+}
+
 TEST_F(Submissions, WithOneFileNameOrAnEqualsSignStayApart) {
   EXPECT_THAT(succeed({"eval", submission("a/p.csv"), submission("b/p.csv", 5), "lr=2e-5=" + submission("c.csv", 1),
                        "--data", games_, "--digest"}),

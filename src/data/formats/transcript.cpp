@@ -77,7 +77,10 @@ class GameReader {
       if (times_[at].is_dated) draft.origin = std::min(draft.origin, times_[at].start.value_or(0));
       owners.push_back(&draft);
     }
-    for (size_t at = 0; at < owners.size(); ++at) add_row(at, *owners[at]);
+    for (size_t at = 0; at < owners.size(); ++at) {
+      check_exported_order(sheet_.rows()[at], *owners[at]);
+      add_row(at, *owners[at]);
+    }
     if (carried_ > 0)
       note("{}: rows with an empty {} go on with the turn above ({})", sheet_.name(), title(speaker_), carried_);
     for (const Game& game : games_) {
@@ -93,7 +96,16 @@ class GameReader {
     double origin = INFINITY;
     std::string speaker;  // of the turn above, and its channel
     std::string channel;
+    int line_id = 0;
   };
+
+  // The lines of `miva data export` are often shuffled to train on. Each would then get the wrong lines before it.
+  void check_exported_order(const Csv::Row& row, Draft& draft) const {
+    const auto id = parse_whole(row[exported_id_]);
+    if (id && *id < std::exchange(draft.line_id, *id))
+      refuse("{}: line_id goes back to {} within its game; sort the rows by game_id and line_id", sheet_.place(row),
+             *id);
+  }
 
   std::string title(std::optional<size_t> column) const { return column ? sheet_.titles()[*column] : ""; }
 
@@ -208,6 +220,7 @@ class GameReader {
   std::optional<size_t> channel_ = sheet_.find(&Columns::channel);
   std::optional<size_t> team_ = sheet_.find(&Columns::team);
   std::optional<size_t> role_ = sheet_.find(&Columns::role);
+  std::optional<size_t> exported_id_ = sheet_.column("masked_line") ? sheet_.column("line_id") : std::nullopt;
   std::vector<Game> games_;
   std::map<std::string, Draft> drafts_;
   size_t carried_ = 0;
