@@ -32,8 +32,8 @@ void report(const ReportArguments& arguments) {
     }
   }
   // Dev is for choosing, and what a reader came for is the test games.
-  std::ranges::stable_partition(eval_sets,
-                                [](const EvalSet& eval_set) { return eval_set.name != "dev" && !eval_set.is_pooled; });
+  std::ranges::stable_partition(
+      eval_sets, [](const EvalSet& eval_set) { return !is_dev_name(eval_set.name) && !eval_set.is_pooled; });
   const ReportPage made = make_report(eval_sets, read_curves(request), arguments.columns.value_or(""));
   out.write(made);
   say("wrote {}{}\n", page,

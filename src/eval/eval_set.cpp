@@ -17,6 +17,10 @@ std::string name_with_seeds(const Submission& submission) {
 
 }  // namespace
 
+std::string dev_name(const std::string& train_on) { return train_on == "both" ? "dev" : train_on + " dev"; }
+
+bool is_dev_name(std::string_view name) { return name == "dev" || name == "Ego4D dev" || name == "YouTube dev"; }
+
 std::vector<Answers> answers_of_seeds(const Seeds& seeds, const std::vector<Game>& games) {
   std::vector<Answers> answers;
   answers.reserve(seeds.size());
@@ -63,9 +67,8 @@ bool has_the_papers_lines(const EvalSet& eval_set) {
 std::string caveat_of(const EvalSet& eval_set) {
   const char* labels = eval_set.is_benchmark ? " Their veracity is model-labelled." : "";
   if (eval_set.is_pooled)
-    return fmt::format("Each of these games is answered by the run that was neither trained nor chosen on it.{}",
-                       labels);
-  if (eval_set.name == "dev")
+    return fmt::format("Each line is answered by the run that was neither trained nor chosen on its label.{}", labels);
+  if (is_dev_name(eval_set.name))
     return fmt::format("The epoch and the thresholds were chosen on these games, which flatters the runs.{}", labels);
   if (has_the_papers_lines(eval_set)) return "The published figures (arXiv 2510.27195) are on these same lines.";
   if (!eval_set.corpus.empty())
@@ -131,7 +134,6 @@ SplitResults results_of(const EvalSet& eval_set) {
   results.systems = constant_systems(eval_set.games, eval_set.schema);
   for (const Submission& submission : eval_set.submissions)
     std::ranges::move(systems_of(submission, eval_set.games, eval_set.schema), std::back_inserter(results.systems));
-
   return results;
 }
 

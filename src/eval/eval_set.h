@@ -37,6 +37,10 @@ struct EvalSet {
   bool is_pooled = false;  // its games are the held-out folds of a cross-validation
 };
 
+// "dev", or "Ego4D dev" for a run whose `data.train_on` keeps that part of the benchmark.
+std::string dev_name(const std::string& train_on);
+bool is_dev_name(std::string_view name);
+
 constexpr const char* kVotesSystem = "the table's votes";
 constexpr const char* kAsBenchmarkScores =
     "as the benchmark scores";  // ends the rule of a row without the unanswered lines

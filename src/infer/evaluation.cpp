@@ -124,10 +124,21 @@ RunAnswers answer(const NamedRun& run, const Predictor& predictor, const Splits&
   return answers;
 }
 
-void enter(RunAnswers entry, std::vector<EvalSet>& eval_sets) {
-  const std::string fingerprint = games_fingerprint(entry.eval_set.games);
+// Folds by player leave out those who have no veracity label, and so lack their strategies and cards.
+std::string veracity_fingerprint(std::span<const Game> given) {
+  std::vector<Game> games(given.begin(), given.end());
+  for (Game& game : games) {
+    game.secrets.dealt.clear();
+    for (Label& label : game.labels) label = {label.veracity};
+  }
+  return games_fingerprint(games);
+}
+
+void enter(RunAnswers entry, std::vector<EvalSet>& eval_sets, bool is_pooled_by_player = false) {
+  const auto fingerprint_of = is_pooled_by_player ? veracity_fingerprint : games_fingerprint;
+  const std::string fingerprint = fingerprint_of(entry.eval_set.games);
   auto eval_set = std::ranges::find_if(eval_sets, [&](const EvalSet& other) {
-    return other.name == entry.eval_set.name && games_fingerprint(other.games) == fingerprint;
+    return other.name == entry.eval_set.name && fingerprint_of(other.games) == fingerprint;
   });
   if (eval_set == eval_sets.end()) eval_set = eval_sets.insert(eval_set, entry.eval_set);
 
@@ -168,8 +179,8 @@ std::vector<EvalSet> answers_of_runs(const EvalRequest& request) {
   refuse_unused_folders(runs, request);
   const VideoSource& video = request.sources.video;
   std::vector<EvalSet> eval_sets;
-  // By system, seed, the number of folds and whether they are by player.
-  std::map<std::tuple<std::string, int, int, bool>, std::map<int, RunAnswers>> folds;
+  // By whether they are by player, and then by system, seed and the number of folds.
+  std::map<std::tuple<bool, std::string, int, int>, std::map<int, RunAnswers>> folds;
   bool uses_video = false;
   Progress progress("scoring");
   for (double done = 0; const NamedRun& run : runs) {
@@ -190,10 +201,10 @@ std::vector<EvalSet> answers_of_runs(const EvalRequest& request) {
       return answer(run, predictor, splits, split, request.with_ablations);
     };
     if (!splits.fold.empty()) {
-      folds[{run.name, config.seed, config.data.folds, splits.by_player}].emplace(
+      folds[{splits.by_player, run.name, config.seed, config.data.folds}].emplace(
           config.data.fold, answer_to({"the held-out fold", splits.fold}));
     } else if (!splits.dev.empty()) {
-      enter(answer_to({"dev", splits.dev}), eval_sets);
+      enter(answer_to({dev_name(config.data.train_on), splits.dev}), eval_sets);
     }
     for (const TestSet& test : splits.tests) {
       RunAnswers entry = answer_to(test);
@@ -203,7 +214,10 @@ std::vector<EvalSet> answers_of_runs(const EvalRequest& request) {
     progress.update(++done / static_cast<double>(runs.size()));
   }
   if (video && !uses_video) refuse("no run here was trained on video; leave out --videos and --features");
-  for (const auto& [key, entries] : folds) enter(pool_folds(entries, std::get<2>(key), std::get<3>(key)), eval_sets);
+  for (const auto& [key, entries] : folds) {
+    const auto& [by_player, name, seed, count] = key;
+    enter(pool_folds(entries, count, by_player), eval_sets, by_player);
+  }
   std::ranges::stable_partition(eval_sets, &EvalSet::is_pooled);
   return eval_sets;
 }
@@ -301,7 +315,7 @@ std::vector<CorpusResults> evaluate_corpora(const EvalRequest& request) {
     const std::vector<EvalSet> eval_sets = predict_eval_sets(part);
     CorpusResults& corpus = corpora.emplace_back(source);
     for (const EvalSet& eval_set : eval_sets) {
-      if (eval_set.name != "dev") corpus.splits.push_back(results_of(eval_set));
+      if (!is_dev_name(eval_set.name)) corpus.splits.push_back(results_of(eval_set));
     }
     if (corpus.splits.empty())
       refuse("{} has no test games; cross-validate it with `miva sweep --folds 5`", own.front().string());

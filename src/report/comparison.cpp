@@ -89,7 +89,7 @@ std::string comparison_digest(const Comparison& comparison) {
         system.name += fmt::format(" ({}, {})", system.sees, system.rule);
       cell(system, name + " macro-F1") = figure_cell(system.summary, "veracity.macro_f1");
       cell(system, name + " lie AUC") = figure_cell(system.summary, "veracity.lie_auc");
-      if (split.name == "dev" || split.name == "cross-validation")
+      if (is_dev_name(split.name) || split.name == "cross-validation")
         cell(system, name + " strategy F1") = figure_cell(system.summary, "strategy.avg_f1");
     }
     for (const auto& [title, figure] :
@@ -101,7 +101,8 @@ std::string comparison_digest(const Comparison& comparison) {
       }
     }
   }
-  return markdown_table(grid, 2) + (comparison.simulated ? "\nThese games are simulated.\n" : "");
+  return markdown_table(grid, 2) + "\nRuns are scored with their tuned thresholds." +
+         (comparison.simulated ? " These games are simulated.\n" : "\n");
 }
 
 Json comparison_json(const Comparison& comparison) {

@@ -38,7 +38,7 @@ std::string report_caveat(const EvalSet& eval_set) {
                             : caveat_of(eval_set);
 }
 
-bool is_test_set(const EvalSet& eval_set) { return eval_set.name != "dev" && labels_lines(eval_set); }
+bool is_test_set(const EvalSet& eval_set) { return !is_dev_name(eval_set.name) && labels_lines(eval_set); }
 
 class Writer {
  public:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "eval/eval_set.h"
 #include "report/charts.h"
 #include "report/table_files.h"
 
@@ -66,7 +67,8 @@ TitledTable sweep_table(const std::vector<SweepRow>& rows) {
                     spread_cell(tuned, "veracity.lie_auc"), spread_cell(tuned, "strategy.avg_f1"),
                     spread_cell(tuned, "players.auc")});
   }
-  return {"table", "Each setting, with the standard deviation over seeds", grid, 3};
+  return {"table", "Each setting, with the standard deviation over seeds. Thresholds are tuned unless it says argmax",
+          grid, 3};
 }
 
 // The last key of the grid runs across, and each set of games and choice of the other keys is a series.
@@ -76,10 +78,10 @@ std::string plot_of(const std::vector<SweepRow>& rows, const char* title, const 
   };
   const std::string key = key_of(rows.at(0));
   const bool has_one_key = !key.empty() && std::ranges::count(rows, key, key_of) == std::ssize(rows);
-  const bool has_tests = std::ranges::any_of(rows, [](const SweepRow& row) { return row.scored_on != "dev"; });
+  const bool has_tests = !std::ranges::all_of(rows, is_dev_name, &SweepRow::scored_on);
   std::vector<SweepSeries> series;
   for (const SweepRow& row : rows) {
-    if (!row.tuned.contains(figure) || (has_tests && row.scored_on == "dev")) continue;
+    if (!row.tuned.contains(figure) || (has_tests && is_dev_name(row.scored_on))) continue;
     const Json& estimate = row.tuned[figure];
     std::vector<std::string> others = row.settings;
     const std::string last = others.empty() ? "the config" : others.back();
@@ -103,7 +105,7 @@ std::string sweep_text(const Json& sweep) {
   const std::vector<SweepRow> rows = sweep_rows(sweep);
   const TitledTable table = sweep_table(rows);
   std::string text = markdown_table(table.grid, table.label_columns) + "\n± is the standard deviation over seeds. ";
-  text += std::ranges::count(rows, "dev", &SweepRow::scored_on) > 0
+  text += std::ranges::any_of(rows, is_dev_name, &SweepRow::scored_on)
               ? "Dev also chose the epoch and thresholds, which flatters it.\n"
               : "The held-out folds' answers are pooled, and chose nothing.\n";
   const auto unlike =
@@ -117,7 +119,7 @@ std::string sweep_text(const Json& sweep) {
 std::map<std::string, std::string> sweep_figures(const Json& sweep, const std::string& name) {
   const std::vector<SweepRow> rows = sweep_rows(sweep);
   std::map<std::string, std::string> files;
-  TitledTable table = sweep_table(rows);
+  TitledTable table = ranked(sweep_table(rows));
   table.label = name;
   add_table_files(table, {}, files);
   for (const auto& [file, title, figure] : kPlotted) {

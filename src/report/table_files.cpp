@@ -23,16 +23,20 @@ bool competes(const TitledTable& table, size_t row) {
 
 TitledTable ranked(TitledTable table) {
   const Grid& grid = table.grid;
+  const size_t games = std::ranges::find(grid[0], "Scored on") - grid[0].begin();
   for (size_t column = table.label_columns; column < grid[0].size(); ++column) {
     const std::string& title = grid[0][column];
-    if (title == kIntervalTitle || title == "Games") continue;
-    std::multimap<double, size_t> rows;  // the best first
+    if (title == kIntervalTitle || title == "Games" || title == "Runs") continue;
+    std::map<std::string, std::multimap<double, size_t>> rivals;  // by their games, and the best first
     for (size_t row = 1; row < grid.size(); ++row) {
       const auto value = parse_number(split(grid[row][column], " ").front());
-      if (value && competes(table, row)) rows.emplace(title.ends_with("error") ? *value : -*value, row);
+      if (!value || !competes(table, row)) continue;
+      rivals[games < grid[0].size() ? grid[row][games] : ""].emplace(title.ends_with("error") ? *value : -*value, row);
     }
-    for (const auto& [value, row] : rows) {
-      if (rows.size() > 1 && value == rows.begin()->first) table.bold.emplace(row, column);
+    for (const auto& [scored_on, rows] : rivals) {
+      for (const auto& [value, row] : rows) {
+        if (rows.size() > 1 && value == rows.begin()->first) table.bold.emplace(row, column);
+      }
     }
   }
   return table;

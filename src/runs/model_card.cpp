@@ -7,6 +7,7 @@
 #include "base/grid.h"
 #include "base/text.h"
 #include "data/corpora/named_corpus.h"
+#include "data/corpus.h"
 
 namespace miva {
 namespace {
@@ -32,7 +33,7 @@ among a few players, and its verdicts are no evidence about anyone.
 
 {corpus}
 
-It learned from {train}. Another {dev} chose its epoch, thresholds and calibration. The seed was {seed}.{parent}
+It learned from {train}. Another {dev} chose its epoch, thresholds and calibration. The seed was {seed}.{players}{parent}
 `config.json` has every setting, and `provenance.json` lists the games, with any further corpora that were added.
 
 ## Figures on dev
@@ -47,7 +48,9 @@ std::string as_code(const std::string& text) {
 }
 
 std::string games_in_words(const std::vector<Game>& games) {
-  return fmt::format("{} games ({} lines)", games.size(), count_lines(games));
+  const auto labelled = std::ranges::count_if(labels_of(games), [](const Label& label) { return label != Label(); });
+  if (labelled == 0) return fmt::format("{} games ({} lines)", games.size(), count_lines(games));
+  return fmt::format("{} labelled lines of {} games", labelled, games.size());
 }
 
 const char* track_in_words(Track track) {
@@ -121,6 +124,10 @@ std::string model_card(const Config& config, const ModelSpec& spec, const Splits
       fmt::arg("outputs", outputs_in_words(spec)), fmt::arg("corpus", corpus_in_words(config, splits)),
       fmt::arg("train", games_in_words(splits.train)), fmt::arg("dev", games_in_words(splits.dev)),
       fmt::arg("seed", config.seed),
+      fmt::arg("players",
+               splits.by_player
+                   ? "\nThe split is by player: a game is in several parts, each with the labels of its own speakers."
+                   : ""),
       fmt::arg("parent",
                inherited == 0
                    ? ""

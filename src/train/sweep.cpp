@@ -126,8 +126,8 @@ Json describe_estimate(const Estimate& estimate) {
   return json;
 }
 
-Json dev_figures(const std::vector<fs::path>& runs) {
-  Json json = {{"scored_on", "dev"}};
+Json dev_figures(const std::vector<fs::path>& runs, const Config& config) {
+  Json json = {{"scored_on", dev_name(config.data.train_on)}};
   std::vector<Json> best;
   best.reserve(runs.size());
   for (const fs::path& run : runs) best.push_back(read_json(run / "summary.json").at("best"));
@@ -162,7 +162,7 @@ Json pooled_figures(const std::vector<fs::path>& runs, const TrainRequest& reque
 // Each run counts as a seed, also where the runs are folds.
 void add_test_figures(const EvalRequest& request, Json& tests) {
   for (EvalSet& eval_set : predict_eval_sets(request)) {
-    if (eval_set.is_pooled || (eval_set.name == "dev" && request.games.empty())) continue;
+    if (eval_set.is_pooled || (is_dev_name(eval_set.name) && request.games.empty())) continue;
     Submission all{.rule = "tuned"};
     for (Submission& submission : eval_set.submissions) {
       std::ranges::move(submission.seeds, std::back_inserter(all.seeds));
@@ -235,7 +235,7 @@ Json describe_point(const SweepRequest& request, const GridPoint& point, const f
   }
   const RunRecord record = read_run(runs.front());
   result["base"] = base_of(request, record);
-  result.update(record.is_fold() ? pooled_figures(runs, point.runs.front(), device) : dev_figures(runs));
+  result.update(record.is_fold() ? pooled_figures(runs, point.runs.front(), device) : dev_figures(runs, record.config));
   const ModalitySources sources{.video = {.device = device}};
   if (request.scores_tests)
     add_test_figures({.runs = runs, .data = point.runs.front().data, .sources = sources}, result["tests"]);

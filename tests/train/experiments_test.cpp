@@ -50,6 +50,9 @@ TEST(Experiments, ALearningCurveGrowsItsGamesAndKeepsItsDevAndTest) {
   EXPECT_EQ(row["metrics"]["n_seeds"], 2);
   EXPECT_EQ(row["metrics"]["veracity"]["macro_f1"], points[0]["tests"]["test"]["tuned"]["veracity.macro_f1"]["mean"]);
   EXPECT_EQ(Csv::read(scratch / "s/figures/table.csv", {"Settings"}).rows().size(), 4);
+  const std::string latex = read_text(scratch / "s/figures/table.tex");
+  for (const char* split : {"dev", "test"})
+    EXPECT_THAT(latex, ::testing::ContainsRegex(fmt::format("& {} & 2 &[^\n]*textbf", split)));
   EXPECT_THAT(read_text(scratch / "s/figures/macro-f1.svg"),
               AllOf(HasSubstr(">data.train_share<"), HasSubstr(">scored on test")));
 }
@@ -119,6 +122,19 @@ TEST(Experiments, GamesThatCannotBeScoredAreRefusedBeforeAnyTraining) {
   succeed({"simulate", "--games", "3", "--seed", "9", "--out", scratch / "own/dev"});
   EXPECT_THAT(complaint(sweep + Words{"--data", scratch / "own", "--test"}), HasSubstr("no test games"));
   EXPECT_FALSE(fs::exists(scratch / "s"));
+}
+
+TEST(Experiments, FoldsByPlayerMeetFoldsByGameThoughAGuestHasOnlyStrategies) {
+  const Scratch scratch;
+  succeed({"simulate", "--games", "48", "--out", scratch / "games"});
+  for (const fs::path& game : list_files(scratch / "games/labels", ".csv"))
+    write_file(game, read_text(game) + ",Guest,Oh my.,No Strategy,\n");
+  experiment(scratch / "s", {"--data", scratch / "games", "--folds", "2", "--grid", "data.split_by=player,game",
+                             "--set", "train.epochs=1"});
+  EXPECT_EQ(Json::parse(succeed({"eval", scratch / "s", "--dev", "--json"}))["results"].size(), 6)
+      << "two rules for each, beside the two constant systems";
+  EXPECT_THAT(read_text(scratch / "s/data.split_by=player,fold=1,seed=1/MODEL_CARD.md"),
+              HasSubstr("split is by player"));
 }
 
 TEST_F(RealData, TheBenchmarkCanBeCutByCorpusAndBySpeaker) {

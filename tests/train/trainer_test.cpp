@@ -220,10 +220,10 @@ TEST(Training, OnCachedLineVectorsGivesAModelThatStandsAlone) {
 TEST(Training, LeavesAModelCardWithItsOwnFigures) {
   const Scratch scratch;
   must_run(tiny_training(scratch / "run", {"name=<b>`mine`", "model.track=oracle"}));
-  EXPECT_THAT(
-      read_text(scratch / "run/MODEL_CARD.md"),
-      AllOf(HasSubstr("# Model card: `<b>'mine'`\n"), HasSubstr("Track:** oracle"), HasSubstr("Simulated games"),
-            HasSubstr("from 18 games"), HasSubstr(fmt::format(" {:.1f} |", dev_macro_f1(scratch / "run")))));
+  EXPECT_THAT(read_text(scratch / "run/MODEL_CARD.md"),
+              AllOf(HasSubstr("# Model card: `<b>'mine'`\n"), HasSubstr("Track:** oracle"),
+                    HasSubstr("Simulated games"), HasSubstr("labelled lines of 18 games"),
+                    HasSubstr(fmt::format(" {:.1f} |", dev_macro_f1(scratch / "run")))));
 }
 
 }  // namespace
