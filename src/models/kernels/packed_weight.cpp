@@ -3,12 +3,22 @@
 #include "models/kernels/onednn.h"
 
 namespace miva {
+namespace {
+
+at::Tensor lay_out(const at::Tensor& weight) {
+  constexpr int64_t kUsualRows = 512;
+  return call_onednn("mkldnn::_reorder_linear_weight", {weight, kUsualRows}).value_or(weight);
+}
+
+}  // namespace
 
 at::Tensor PackedWeight::packed(const at::Tensor& weight) {
-  constexpr int64_t kUsualRows = 512;
+  // One that is learning changes unseen, so no copy is kept. It still needs the layout, on which a product's last bits
+  // depend, or a resumed run would end otherwise.
+  if (weight.requires_grad()) return lay_out(weight);
   const std::scoped_lock lock(mutex_);
   if (const std::pair source{weight.const_data_ptr(), weight._version()}; source != source_ && !is_only_copy_) {
-    packed_ = call_onednn("mkldnn::_reorder_linear_weight", {weight, kUsualRows}).value_or(weight);
+    packed_ = lay_out(weight);
     source_ = source;
   }
   return packed_;
@@ -21,9 +31,8 @@ void PackedWeight::take_over(const at::Tensor& weight) {
 
 std::optional<at::Tensor> PackedWeight::multiply(const at::Tensor& x, const at::Tensor& weight,
                                                  const at::Tensor& bias) {
-  return call_onednn("mkldnn::_linear_pointwise",
-                     {x, weight.requires_grad() ? weight : packed(weight), bias.defined() ? bias : c10::IValue(),
-                      "none", c10::List<std::optional<at::Scalar>>(), c10::IValue()});
+  return call_onednn("mkldnn::_linear_pointwise", {x, packed(weight), bias.defined() ? bias : c10::IValue(), "none",
+                                                   c10::List<std::optional<at::Scalar>>(), c10::IValue()});
 }
 
 }  // namespace miva
